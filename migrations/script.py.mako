@@ -1,16 +1,16 @@
 """${message}"""
 
-from forecast_skill.schema import scripts
+from forecast_skill.schema.swap import swap
 
 revision = ${repr(up_revision)}
 down_revision = ${repr(down_revision)}
 
-OBJECTS: list[str] = []
-
 
 def upgrade() -> None:
-    scripts.install(revision, OBJECTS)
+    with swap(down_revision, revision):
+        pass  # Changes to tables go here.
 
 
 def downgrade() -> None:
-    scripts.drop(revision, OBJECTS)
+    with swap(revision, down_revision):
+        pass

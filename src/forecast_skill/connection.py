@@ -2,14 +2,21 @@
 
 import os
 import re
-import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.pq import TransactionStatus
+from psycopg.rows import tuple_row
 
+from forecast_skill import progress
 from forecast_skill.errors import Failure
 from forecast_skill.output import printable
+
+#: A URL, a connection of the caller's, or None for the environment's database.
+Address = str | psycopg.Connection[Any] | None
 
 _WHERE_FROM = "The database comes from --database-url (-x url=), else DATABASE_URL, else PG*."
 
@@ -18,6 +25,35 @@ _DEFAULTS = {
     "connect_timeout": ("10", "PGCONNECT_TIMEOUT"),
     "application_name": ("forecast-skill", "PGAPPNAME"),
 }
+
+# A caller's connection has these for as long as we use it.
+_ATTRIBUTES = {
+    "autocommit": True,
+    "isolation_level": None,
+    "prepare_threshold": None,
+    "row_factory": tuple_row,
+    "cursor_factory": psycopg.Cursor,
+}
+
+
+@contextmanager
+def session(address: Address) -> Iterator[psycopg.Connection[Any]]:
+    """In autocommit. A connection of the caller's is left open, and as it was."""
+    if address is None or isinstance(address, str):
+        with connect(address, autocommit=True) as connection:
+            yield connection
+        return
+
+    _require_idle(address)
+    theirs = {name: getattr(address, name) for name in _ATTRIBUTES}
+    _set(address, _ATTRIBUTES)
+    address.add_notice_handler(_relay)
+    try:
+        yield address
+    finally:
+        address.remove_notice_handler(_relay)
+        if not address.closed:
+            _set(address, theirs)
 
 
 def connect(url: str | None, **options: Any) -> psycopg.Connection[Any]:
@@ -58,4 +94,26 @@ def _conninfo(url: str | None) -> str:
 
 
 def _relay(notice: psycopg.errors.Diagnostic) -> None:
-    print(printable(notice.message_primary or ""), file=sys.stderr)
+    is_warning = notice.severity_nonlocalized == "WARNING"
+    progress.say(printable(notice.message_primary or ""), warning=is_warning)
+
+
+def _require_idle(connection: object) -> None:
+    if not isinstance(connection, psycopg.Connection):
+        kind = type(connection)
+        raise Failure(
+            "the database must be a URL or a psycopg 3 connection, "
+            f"not {kind.__module__}.{kind.__name__}"
+        )
+    if connection.closed:
+        raise Failure("the connection is closed")
+    if connection.info.transaction_status != TransactionStatus.IDLE:
+        raise Failure(
+            "the connection is inside a transaction, and this needs transactions of its own",
+            "Commit or roll back first, or connect with autocommit=True.",
+        )
+
+
+def _set(connection: psycopg.Connection[Any], attributes: dict[str, Any]) -> None:
+    for name, value in attributes.items():
+        setattr(connection, name, value)

@@ -8,7 +8,7 @@ import psycopg
 from psycopg import sql
 from psycopg.rows import DictRow, dict_row
 
-from forecast_skill.connection import connect
+from forecast_skill.connection import Address, session
 from forecast_skill.errors import Failure, explained
 from forecast_skill.schema.revisions import require_current
 
@@ -35,8 +35,8 @@ class Database:
 
     @classmethod
     @contextmanager
-    def open(cls, url: str | None, timeout: int = 0) -> Iterator[Self]:
-        with explained(), connect(url, autocommit=True) as connection:
+    def open(cls, url: Address, timeout: int = 0) -> Iterator[Self]:
+        with explained(), session(url) as connection:
             database = cls(connection, timeout)
             with database.transaction(reads_host=False):
                 require_current(connection)

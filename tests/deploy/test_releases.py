@@ -1,78 +1,49 @@
-"""A released revision stays as it is, and a view can change all the same."""
+"""What is released stays as it is, and sql/ has the shape that revisions rely on."""
 
+import re
 import shutil
+from collections import Counter
 
 import pytest
 
-from forecast_skill.schema.revisions import SQL, known_revisions
+from forecast_skill.schema.revisions import MIGRATIONS, SQL, known_revisions
+from forecast_skill.schema.snapshots import SNAPSHOTS, files_at, object_name, read_folder
 from tests.support import releases
-from tests.support.office import ROOT, spawn
-from tests.support.processes import schema_dump
-from tests.support.readings import fill
 
-VIEW = "leaderboard/leaderboard.sql"
 HEAD = known_revisions()[-1]
-NEXT = f"{int(HEAD) + 1:04}"
-
-# As in docs/contributing.md.
-REVISION = f"""
-from forecast_skill.schema import scripts
-
-revision, down_revision = "{NEXT}", "{HEAD}"
-OBJECTS = ["leaderboard/leaderboard"]
-
-def upgrade():
-    scripts.install(revision, OBJECTS)
-
-def downgrade():
-    scripts.drop(revision, OBJECTS)
-    scripts.install("0001", OBJECTS)
-"""
 
 
-@pytest.fixture
-def checkout(tmp_path):
-    """A copy of the project in which every revision is released, and then a view was edited."""
-    for folder in ("src", "sql", "migrations"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    shutil.copy(ROOT / "alembic.ini", tmp_path)
-    (tmp_path / "migrations" / "released.toml").write_text(releases.lines(tmp_path))
-    text = (SQL / VIEW).read_text()
-    (tmp_path / "sql" / VIEW).write_text(text.replace("\nFROM ", ", s.evidence\nFROM ", 1))
-    return tmp_path
+def test_no_released_file_has_changed():
+    assert releases.changed_since_release() == [], "see docs/contributing.md"
 
 
-def test_no_released_revision_has_changed():
-    assert releases.changed_since_release() == [], "see 'Changing a view' in docs/contributing.md"
+@pytest.mark.parametrize(
+    "name", ["versions/0001_scoring.py", "tables/0002/series_forecast.sql", "snapshots/0003.sql"]
+)
+def test_editing_or_deleting_a_released_file_is_caught(tmp_path, name):
+    copy = shutil.copytree(MIGRATIONS, tmp_path / "migrations")
+    (copy / name).write_text((copy / name).read_text("utf-8").replace("0", "1", 1) + " ", "utf-8")
+    assert releases.changed_since_release(copy) == [name]
+    (copy / name).unlink()
+    assert name in releases.changed_since_release(copy)
 
 
-def test_editing_a_released_view_is_caught(checkout):
-    assert list(releases.checksums(checkout)) == known_revisions()
-    assert releases.changed_since_release(checkout) == ["0001"]
+def test_one_revision_at_most_is_unreleased_and_it_installs_the_sql_folder():
+    last = max(path.stem for path in SNAPSHOTS.glob("*.sql"))
+    assert last in known_revisions()[-2:]
+    assert files_at(HEAD) == read_folder(SQL), "the head is released, so run: alembic revision"
 
 
-def test_a_view_changed_by_a_new_revision_keeps_grants_and_analysts_views(server, db, checkout):
-    frozen = checkout / "migrations" / "frozen" / "0001" / VIEW
-    frozen.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copy(SQL / VIEW, frozen)
-    (checkout / "migrations" / "versions" / f"{NEXT}_evidence.py").write_text(REVISION)
-    assert releases.changed_since_release(checkout) == []
+def test_each_file_holds_one_object_and_is_named_after_it():
+    files = read_folder(SQL)
+    for path, text in files.items():
+        created = re.findall(r"(?m)^CREATE (?:OR REPLACE )?(?:VIEW|FUNCTION) skill\.(\w+)", text)
+        assert set(created) == {object_name(path)}, path
+        assert object_name(path).startswith("_") or "OR REPLACE" in text, path
+    assert max(Counter(map(object_name, files)).values()) == 1
 
-    def alembic(*arguments, expect=0):
-        return spawn("alembic", *arguments, cwd=checkout, expect=expect, DATABASE_URL=db.url)
 
-    fill(db)
-    role = server.role()
-    db.run("grant", role, "--as", "analyst")
-    server.as_superuser(f"CREATE SCHEMA mine AUTHORIZATION {role}", db.name)
-    before = schema_dump(server, db, "--schema=skill")
-    with server.session(db, role) as analyst:
-        analyst.execute("CREATE VIEW mine.best AS SELECT * FROM skill.leaderboard WHERE rank = 1")
-        alembic("upgrade", "head")
-        assert analyst.value("SELECT forecaster FROM mine.best") == "good"
-        assert analyst.value("SELECT count(evidence) FROM skill.leaderboard") == 2
-
-        assert "view mine.best depends" in alembic("downgrade", HEAD, expect=1).stderr
-        analyst.execute("DROP VIEW mine.best")
-        alembic("downgrade", HEAD)
-    assert schema_dump(server, db, "--schema=skill") == before
+def test_no_public_function_is_overloaded(db):
+    names = db.rows("SELECT proname FROM pg_proc WHERE pronamespace = 'skill'::regnamespace")
+    public = [name for (name,) in names if not name.startswith("_")]
+    assert len(public) == len(set(public)) > 0

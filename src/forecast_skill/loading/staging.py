@@ -1,13 +1,13 @@
 """The file's rows, copied into a temporary table whose columns have the destination's types."""
 
 import re
-import sys
 import time
 from collections.abc import Iterable, Mapping
 
 import psycopg
 from psycopg.sql import SQL, Composable, Identifier
 
+from forecast_skill import progress
 from forecast_skill.database import Database
 from forecast_skill.loading.destination import Column
 from forecast_skill.loading.lines import Lines
@@ -36,15 +36,15 @@ def stage(
             "SELECT 0::bigint AS _line, {} FROM {} AS t WITH NO DATA"
         ).format(selection(columns), SQL(table))
     )
-    progress = _Progress()
+    counter = _Progress()
     count = 0
     try:
         for batch in batches:
             _copy(database, batch, lines, table)
             count += len(batch)
-            progress.show(count)
+            counter.show(count)
     finally:
-        progress.end()
+        counter.end()
     database.connection.execute("ANALYZE pg_temp.given")
     return count
 
@@ -69,7 +69,7 @@ class _Progress:
     """One line that counts up on a terminal, and a line now and then in a log."""
 
     def __init__(self) -> None:
-        self._terminal = sys.stderr.isatty()
+        self._terminal = progress.on_terminal()
         self._pause = 0.5 if self._terminal else 10
         self._due = time.monotonic() + self._pause
         self._shown = False
@@ -78,8 +78,8 @@ class _Progress:
         if time.monotonic() >= self._due:
             self._due, self._shown = time.monotonic() + self._pause, True
             end = "\r" if self._terminal else "\n"
-            print(f"Read {count:,} rows", end=end, file=sys.stderr, flush=True)
+            progress.say(f"Read {count:,} rows", end=end)
 
     def end(self) -> None:
         if self._shown and self._terminal:
-            print(file=sys.stderr)
+            progress.say("")

@@ -1,7 +1,6 @@
 """One Alembic run: a single transaction around the revisions and the binding, then the indexes."""
 
 import json
-import sys
 from typing import Any
 
 import psycopg
@@ -10,7 +9,8 @@ from alembic import context
 from alembic.runtime.migration import MigrationInfo
 from psycopg.sql import quote
 
-from forecast_skill.connection import connect
+from forecast_skill import progress
+from forecast_skill.connection import session
 from forecast_skill.errors import Failure, explain, explained
 from forecast_skill.schema import indexes
 from forecast_skill.schema.revisions import refuse_newer
@@ -29,6 +29,19 @@ DO $$ BEGIN
     END IF;
 END $$"""
 
+# A swap leaves the adapter without a body. If the host has changed under the binding, that must not
+# stop the upgrade, because only an upgraded database can be bound again.
+_WRITE_ADAPTER = """
+DO $$ BEGIN
+    SET LOCAL check_function_bodies = on;
+    PERFORM skill._write_adapter() WHERE EXISTS (SELECT FROM skill._binding);
+EXCEPTION
+    WHEN undefined_table OR undefined_column OR undefined_function OR cannot_coerce
+        OR invalid_schema_name
+    THEN RAISE WARNING 'The binding no longer fits %: %. Run: forecast-skill bind ROLE=NAME',
+        skill._bound('table'), SQLERRM;
+END $$"""
+
 
 def run_migrations() -> None:
     arguments = context.get_x_argument(as_dictionary=True)
@@ -40,24 +53,32 @@ def run_migrations() -> None:
             context.static_output(indexes.psql_script(index_wait))
         return
 
+    address = context.config.attributes.get("address") or arguments.get("url")
+    with explained(), session(address) as connection:
+        _migrate_online(binding, connection)
+        if _command() == "upgrade":
+            connection.autocommit = True
+            indexes.build(connection, index_wait)
+
+
+def _migrate_online(binding: dict[str, str], connection: psycopg.Connection[Any]) -> None:
+    connection.autocommit = False
     engine = sqlalchemy.create_engine(
         "postgresql+psycopg://",
-        creator=lambda: connect(arguments.get("url")),
-        poolclass=sqlalchemy.NullPool,
+        creator=lambda: connection,
+        # This pool leaves the connection open.
+        poolclass=sqlalchemy.StaticPool,
         # A deploy that waited for its turn must see what the one before it committed.
         isolation_level="READ COMMITTED",
         use_native_hstore=False,
     )
     try:
-        with engine.connect() as connection:
-            _migrate(binding, connection=connection)
+        with engine.connect() as wrapped:
+            _migrate(binding, connection=wrapped)
     except sqlalchemy.exc.DBAPIError as error:
         if isinstance(error.orig, psycopg.Error):
             raise explain(error.orig) from error
         raise
-    if _command() == "upgrade":
-        with explained(), connect(arguments.get("url"), autocommit=True) as session:
-            indexes.build(session, index_wait)
 
 
 def _command() -> str:
@@ -107,6 +128,8 @@ def _migrate(binding: dict[str, str], **target: Any) -> None:
         # A step that ends at the base has taken the grants, and this function, with it.
         if steps and steps[-1].destination_revision_ids:
             execute("SELECT skill._renew_grants()")
+            if not (binding and command == "upgrade"):
+                execute(_WRITE_ADAPTER)
         if command == "upgrade":
             condition = "" if binding else " WHERE NOT EXISTS (SELECT FROM skill._binding)"
             execute(f"SELECT skill.bind({quote(json.dumps(binding))}){condition}")
@@ -114,4 +137,5 @@ def _migrate(binding: dict[str, str], **target: Any) -> None:
     if not context.is_offline_mode():
         for step in steps:
             verb = "Applied" if step.is_upgrade else "Reverted"
-            print(f"{verb} revision {step.up_revision_id}.", file=sys.stderr)
+            progress.say(f"{verb} revision {step.up_revision_id}.")
+        context.config.attributes["revisions"] = [step.up_revision_id for step in steps]

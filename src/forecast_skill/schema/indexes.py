@@ -1,11 +1,11 @@
 """Our indexes on the host table, built after the commit so that the host's writes go on."""
 
-import sys
 import time
 from typing import Any
 
 import psycopg
 
+from forecast_skill import progress
 from forecast_skill.errors import explain
 from forecast_skill.output import printable
 
@@ -15,6 +15,10 @@ LONGEST_WAIT = 86_400
 _STATEMENTS = "SELECT * FROM skill._index_statements()"
 _LOCK_KEY = "hashtext('forecast-skill'), 1"
 _POLL_SECONDS = 0.2
+_TIMEOUTS = "SELECT current_setting('statement_timeout'), current_setting('lock_timeout')"
+_SET_TIMEOUTS = (
+    "SELECT set_config('statement_timeout', %s, false), set_config('lock_timeout', %s, false)"
+)
 
 
 def psql_script(wait: int) -> str:
@@ -26,12 +30,14 @@ def pending(connection: psycopg.Connection[Any]) -> list[str]:
 
 
 def build(connection: psycopg.Connection[Any], wait: int = DEFAULT_WAIT) -> None:
-    """Needs autocommit, and a session that ends afterwards. An index that fails is only missed."""
+    """Needs autocommit, and no pooler. An index that fails is only missed."""
     if not pending(connection):
         return
+    timeouts = connection.execute(_TIMEOUTS).fetchone()
     connection.execute(_settings(wait))
+    has_turn = False
     try:
-        if not _take_turn(connection, wait):
+        if not (has_turn := _take_turn(connection, wait)):
             _warn("another deploy is still building it")
             return
         for statement in pending(connection):
@@ -40,6 +46,10 @@ def build(connection: psycopg.Connection[Any], wait: int = DEFAULT_WAIT) -> None
         if connection.broken:
             raise
         _warn(str(explain(error)).splitlines()[0])
+    finally:
+        if not connection.broken:
+            connection.execute(f"SELECT pg_advisory_unlock({_LOCK_KEY}) WHERE %s", [has_turn])
+            connection.execute(_SET_TIMEOUTS, timeouts)
 
 
 def _settings(wait: int) -> str:
@@ -58,8 +68,8 @@ def _take_turn(connection: psycopg.Connection[Any], wait: int) -> bool:
 
 
 def _warn(cause: str) -> None:
-    print(
+    progress.say(
         f"Warning: an index on the host table is not finished: {printable(cause)}.\n"
         "Everything works without it, but look-ups are slower. Run `forecast-skill upgrade` again.",
-        file=sys.stderr,
+        warning=True,
     )

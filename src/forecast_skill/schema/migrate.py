@@ -1,42 +1,54 @@
 """Alembic's upgrade and downgrade, without an alembic.ini or a checkout."""
 
 from argparse import Namespace
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TextIO
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 
+from forecast_skill.connection import Address
 from forecast_skill.errors import Failure
 from forecast_skill.schema.indexes import DEFAULT_WAIT
 from forecast_skill.schema.revisions import MIGRATIONS, known_revisions
 
 
 def upgrade(
-    url: str | None,
+    url: Address,
     revision: str = "head",
     *,
     binding: Mapping[str, str] | None = None,
     as_sql: bool = False,
     index_wait: int = DEFAULT_WAIT,
-) -> None:
+    output: TextIO | None = None,
+) -> list[str]:
+    """Returns the revisions that it applied. A script goes to `output`, or else to stdout."""
     arguments = [f"bind.{role}={name}" for role, name in (binding or {}).items()]
     arguments.append(f"index_wait={index_wait}")
-    _run(lambda config: command.upgrade(config, revision, sql=as_sql), url, arguments)
+    with _configured(url, arguments, output) as config:
+        command.upgrade(config, revision, sql=as_sql)
+    return list(config.attributes.get("revisions", []))
 
 
-def downgrade(url: str | None, revision: str = "base", *, discard_data: bool = False) -> None:
-    arguments = [f"discard_data={discard_data}"]
-    _run(lambda config: command.downgrade(config, revision), url, arguments)
+def downgrade(url: Address, revision: str = "base", *, discard_data: bool = False) -> None:
+    with _configured(url, [f"discard_data={discard_data}"]) as config:
+        command.downgrade(config, revision)
 
 
-def _run(action: Callable[[Config], None], url: str | None, arguments: list[str]) -> None:
+@contextmanager
+def _configured(
+    url: Address, arguments: list[str], output: TextIO | None = None
+) -> Iterator[Config]:
     config = Config(
-        cmd_opts=Namespace(x=[f"url={url or ''}", *arguments]), attributes={"embedded": True}
+        cmd_opts=Namespace(x=arguments),
+        attributes={"embedded": True, "address": url},
+        output_buffer=output,
     )
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     try:
-        action(config)
+        yield config
     except CommandError as error:
         revisions = ", ".join(["base", *known_revisions(), "head"])
         raise Failure(str(error), f"The revisions are: {revisions}") from error

@@ -10,9 +10,10 @@ from alembic import context
 from psycopg.sql import quote
 from sqlalchemy import text
 
-from forecast_skill.schema.revisions import MIGRATIONS, SQL
+from forecast_skill.schema.revisions import MIGRATIONS
+from forecast_skill.schema.snapshots import files_at
 
-_CREATED = re.compile(r"^CREATE (?:OR REPLACE )?(VIEW|FUNCTION|TABLE) skill\.(\w+)", re.MULTILINE)
+_CREATED = re.compile(r"(?m)^CREATE (?:OR REPLACE |UNLOGGED )?(VIEW|FUNCTION|TABLE) skill\.(\w+)")
 
 
 def execute(script: str) -> None:
@@ -25,16 +26,29 @@ def create_tables(revision: str, tables: Iterable[str]) -> None:
         execute(_table_script(revision, name))
 
 
+def table_names(revision: str) -> list[str]:
+    """Of those that were created up to that revision."""
+    return [
+        name
+        for path in (MIGRATIONS / "tables").glob("*/*.sql")
+        if path.parent.name <= revision
+        for _, name in _CREATED.findall(path.read_text(encoding="utf-8"))
+    ]
+
+
 def install(revision: str, objects: Iterable[str]) -> None:
     """Create or replace views and functions as they were at that revision."""
     for name in objects:
-        execute(_object_script(revision, name))
+        execute(files_at(revision)[name])
 
 
 def drop(revision: str, objects: Sequence[str], tables: Sequence[str] = ()) -> None:
-    """Drop what those files create. Never CASCADE: what others have built on it is not ours."""
     scripts = [_table_script(revision, name) for name in tables]
-    scripts += [_object_script(revision, name) for name in objects]
+    drop_created(scripts + [files_at(revision)[name] for name in objects])
+
+
+def drop_created(scripts: Sequence[str]) -> None:
+    """Drop what those scripts create. Never CASCADE: what others have built on it is not ours."""
     for script in reversed(scripts):
         for trigger, table in re.findall(r"TRIGGER (\w+) BEFORE .* ON (skill\.\w+)", script):
             execute(f"DROP TRIGGER {trigger} ON {table}")
@@ -68,9 +82,3 @@ def _drop_overloads(name: str) -> str:
 
 def _table_script(revision: str, name: str) -> str:
     return (MIGRATIONS / "tables" / revision / f"{name}.sql").read_text(encoding="utf-8")
-
-
-def _object_script(revision: str, name: str) -> str:
-    """An object that a later revision changed has its text of that time under frozen/."""
-    frozen = MIGRATIONS / "frozen" / revision / f"{name}.sql"
-    return (frozen if frozen.exists() else SQL / f"{name}.sql").read_text(encoding="utf-8")

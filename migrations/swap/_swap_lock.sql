@@ -1,0 +1,40 @@
+-- Takes every lock that the swap needs, or none. Taken one by one as the work goes on, they could
+-- deadlock with a query that holds one view and needs the next, with that query as the victim.
+CREATE FUNCTION skill._swap_lock(names text[])
+RETURNS void
+LANGUAGE plpgsql
+-- For a check that is running. PostgreSQL restores the caller's value on return.
+SET lock_timeout = '120s'
+AS $$
+DECLARE
+    attempts constant integer := 6;
+    relations regclass[] := ARRAY(
+        SELECT oid FROM skill._swap_objects WHERE class = 'relation' AND public_name = ANY (names));
+    part regclass;
+    deadline timestamptz;
+BEGIN
+    LOCK TABLE skill._lock IN EXCLUSIVE MODE;
+    FOR attempt IN 1..attempts LOOP
+        BEGIN
+            deadline := clock_timestamp() + interval '500ms';
+            FOREACH part IN ARRAY relations LOOP
+                EXECUTE format('SET LOCAL lock_timeout = %s',
+                    greatest(1, ceil(1000 * extract(epoch FROM deadline - clock_timestamp()))));
+                -- This changes nothing. LOCK would also lock all that a view reads, catalogs too.
+                EXECUTE format('ALTER TABLE %s OWNER TO %s', part,
+                    (SELECT relowner::regrole FROM pg_class WHERE oid = part));
+            END LOOP;
+            RETURN;
+        EXCEPTION WHEN lock_not_available OR deadlock_detected THEN
+            RAISE NOTICE '% is busy (attempt % of %).', part, attempt, attempts;
+            PERFORM pg_sleep(1) WHERE attempt < attempts;
+        END;
+    END LOOP;
+    RAISE 'could not lock %: another transaction keeps using it (process %)', part, (
+        SELECT coalesce(string_agg(DISTINCT pid::text, ', '), 'unknown')
+        FROM pg_locks
+        WHERE granted AND pid <> pg_backend_pid() AND relation = part
+            AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))
+    USING ERRCODE = 'FS002', HINT = 'Nothing was changed. Run this again when it has ended.';
+END
+$$;

@@ -1,0 +1,48 @@
+-- Drops our private views and functions, and sets the public ones aside, empty. Others' views hold
+-- on to those under any name. What is left depends on no table, so the tables are free to change.
+CREATE FUNCTION skill._swap_out(names text[], new_names text[])
+RETURNS void
+LANGUAGE plpgsql
+AS $$
+DECLARE
+    taken text := (SELECT min(identity) FROM skill._swap_objects WHERE name = ANY (new_names));
+    ours skill._swap_objects;
+    statement text;
+BEGIN
+    IF taken IS NOT NULL THEN
+        RAISE '% is not ours, but this revision needs its name', taken
+        USING ERRCODE = 'duplicate_object', HINT = 'Rename it, or move it to another schema.';
+    END IF;
+    PERFORM skill._swap_lock(names);
+    INSERT INTO skill._swap_kept_grants SELECT * FROM skill._swap_grants WHERE name = ANY (names);
+
+    FOR statement IN
+        SELECT format('DROP TRIGGER %I ON %s', tgname, host.identity)
+        FROM pg_trigger
+        JOIN skill._swap_objects AS host ON host.oid = tgrelid AND host.kind = 'TABLE'
+        JOIN skill._swap_objects AS called ON called.oid = tgfoid AND called.kind = 'FUNCTION'
+        WHERE ARRAY[host.name, called.name] <@ names
+    LOOP
+        EXECUTE statement;
+    END LOOP;
+
+    -- Once none of ours uses another, whatever stops a DROP belongs to someone else.
+    FOR ours IN SELECT * FROM skill._swap_objects WHERE public_name = ANY (names) LOOP
+        PERFORM skill._swap_point_view(ours.oid, NULL) WHERE ours.kind = 'VIEW';
+        PERFORM skill._swap_point_function(ours.oid, NULL) WHERE ours.kind = 'FUNCTION';
+    END LOOP;
+
+    -- Functions go first, since one may take or return a view's rows.
+    FOR ours IN
+        SELECT * FROM skill._swap_objects WHERE name = ANY (names) AND kind <> 'TABLE' ORDER BY kind
+    LOOP
+        IF starts_with(ours.name, '_') THEN
+            EXECUTE format('DROP %s %s', ours.kind, ours.identity);
+        ELSE
+            EXECUTE format('ALTER %s %s RENAME TO %I', ours.kind, ours.identity, (
+                SELECT format('_former_%s_%s', coalesce(max(generation), 0) + 1, ours.name)
+                FROM skill._swap_objects WHERE public_name = ours.name));
+        END IF;
+    END LOOP;
+END
+$$;

@@ -1,0 +1,45 @@
+"""Other trees of this project: a release's, from git, and scratch copies to edit."""
+
+import shutil
+import subprocess
+
+from tests.support.office import ROOT, spawn
+
+RELEASE, RELEASED_REVISION = "0efff62", "0003"
+
+
+class Checkout:
+    def __init__(self, root):
+        self.root = root
+        imported = self.python("-c", "import forecast_skill; print(forecast_skill.__file__)").stdout
+        assert imported.startswith(str(root))
+
+    @classmethod
+    def of_release(cls, root):
+        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+        subprocess.run(["tar", "-x"], input=archive, cwd=root, check=True)
+        return cls(root)
+
+    @classmethod
+    def scratch(cls, root):
+        for folder in ("src", "sql", "migrations", "tests/support"):
+            shutil.copytree(ROOT / folder, root / folder)
+        shutil.copy(ROOT / "alembic.ini", root)
+        return cls(root)
+
+    def python(self, *arguments, **options):
+        return spawn(
+            "python", *arguments, cwd=self.root, PYTHONPATH=str(self.root / "src"), **options
+        )
+
+    def run(self, db, *arguments, expect=0):
+        """Its own forecast-skill command."""
+        return self.python("-m", "forecast_skill", *arguments, expect=expect, DATABASE_URL=db.url)
+
+    def edit(self, name, *replacements):
+        """Pairs of a text that occurs once in that file, and what takes its place."""
+        text = (self.root / name).read_text("utf-8")
+        for old, new in replacements:
+            assert text.count(old) == 1, old
+            text = text.replace(old, new)
+        (self.root / name).write_text(text, "utf-8")
