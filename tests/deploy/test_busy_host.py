@@ -28,12 +28,20 @@ def undisturbed(server):
         return schema_dump(server, db)
 
 
+def blockers(db, process):
+    return db.value("SELECT pg_blocking_pids(%s)", process)
+
+
 def test_behind_a_long_transaction_it_gives_up_and_the_host_goes_on(server, host):
     before = schema_dump(server, host)
-    with engine.long_transaction(host) as blocker, engine.traffic(host) as seconds:
-        message = host.run("upgrade", expect=1).stderr
+    with (
+        engine.long_transaction(host) as blocker,
+        engine.traffic(host) as writer,
+        started(host, "upgrade") as upgrade,
+    ):
+        wait_until(lambda: blockers(host, writer))
+        message = finish(upgrade, expect=1)
         assert str(blocker.info.backend_pid) in message.partition("keeps using it")[2]
-    assert 0.3 < max(seconds) < 2
     assert "attempt 6 of 6" in message
     assert schema_dump(server, host) == before
 
@@ -54,30 +62,30 @@ def test_waits_for_many_partitions_do_not_add_up(bare):
             f"CREATE TABLE {name} PARTITION OF forecast_resolution FOR VALUES IN ('{name}')"
         )
     with ExitStack() as stack:
-        blockers = [
+        readers = [
             stack.enter_context(engine.long_transaction(bare, f"TABLE {name}")) for name in parts
         ]
-        seconds = stack.enter_context(engine.traffic(bare))
+        stack.enter_context(engine.traffic(bare))
         upgrade = stack.enter_context(started(bare, "upgrade"))
         waiting(bare)
-        for blocker in blockers:
+        # Each is gone within the limit of one wait. Together they outlast the host's patience.
+        for reader in readers:
             time.sleep(0.35)
-            blocker.rollback()
-        finish(upgrade)
-    assert max(seconds) < 2
+            reader.rollback()
+        assert "is busy" in finish(upgrade)
 
 
 def test_a_deploy_that_freezes_with_the_lock_loses_it(server, host, undisturbed):
     with (
         engine.long_transaction(host) as blocker,
-        engine.traffic(host) as seconds,
+        engine.traffic(host) as writer,
         started(host, "upgrade") as upgrade,
     ):
         (backend,) = waiting(host, "skill.bind")
         upgrade.send_signal(signal.SIGSTOP)
         blocker.rollback()
+        wait_until(lambda: blockers(host, writer) == [backend])
         wait_until(lambda: not host.rows("SELECT 1 FROM pg_stat_activity WHERE pid = %s", backend))
-    assert 0.9 < max(seconds) < 2
     host.run("upgrade")
     assert schema_dump(server, host) == undisturbed
 
@@ -132,9 +140,8 @@ def test_a_killed_upgrade_succeeds_when_run_again(
 
 def test_an_index_that_has_to_wait_is_put_off_and_then_repaired(server, host, undisturbed):
     invalid = "SELECT count(*) FROM pg_index WHERE NOT indisvalid"
-    with engine.long_transaction(host, TAKE_A_SNAPSHOT), engine.traffic(host) as seconds:
+    with engine.long_transaction(host, TAKE_A_SNAPSHOT), engine.traffic(host):
         assert "Warning: an index" in host.run("upgrade", "--index-wait", 3).stderr
-    assert max(seconds) < 2
     assert host.value(invalid) == 1
     assert "indexes are behind" in host.run("status").stderr
 

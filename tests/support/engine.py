@@ -1,7 +1,6 @@
 """The host application: its table, and its traffic while we work on that table."""
 
 import threading
-import time
 from contextlib import contextmanager
 
 import psycopg
@@ -16,27 +15,33 @@ PARTITIONED_TABLE = f"""
     CREATE TABLE odd PARTITION OF forecast_resolution FOR VALUES IN (1) PARTITION BY RANGE (id);
     CREATE TABLE odd_ones PARTITION OF odd DEFAULT"""
 WRITE = "INSERT INTO forecast_resolution (status) VALUES ('open')"
+# For a lock. No command of ours may keep the host waiting so long.
+PATIENCE = "2s"
 
 
 @contextmanager
 def traffic(db, statement=WRITE):
-    """Repeats a statement during the block. Yields the list of the seconds that each took."""
-    seconds, errors, stop = [], [], threading.Event()
+    """Repeats a statement during the block, which fails if the server gives up on any of them.
+
+    Yields its server process.
+    """
+    errors, stop = [], threading.Event()
 
     def repeat(connection):
         try:
-            while not stop.wait(0.005):
-                start = time.monotonic()
+            while True:
                 connection.execute(statement)
-                seconds.append(time.monotonic() - start)
+                if stop.wait(0.005):
+                    return
         except psycopg.Error as error:
             errors.append(error)
 
     with psycopg.connect(db.url, autocommit=True, prepare_threshold=None) as connection:
+        connection.execute(f"SET lock_timeout = '{PATIENCE}'")
         thread = threading.Thread(target=repeat, args=[connection])
         thread.start()
         try:
-            yield seconds
+            yield connection.info.backend_pid
         finally:
             stop.set()
             thread.join()
