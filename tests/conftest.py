@@ -2,6 +2,9 @@
 
 import os
 
+# As the command does, before NumPy is loaded: each test process has one core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 import pytest
 
 from forecast_skill.demo.cluster import Cluster

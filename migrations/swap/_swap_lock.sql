@@ -9,7 +9,9 @@ AS $$
 DECLARE
     attempts constant integer := 6;
     relations regclass[] := ARRAY(
-        SELECT oid FROM skill._swap_objects WHERE class = 'relation' AND public_name = ANY (names));
+        SELECT oid FROM skill._swap_objects WHERE class = 'relation' AND public_name = ANY (names)
+        -- As a query takes them: a view before what it reads.
+        ORDER BY array_position(names, public_name) DESC, generation);
     part regclass;
     deadline timestamptz;
 BEGIN

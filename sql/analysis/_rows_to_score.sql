@@ -1,11 +1,24 @@
 CREATE OR REPLACE FUNCTION skill._rows_to_score(source text)
-RETURNS SETOF skill._ranked_rows
+RETURNS TABLE (
+    forecaster text,
+    question_id text,
+    topic text,
+    probability float8,
+    outcome boolean,
+    resolved_at timestamptz,
+    loss float8,
+    known_loss float8
+)
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
+    WITH ranked AS NOT MATERIALIZED (
+        SELECT forecaster, question_id, topic, probability, outcome, resolved_at, loss, known_loss
+        FROM skill._ranked_rows()
+    )
     -- With OR in place of UNION, one source's rows would cost a sort of everyone's.
-    SELECT * FROM skill._ranked_rows WHERE forecaster = source
+    SELECT * FROM ranked WHERE forecaster = source
     UNION ALL
-    SELECT * FROM skill._ranked_rows
+    SELECT * FROM ranked
     WHERE forecaster IS DISTINCT FROM source
         AND (source IS NULL OR (SELECT p.reference FROM skill.policy AS p) = 'pooled')
 $$;

@@ -18,18 +18,30 @@ AS $$
 #variable_conflict use_column
 DECLARE
     source text := forecaster;
+    reference text := (skill._amended_policy('{}')).reference;
 BEGIN
-    PERFORM skill._require_source(source), skill._amended_policy('{}');
+    PERFORM skill._require_source(source);
     IF (top >= 1) IS NOT TRUE THEN
         RAISE 'top must be 1 or more, not %', top USING ERRCODE = 'invalid_parameter_value';
     END IF;
 
     RETURN QUERY
-    WITH referenced AS (
-        -- The rows are the source's own, or under pooled everyone's, and so is their base rate.
-        SELECT *, skill.brier_loss(
-            coalesce(known_rate, avg(outcome::integer::float8) OVER ()), outcome) AS reference_loss
-        FROM skill._rows_to_score(source)
+    WITH answers AS MATERIALIZED (
+        SELECT * FROM skill._rows_to_score(source)
+    ),
+    rated AS MATERIALIZED (
+        SELECT skill._reference_rate(
+            reference,
+            count(*) FILTER (WHERE forecaster = source),
+            count(*) FILTER (WHERE forecaster = source AND outcome),
+            count(*),
+            count(*) FILTER (WHERE outcome)) AS rate
+        FROM answers
+    ),
+    referenced AS (
+        SELECT *, skill._reference_loss(1, outcome::integer, rate, known_loss) AS reference_loss
+        FROM answers, rated
+        WHERE forecaster = source
     ),
     gains AS (
         SELECT
@@ -37,7 +49,6 @@ BEGIN
             reference_loss - loss AS gain,
             (reference_loss - loss) / nullif(sum(reference_loss) OVER (), 0) AS skill_gain
         FROM referenced
-        WHERE forecaster = source
     ),
     placed AS (
         SELECT *, row_number() OVER (

@@ -28,7 +28,7 @@ AS $$
             sum(n * (rate - base_rate) ^ 2) AS between_bins,
             -- Murphy's terms add up to the loss of forecasts rounded to their bin's mean. What the
             -- unrounded ones gain on that is resolution too, and makes the sum exact.
-            sum(skill._constant_loss(n, yes, mean_probability) - loss) AS within_bins
+            sum(skill._reference_loss(n, yes, mean_probability) - loss) AS within_bins
         FROM rated
         GROUP BY forecaster, base_rate
     )

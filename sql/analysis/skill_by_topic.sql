@@ -6,8 +6,8 @@ WITH topics AS (
         count(*) AS n,
         count(*) FILTER (WHERE outcome) AS yes,
         sum(loss) AS loss,
-        sum(skill.brier_loss(known_rate, outcome)) AS known_loss
-    FROM skill._ranked_rows
+        sum(known_loss) AS known_loss
+    FROM skill._ranked_rows()
     GROUP BY forecaster, topic
 )
 
@@ -17,10 +17,10 @@ SELECT
     n,
     yes::float8 / n AS base_rate,
     loss / n AS brier,
-    skill.skill_score(loss, skill._reference_loss(
+    skill.skill_score(loss, skill._reference_loss(n, yes, skill._reference_rate(
         (SELECT p.reference FROM skill._amended_policy('{}') AS p),
-        n, yes, sum(n) OVER pool, sum(yes) OVER pool, known_loss
-    )) AS skill
+        n, yes, sum(n) OVER pool, sum(yes) OVER pool
+    ), known_loss)) AS skill
 FROM topics
 WHERE skill._require('skill by topic', 'topic')
 WINDOW pool AS (PARTITION BY topic);

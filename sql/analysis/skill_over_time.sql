@@ -28,7 +28,7 @@ AS $$
             count(*) AS n,
             count(*) FILTER (WHERE r.outcome) AS yes,
             sum(r.loss) AS loss,
-            sum(skill.brier_loss(r.known_rate, r.outcome)) AS known_loss
+            sum(r.known_loss) AS known_loss
         FROM skill._rows_to_score(skill_over_time.forecaster) AS r
         WHERE isfinite(r.resolved_at)
         GROUP BY 1, 2
@@ -36,16 +36,15 @@ AS $$
     running AS (
         SELECT
             p.forecaster, start, n, loss,
-            skill._reference_loss(
-                (SELECT reference FROM policy), n, yes,
-                sum(n) OVER pool, sum(yes) OVER pool, known_loss
-            ) AS reference_loss,
+            skill._reference_loss(n, yes, skill._reference_rate(
+                (SELECT reference FROM policy), n, yes, sum(n) OVER pool, sum(yes) OVER pool
+            ), known_loss) AS reference_loss,
             sum(n) OVER so_far AS total_n,
             sum(loss) OVER so_far AS total_loss,
-            skill._reference_loss(
+            skill._reference_loss(sum(n) OVER so_far, sum(yes) OVER so_far, skill._reference_rate(
                 (SELECT reference FROM policy), sum(n) OVER so_far, sum(yes) OVER so_far,
-                sum(n) OVER pool_so_far, sum(yes) OVER pool_so_far, sum(known_loss) OVER so_far
-            ) AS total_reference_loss
+                sum(n) OVER pool_so_far, sum(yes) OVER pool_so_far
+            ), sum(known_loss) OVER so_far) AS total_reference_loss
         FROM periods AS p
         WINDOW
             pool AS (PARTITION BY start),

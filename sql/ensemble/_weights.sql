@@ -1,5 +1,6 @@
 CREATE OR REPLACE VIEW skill._weights AS
 SELECT
+    is_series,
     series,
     forecaster,
     coalesce(
@@ -10,4 +11,4 @@ WHERE in_ensemble
 WINDOW members AS (PARTITION BY series);
 
 COMMENT ON VIEW skill._weights IS
-'Members by their share of the merit, or equally if none has any. The empty series is yes/no.';
+'Members by their share of the merit, or equally if none has any.';

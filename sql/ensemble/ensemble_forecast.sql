@@ -24,8 +24,9 @@ SELECT
     latest.question_id,
     count(w.weight) AS members,
     avg(latest.probability) FILTER (WHERE w.weight IS NOT NULL) AS mean_probability,
-    coalesce(
-        sum(w.weight * latest.probability) / nullif(sum(w.weight), 0),
+    skill._mix(
+        sum(w.weight * latest.probability),
+        sum(w.weight),
         avg(latest.probability) FILTER (WHERE w.weight IS NOT NULL)
     ) AS weighted_probability
 FROM latest

@@ -3,7 +3,7 @@ SELECT
     forecaster,
     weight
 FROM skill._weights
-WHERE series = '';
+WHERE NOT is_series;
 
 COMMENT ON VIEW skill.ensemble_weights IS 'The members of the yes/no ensemble, as last checked.';
 COMMENT ON COLUMN skill.ensemble_weights.forecaster IS 'A promoted, probation or pinned source.';

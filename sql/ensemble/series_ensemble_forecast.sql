@@ -19,7 +19,8 @@ mixed AS (
         latest.target_at,
         count(w.weight) AS members,
         avg(latest.predicted) FILTER (WHERE w.weight IS NOT NULL) AS mean,
-        sum(w.weight * latest.predicted) / nullif(sum(w.weight), 0) AS weighted,
+        sum(w.weight * latest.predicted) AS weighted_sum,
+        sum(w.weight) AS total_weight,
         (array_agg(
             latest.last_observed
             ORDER BY w.weight IS NULL ASC, latest.forecast_at DESC, latest.last_observed ASC
@@ -34,7 +35,7 @@ SELECT
     target_at,
     members,
     coalesce(mean, last_observed) AS mean_predicted,
-    coalesce(weighted, mean, last_observed) AS weighted_predicted,
+    coalesce(skill._mix(weighted_sum, total_weight, mean), last_observed) AS weighted_predicted,
     last_observed
 FROM mixed;
 

@@ -12,7 +12,7 @@ shares AS (
         forecaster,
         weight
     FROM skill._weights
-    WHERE series <> ''
+    WHERE is_series
     UNION ALL
     SELECT
         series,

@@ -1,27 +1,26 @@
 CREATE OR REPLACE VIEW skill._silent_members AS
 WITH latest AS (
     SELECT
-        forecaster,
-        '' AS series,
-        max(forecast_at) AS forecast_at
-    FROM skill._forecasts()
-    GROUP BY forecaster
+        f.forecaster AS subject,
+        max(f.forecast_at) AS forecast_at
+    FROM skill._forecasts() AS f
+    INNER JOIN skill.standing AS s ON f.forecaster = s.forecaster AND s.in_ensemble
+    GROUP BY f.forecaster
     UNION ALL
     SELECT
-        forecaster,
-        series,
-        max(forecast_at) AS forecast_at
-    FROM skill.series_forecast
-    GROUP BY forecaster, series
+        f.forecaster || ' on ' || f.series AS subject,
+        max(f.forecast_at) AS forecast_at
+    FROM skill.series_forecast AS f
+    INNER JOIN skill.series_standing AS s
+        ON f.forecaster = s.forecaster AND f.series = s.series AND s.in_ensemble
+    GROUP BY f.forecaster, f.series
 )
 
 SELECT
     1 AS amount,
-    concat_ws(' on ', latest.forecaster, nullif(latest.series, ''))
-    || to_char(timezone('UTC', latest.forecast_at), ' "since" YYYY-MM-DD') AS finding
+    subject || to_char(timezone('UTC', forecast_at), ' "since" YYYY-MM-DD') AS finding
 FROM latest
-INNER JOIN skill._standing AS s ON latest.forecaster = s.forecaster AND latest.series = s.series
-WHERE s.in_ensemble AND latest.forecast_at < now() - interval '336 hours';
+WHERE forecast_at < now() - interval '336 hours';
 
 COMMENT ON VIEW skill._silent_members IS
 'Members whose latest forecast is more than 14 days old.';

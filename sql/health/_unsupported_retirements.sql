@@ -1,7 +1,7 @@
 CREATE OR REPLACE VIEW skill._unsupported_retirements AS
 SELECT
     1 AS amount,
-    concat_ws(' on ', forecaster, nullif(series, '')) AS finding
+    concat_ws(' on ', forecaster, CASE WHEN is_series THEN series END) AS finding
 FROM skill._standing
 WHERE unsupported;
 

@@ -31,10 +31,10 @@ DECLARE
         host_column ->> 'topic',
         host_column ->> 'probability',
         -- A domain over an enum fits none of the overloads.
-        (host_column ->> 'outcome') || (
+        concat(host_column ->> 'outcome', (
             SELECT CASE family WHEN 'enum' THEN '::text' ELSE '' END
-            FROM skill._host_columns(skill._bound('table')::regclass)
-            WHERE name = skill._bound('outcome')),
+            FROM skill._host_columns(to_regclass(skill._bound('table')))
+            WHERE name = skill._bound('outcome'))),
         host_column ->> 'status',
         string_to_array(skill._bound('resolved'), ','),
         string_to_array(skill._bound('open'), ','),

@@ -19,23 +19,8 @@ SET jit = off
 AS $$
 #variable_conflict use_column
 DECLARE
-    repeated bigint[];
+    repeated bigint[] := (SELECT skill._repeated_keys());
 BEGIN
-    IF reference = 'known' THEN
-        RETURN QUERY
-        SELECT
-            forecaster, count(*), count(*) FILTER (WHERE outcome), sum(loss), sum(loss * loss),
-            sum(known_loss), sum(known_loss * known_loss), sum(loss * known_loss)
-        FROM
-            skill._known_rates AS r,
-            LATERAL (SELECT skill.brier_loss(known_rate, outcome) AS known_loss) AS derived
-        WHERE skill._in_slice(resolved_at, r.topic, since, until, _loss_sums.topic)
-            AND (fresh OR NOT fresh_only)
-        GROUP BY forecaster;
-        RETURN;
-    END IF;
-
-    repeated := (SELECT skill._repeated_keys());
     RETURN QUERY
     -- A constant reference has one loss for YES and one for NO. So two cells a source are enough,
     -- and the base rate needs no second pass over the forecasts. Rows that are not wanted still
@@ -43,22 +28,29 @@ BEGIN
     WITH cells AS (
         SELECT
             CASE WHEN fresh OR NOT fresh_only THEN forecaster END COLLATE "C" AS forecaster,
-            outcome, count(*) AS n, sum(loss) AS loss, sum(loss * loss) AS loss_squared
-        FROM skill._record(repeated => repeated) AS r
+            count(*) AS n,
+            count(*) * outcome::integer AS yes,
+            sum(loss) AS loss,
+            sum(loss * loss) AS loss_squared,
+            sum(known_loss) AS known_loss,
+            sum(known_loss * known_loss) AS known_squared,
+            sum(loss * known_loss) AS loss_by_known
+        FROM skill._ranked_rows(reference, repeated => repeated) AS r
         WHERE skill._in_slice(resolved_at, r.topic, since, until, _loss_sums.topic)
         GROUP BY 1, outcome
     ),
     rated AS (
-        SELECT *, skill.brier_loss(CASE reference
-            WHEN 'own' THEN sum(n * outcome::int) OVER own / (sum(n) OVER own)::float8
-            WHEN 'pooled' THEN sum(n * outcome::int) OVER () / (sum(n) OVER ())::float8
-        END, outcome) AS reference_loss
+        SELECT *, skill._reference_loss(n, yes, skill._reference_rate(
+            reference, sum(n) OVER own, sum(yes) OVER own, sum(n) OVER (), sum(yes) OVER ()
+        ), known_loss) AS reference_loss
         FROM cells
         WINDOW own AS (PARTITION BY forecaster)
     )
     SELECT
-        forecaster, sum(n)::bigint, sum(n * outcome::int)::bigint, sum(loss), sum(loss_squared),
-        sum(n * reference_loss), sum(n * reference_loss ^ 2), sum(loss * reference_loss)
+        forecaster, sum(n)::bigint, sum(yes)::bigint, sum(loss), sum(loss_squared),
+        sum(reference_loss),
+        sum(coalesce(known_squared, reference_loss * reference_loss / n)),
+        sum(coalesce(loss_by_known, loss * reference_loss / n))
     FROM rated
     WHERE forecaster IS NOT NULL
     GROUP BY forecaster;

@@ -16,7 +16,7 @@ SELECT
         AS skill_high,
     s.standing
 FROM skill._leaderboard AS l
-LEFT JOIN skill._standing AS s ON l.forecaster = s.forecaster AND s.series = ''
+LEFT JOIN skill._standing AS s ON l.forecaster = s.forecaster AND NOT s.is_series
 ORDER BY l.rank, l.forecaster COLLATE "C"; -- noqa: RF02
 
 COMMENT ON VIEW skill.leaderboard IS 'Sources by Brier skill, as of the last refresh or check.';

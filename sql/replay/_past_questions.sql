@@ -3,7 +3,7 @@ WITH answers AS (
     SELECT
         r.*,
         min(r.resolved_at) OVER (PARTITION BY r.question_id) AS known_at
-    FROM skill._record('latest') AS r
+    FROM skill._scored('latest') AS r
     WHERE r.question_id IS NOT NULL AND isfinite(r.resolved_at)
 )
 

@@ -1,5 +1,5 @@
 CREATE OR REPLACE FUNCTION skill._faultless(
-    forecast text DEFAULT NULL, only_keys bigint[] DEFAULT NULL
+    forecast text DEFAULT NULL, repeated bigint[] DEFAULT NULL
 )
 RETURNS TABLE (
     row_serial numeric,
@@ -11,25 +11,36 @@ RETURNS TABLE (
     outcome boolean,
     forecast_at timestamptz,
     resolved_at timestamptz,
-    loss float8,
     counts boolean
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
+    WITH faultless AS NOT MATERIALIZED (
+        SELECT *, repeated IS NOT NULL AND (
+            repeated = '{}'
+            OR (skill._answer_key(forecaster, question_id) = ANY (repeated)) IS NOT TRUE
+        ) AS is_alone
+        FROM skill._resolved
+        -- "fault IS NULL", in a form that the planner expects most rows to pass rather than 0.5%.
+        WHERE num_nulls(fault) <> 0
+    )
+    SELECT
+        row_serial, row_label, forecaster, question_id, topic, probability, outcome,
+        forecast_at, resolved_at, TRUE
+    FROM faultless
+    WHERE is_alone
+    UNION ALL
     SELECT
         row_serial, row_label, forecaster, question_id, topic, probability, outcome,
         forecast_at, resolved_at,
-        skill.brier_loss(probability, outcome),
         -- The latest forecast has no row of its question after it, and the first none before it.
         -- A NULL question equals nothing, which makes such a row a question of its own.
         (question_id = lead(question_id, (
             SELECT CASE coalesce(_faultless.forecast, p.forecast) WHEN 'latest' THEN 1 ELSE -1 END
             FROM skill.policy AS p
         )) OVER in_order) IS NOT TRUE
-    FROM skill._resolved
-    -- "fault IS NULL", in a form that the planner expects most rows to pass rather than 0.5%.
-    WHERE num_nulls(fault) <> 0
-        AND (only_keys IS NULL OR skill._answer_key(forecaster, question_id) = ANY (only_keys))
+    FROM faultless
+    WHERE NOT is_alone
     WINDOW in_order AS (
         PARTITION BY forecaster
         ORDER BY
@@ -40,4 +51,5 @@ AS $$
 $$;
 
 COMMENT ON FUNCTION skill._faultless IS
-'Resolved rows without a fault, and whether each counts under "latest", "first" or the policy.';
+'Resolved rows without a fault, and whether each counts under "latest", "first" or the policy.
+Passing skill._repeated_keys() as a constant gives the same rows, faster if all are wanted.';

@@ -9,8 +9,7 @@ SELECT
     loss,
     topic,
     coalesce(row_label, row_serial::text) AS row_key
-FROM skill._faultless()
-WHERE counts;
+FROM skill._scored();
 
 COMMENT ON VIEW skill.scored IS 'The one forecast that counts for each source and question. Live.';
 COMMENT ON COLUMN skill.scored.forecaster IS 'The source.';

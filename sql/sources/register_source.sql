@@ -24,7 +24,7 @@ BEGIN
         INSERT INTO skill.source VALUES (name) ON CONFLICT DO NOTHING;
     END IF;
     before := skill._begin_override(name, NULL, 'registered');
-    IF isfinite(knowledge_cutoff) AND '' IN (SELECT s.series FROM unnest(before) AS s) THEN
+    IF isfinite(knowledge_cutoff) AND EXISTS (SELECT FROM unnest(before) WHERE NOT is_series) THEN
         PERFORM skill._require('a knowledge cutoff', 'resolved_at');
     END IF;
 

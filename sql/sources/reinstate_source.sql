@@ -20,8 +20,9 @@ BEGIN
 
     -- The fresh record begins where the scored one ends. A row dated next year cannot delay it.
     WITH scored AS (
-        SELECT '' AS series, coalesce(r.resolved_at, r.forecast_at) AS at, r.row_serial
-        FROM skill._record() AS r WHERE r.forecaster = name
+        SELECT was.series, coalesce(r.resolved_at, r.forecast_at) AS at, r.row_serial
+        FROM unnest(retired) AS was, skill._scored() AS r
+        WHERE NOT was.is_series AND r.forecaster = name
         UNION ALL
         SELECT r.series, r.forecast_at, NULL
         FROM skill.series_scored AS r WHERE r.forecaster = name
@@ -47,7 +48,8 @@ BEGIN
     FROM ends
     WHERE s.forecaster = name AND s.series = ends.series;
 
-    IF NOT (has_times OR skill._has_serial_key()) AND '' IN (SELECT s.series FROM unnest(retired) s)
+    IF NOT (has_times OR skill._has_serial_key())
+        AND EXISTS (SELECT FROM unnest(retired) WHERE NOT is_series)
     THEN
         RAISE WARNING 'Its old questions still count, so a check may retire it again: telling them '
             'from new ones needs forecast_at, resolved_at or a numeric row_key to be bound.';

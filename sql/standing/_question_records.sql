@@ -27,7 +27,8 @@ BEGIN
             || timestamptz_send(coalesce(resolved_at, '-infinity'))
             || (boolsend(outcome) || boolsend(fresh)) AS packed
         FROM
-            skill._record(forecast, repeated),
+            -- Under any reference: the check works out the known rates for less.
+            skill._ranked_rows('own', forecast, repeated),
             LATERAL (SELECT coalesce(resolved_at, forecast_at) AS at) AS dated
         -- Sorting here leaves the packing to parallel workers.
         ORDER BY 1

@@ -17,7 +17,7 @@ SELECT
     checked_at,
     pinned
 FROM skill._standing
-WHERE series <> '';
+WHERE is_series;
 
 COMMENT ON VIEW skill.series_standing IS 'The current verdict on each model, series by series.';
 COMMENT ON COLUMN skill.series_standing.forecaster IS 'The model.';

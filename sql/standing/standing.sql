@@ -16,7 +16,7 @@ SELECT
     checked_at,
     pinned
 FROM skill._standing
-WHERE series = '';
+WHERE NOT is_series;
 
 COMMENT ON VIEW skill.standing IS 'The current verdict on each source of yes/no forecasts.';
 COMMENT ON COLUMN skill.standing.forecaster IS 'The source.';

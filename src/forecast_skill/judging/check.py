@@ -23,6 +23,9 @@ COLUMNS = (
     *("in_ensemble", "reason", "n", "skill", "skill_low", "skill_high"),
     *("window_skill", "window_low", "window_high", "evidence", "checked_at"),
 )
+_POOLED_RATE = """
+    SELECT skill._reference_rate('pooled', NULL, NULL, count(*), count(*) FILTER (WHERE outcome))
+    FROM skill._scored(%s)"""
 _UNDATED = """
     SELECT count(*) FROM skill._resolved
     WHERE fault IS NULL AND isfinite(forecast_at) IS NOT TRUE"""
@@ -67,9 +70,7 @@ def _fetch(database: Database, policy: Policy) -> Backlog:
     }
     pooled_rate = None
     if policy.reference == "pooled":
-        pooled_rate = database.value(
-            "SELECT avg(outcome::int)::float8 FROM skill._record(%s)", [policy.forecast]
-        )
+        pooled_rate = database.value(_POOLED_RATE, [policy.forecast])
 
     backlog = Backlog()
 

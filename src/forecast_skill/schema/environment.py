@@ -33,13 +33,15 @@ END $$"""
 # stop the upgrade, because only an upgraded database can be bound again.
 _WRITE_ADAPTER = """
 DO $$ BEGIN
-    SET LOCAL check_function_bodies = on;
-    PERFORM skill._write_adapter() WHERE EXISTS (SELECT FROM skill._binding);
-EXCEPTION
-    WHEN undefined_table OR undefined_column OR undefined_function OR cannot_coerce
-        OR invalid_schema_name
-    THEN RAISE WARNING 'The binding no longer fits %: %. Run: forecast-skill bind ROLE=NAME',
-        skill._bound('table'), SQLERRM;
+    IF EXISTS (SELECT FROM skill._binding) THEN
+        SET LOCAL check_function_bodies = off;
+        PERFORM skill._write_adapter();
+        SET LOCAL check_function_bodies = on;
+        IF skill._binding_problem() IS NOT NULL THEN
+            RAISE WARNING 'Warning: %. Run: forecast-skill bind ROLE=NAME',
+                skill._binding_problem();
+        END IF;
+    END IF;
 END $$"""
 
 

@@ -3,7 +3,7 @@
 The steps are SQL functions, in migrations/swap/, which exist only while a swap runs.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from psycopg.sql import quote
@@ -27,22 +27,24 @@ DO $$ BEGIN PERFORM set_config('role', current_setting('skill.deploying_role'), 
 def swap(old: str, new: str) -> Iterator[None]:
     """Up or down. Inside the block there are only tables, for the revision to change."""
     steps = read_folder(MIGRATIONS / "swap").values()
-    before, after = ({*map(object_name, files_at(r)), *table_names(r)} for r in (old, new))
+    before, after = _names(old), _names(new)
+    added = [name for name in after if name not in before]
 
     for script in (_ACT_AS_OWNER, *steps):
         execute(script)
-    execute(f"SELECT skill._swap_out({_array(before)}, {_array(after - before)})")
+    execute(f"SELECT skill._swap_out({quote(before)}, {quote(added)})")
     yield
     for path, script in files_at(new).items():
         if (name := object_name(path)).startswith("_"):
             execute(script)
         else:
             execute(f"SELECT skill._swap_in('{name}', $file$\n{script}$file$)")
-    execute(f"SELECT skill._swap_forward({_array(before)})")
-    execute(f"SELECT skill._swap_restore_grants({_array(after)})")
+    execute(f"SELECT skill._swap_forward({quote(before)})")
+    execute(f"SELECT skill._swap_restore_grants({quote(after)})")
     drop_created(list(steps))
     execute(_ACT_AS_BEFORE)
 
 
-def _array(names: Iterable[str]) -> str:
-    return quote(sorted(names))
+def _names(revision: str) -> list[str]:
+    """Each after those that it uses."""
+    return [*sorted(table_names(revision)), *map(object_name, files_at(revision))]

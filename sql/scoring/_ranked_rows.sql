@@ -1,0 +1,46 @@
+CREATE OR REPLACE FUNCTION skill._ranked_rows(
+    reference text DEFAULT NULL, forecast text DEFAULT NULL, repeated bigint[] DEFAULT NULL
+)
+RETURNS TABLE (
+    row_serial numeric,
+    forecaster text,
+    question_id text,
+    topic text,
+    probability float8,
+    outcome boolean,
+    forecast_at timestamptz,
+    resolved_at timestamptz,
+    loss float8,
+    known_loss float8,
+    fresh boolean
+)
+LANGUAGE sql STABLE PARALLEL SAFE
+AS $$
+    SELECT
+        r.*,
+        coalesce(
+            coalesce(r.resolved_at, r.forecast_at) > s.fresh_after,
+            r.row_serial > s.fresh_after_row,
+            s.forecaster IS NULL)
+    FROM (
+        SELECT
+            row_serial, forecaster, question_id, topic, probability, outcome, forecast_at,
+            resolved_at, loss, NULL::float8 AS known_loss
+        FROM skill._scored(forecast, repeated)
+        WHERE coalesce(reference, (SELECT p.reference FROM skill.policy AS p)) <> 'known'
+        UNION ALL
+        SELECT
+            row_serial, forecaster, question_id, topic, probability, outcome, forecast_at,
+            resolved_at, loss, skill.brier_loss(known_rate, outcome)
+        FROM skill._known_rates(forecast, repeated)
+        WHERE coalesce(reference, (SELECT p.reference FROM skill.policy AS p)) = 'known'
+    ) AS r
+    -- On the whole key, not on is_series, so that the planner drops the join if nobody reads fresh.
+    LEFT JOIN skill._standing AS s
+        ON s.forecaster = r.forecaster AND s.series = ''
+        AND (s.fresh_after IS NOT NULL OR s.fresh_after_row IS NOT NULL)
+$$;
+
+COMMENT ON FUNCTION skill._ranked_rows IS
+'The scored rows that this reference, or the policy''s, can rank. known_loss costs a sort, and is
+NULL under the others. A row is fresh unless it dates from before its source was reinstated.';

@@ -1,0 +1,150 @@
+"""An upgrade replaces every view and function, beside what others have built on them."""
+
+import psycopg
+import pytest
+
+from forecast_skill.schema.revisions import known_revisions
+from tests.support import engine
+from tests.support.checkouts import RELEASED_REVISION
+from tests.support.office import spawn
+from tests.support.processes import finish, psql, schema_dump, started, waiting
+from tests.support.readings import fill, queries
+
+HEAD = known_revisions()[-1]
+REVISION = "SELECT version_num FROM skill.alembic_version"
+
+
+@pytest.fixture
+def behind(db):
+    fill(db)
+    db.run("downgrade", RELEASED_REVISION)
+    return db
+
+
+@pytest.mark.parametrize(
+    ("definition", "name"),
+    [
+        ("VIEW mine AS SELECT count(*) FROM skill._resolved", "view mine"),
+        ("VIEW mine AS SELECT count(*) FROM skill._forecasts()", "view mine"),
+        ("TABLE mine AS SELECT 1; CREATE INDEX ON mine (skill._rank_key(1))", "index mine_"),
+    ],
+    ids=["view on a view", "view on a function", "index"],
+)
+def test_what_depends_on_a_private_object_stops_the_upgrade(server, behind, definition, name):
+    behind.execute(f"CREATE {definition}")
+    before, rows = schema_dump(server, behind), behind.rows("TABLE mine")
+    message = behind.run("upgrade", expect=1).stderr
+    assert name in message
+    assert "CASCADE" not in message
+    assert (schema_dump(server, behind), behind.rows("TABLE mine")) == (before, rows)
+
+
+def test_whatever_is_built_on_public_objects_goes_on_working(behind):
+    behind.execute("""
+        CREATE MATERIALIZED VIEW kept AS SELECT count(*) FROM skill.scored;
+        CREATE VIEW skill.mine AS SELECT count(*) FROM skill.standing;
+        CREATE FUNCTION best() RETURNS SETOF skill.leaderboard LANGUAGE sql
+        BEGIN ATOMIC SELECT * FROM skill.leaderboard WHERE rank = 1; END;
+        CREATE TABLE mine (p float8, loss float8 GENERATED ALWAYS AS (skill.brier_loss(p, true)) STORED);
+        CREATE INDEX ON mine (skill.brier_index(loss))""")
+    behind.run("upgrade")
+    behind.execute("REFRESH MATERIALIZED VIEW kept")
+    assert (behind.value("TABLE kept"), behind.value("TABLE skill.mine")) == (120, 2)
+    assert behind.value("SELECT forecaster FROM best()") == "good"
+    assert behind.value("INSERT INTO mine VALUES (0.5) RETURNING loss") == 0.25
+
+
+def test_a_name_that_someone_has_taken_is_not_overwritten(behind):
+    behind.execute("CREATE FUNCTION skill._scored() RETURNS integer RETURN 7")
+    assert "skill._scored() is not ours" in behind.run("upgrade", expect=1).stderr
+    assert behind.value("SELECT skill._scored()") == 7
+
+
+def test_a_grant_on_all_objects_covers_the_new_ones(server, behind):
+    role = server.role()
+    behind.execute(f"""
+        REVOKE ALL ON ALL FUNCTIONS IN SCHEMA skill FROM public;
+        ALTER DEFAULT PRIVILEGES REVOKE ALL ON FUNCTIONS FROM public;
+        GRANT USAGE ON SCHEMA skill TO {role};
+        GRANT SELECT ON ALL TABLES IN SCHEMA skill, public TO {role};
+        GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA skill TO {role}""")
+    behind.run("upgrade")
+    with server.session(behind, role) as reader:
+        for query in queries(behind):
+            count = f"SELECT count(*) FROM {query}"
+            assert reader.value(count) == behind.value(count)
+
+
+def test_narrow_grants_stay_as_narrow_and_revoked_ones_stay_revoked(server, behind):
+    role = server.role()
+    behind.execute(f"""
+        GRANT USAGE ON SCHEMA skill TO {role};
+        GRANT SELECT (forecaster) ON skill.standing, skill._weights TO {role};
+        REVOKE ALL ON FUNCTION skill.brier_index, skill._rank_key FROM public""")
+    behind.run("upgrade")
+    with server.session(behind, role) as reader:
+        assert reader.value("SELECT count(forecaster) FROM skill.standing") == 2
+        assert reader.value("SELECT count(forecaster) FROM skill._weights") == 2
+        for refused in (
+            "SELECT reason FROM skill.standing",
+            "TABLE skill.scored",
+            "SELECT skill.brier_index(0)",
+            "SELECT skill._rank_key(0)",
+            "SELECT skill.refresh()",
+        ):
+            with pytest.raises(psycopg.errors.InsufficientPrivilege):
+                reader.execute(refused)
+
+
+@pytest.mark.parametrize("way", ["as a superuser", "offline"])
+def test_every_way_of_upgrading_gives_the_same_schema_and_owner(server, behind, way):
+    if way == "offline":
+        script = spawn("alembic", "upgrade", f"{RELEASED_REVISION}:head", "--sql").stdout
+        psql(server, behind, script)
+    else:
+        spawn("alembic", "upgrade", "head", DATABASE_URL=server.cluster.url(behind.name))
+    with server.database() as fresh:
+        assert schema_dump(server, behind) == schema_dump(server, fresh)
+    assert list(behind.leaderboard()) == ["good", "bad"]
+
+
+@pytest.mark.parametrize(
+    ("rename", "role", "name"),
+    [
+        ("point_probability TO new", "probability", "point_probability"),
+        ("outcome TO new", "outcome", "outcome"),
+        ("TO new", "table", "forecast_resolution"),
+    ],
+)
+def test_a_binding_that_no_longer_fits_can_be_mended_after_the_upgrade(behind, rename, role, name):
+    behind.execute(f"ALTER TABLE forecast_resolution RENAME {rename}")
+    assert "the binding no longer fits" in behind.run("upgrade").stderr
+    assert name in behind.run("check", expect=1).stderr.partition("no longer fits")[2]
+    behind.run("bind", f"{role}=new")
+    assert list(behind.leaderboard()) == ["good", "bad"]
+
+
+def test_it_waits_for_a_reader_and_holds_up_neither_others_nor_the_host(behind):
+    with (
+        engine.long_transaction(behind, "TABLE skill.standing") as reader,
+        engine.traffic(behind),
+        engine.traffic(behind, "TABLE skill.leaderboard"),
+        started(behind, "upgrade") as upgrade,
+    ):
+        assert "skill.standing is busy" in upgrade.stdout.readline()
+        reader.execute("TABLE skill.scored")
+        reader.rollback()
+        finish(upgrade)
+    assert behind.value(REVISION) == HEAD
+
+
+def test_it_waits_for_a_running_check(behind):
+    with (
+        engine.long_transaction(behind, "SELECT skill.refresh()") as check,
+        started(behind, "upgrade") as upgrade,
+    ):
+        waiting(behind, "_swap_out")
+        check.execute("TABLE skill.standing")
+        check.commit()
+        finish(upgrade)
+    assert behind.value(REVISION) == HEAD
