@@ -27,7 +27,11 @@ class Failure(Exception):
     """Something went wrong that is no bug: the cause and, on the next line, the way out."""
 
     def __init__(self, cause: str, way_out: str | None = None) -> None:
-        super().__init__(f"{cause}\n{way_out}" if way_out else cause)
+        super().__init__(hide_passwords(f"{cause}\n{way_out}" if way_out else cause))
+
+
+class BadUsage(Failure):
+    """An option is wrong, whatever the database holds. A command exits with 2."""
 
 
 def hide_passwords(text: str) -> str:
@@ -35,8 +39,7 @@ def hide_passwords(text: str) -> str:
 
 
 def error_text(failure: Failure) -> str:
-    lines = hide_passwords(str(failure)).split("\n")
-    return "Error: " + "\n".join(map(printable, lines))
+    return "Error: " + "\n".join(map(printable, str(failure).split("\n")))
 
 
 def explain(error: psycopg.Error) -> Failure:
@@ -59,3 +62,6 @@ def explained() -> Iterator[None]:
         yield
     except psycopg.Error as error:
         raise explain(error) from error
+    except UnicodeEncodeError as error:
+        text = error.object[error.start : error.end]
+        raise Failure(f"{text!a} is not valid {error.encoding} text") from None

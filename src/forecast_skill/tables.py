@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from decimal import Decimal
 
+from forecast_skill import boards
 from forecast_skill.database import Database
 from forecast_skill.output import Row, table
 
@@ -13,11 +14,6 @@ _REASONS = (
 )
 _SCORES = ["rank", "forecaster", "n", "base_rate", "brier"]
 _MOST_MISSING = 20
-_TOO_SHORT = """
-    SELECT series, forecaster AS "not ranked", n AS scored, excluded, open, minimum - n AS needs
-    FROM skill.series_scores, (SELECT (SELECT min_questions FROM skill.policy) AS minimum) AS policy
-    WHERE n < minimum AND %s IN ('', series)
-    ORDER BY n DESC, series, forecaster"""
 
 
 def verdict_table(verdicts: Sequence[Row]) -> str:
@@ -48,17 +44,10 @@ def live_leaderboard_table(rows: Sequence[Row]) -> str:
     return table(rows, [*_SCORES, "reference_brier", "skill", "std_error", "brier_index"])
 
 
-def leaderboard_page(database: Database) -> str:
+def leaderboard_page(database: Database, rows: Sequence[Row] | None = None) -> str:
     """The stored leaderboard, then who is missing from it and why."""
-    rows = database.rows("SELECT * FROM skill.leaderboard")
-    ranked = [row["forecaster"] for row in rows if row["rank"] is not None]
-    missing = database.rows(
-        "SELECT *, (SELECT reference = 'known' FROM skill.policy) AS needs_times "
-        "FROM skill.coverage WHERE (forecaster IS NULL OR forecaster <> ALL (%s)) "
-        "AND scored + open + excluded + other_status > 0 "
-        'ORDER BY forecaster IS NOT NULL, scored DESC, forecaster COLLATE "C"',
-        [ranked],
-    )
+    rows = boards.sources(database).as_dicts() if rows is None else rows
+    missing = boards.missing_sources(database, rows)
 
     parts = ["Nobody is on the leaderboard yet."]
     if rows:
@@ -79,7 +68,7 @@ def leaderboard_page(database: Database) -> str:
         parts.append(table(reasons, ["not ranked", "why"]))
     if len(missing) > _MOST_MISSING:
         parts.append(f"{len(missing) - _MOST_MISSING} more are in skill.coverage.")
-    if not rows and database.value("SELECT EXISTS (SELECT FROM skill.series_forecast)"):
+    if not rows and boards.has_series(database):
         parts.append("Models of series are in: forecast-skill leaderboard --series")
     return "\n\n".join(parts)
 
@@ -90,7 +79,7 @@ def series_page(database: Database, rows: Sequence[Row], *, missing_from: str | 
     if rows:
         columns = ["series", *(column for column in rows[0] if column != "series")]
         parts = [table(rows, columns), "skill = 1 - error / naive_error, the random walk's error."]
-    missing = database.rows(_TOO_SHORT, [missing_from])
+    missing = [] if missing_from is None else boards.missing_models(database, missing_from or None)
     if missing:
         parts.append(table(missing[:_MOST_MISSING], list(missing[0])))
     if len(missing) > _MOST_MISSING:

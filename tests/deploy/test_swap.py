@@ -45,7 +45,8 @@ def test_whatever_is_built_on_public_objects_goes_on_working(behind):
         CREATE VIEW skill.mine AS SELECT count(*) FROM skill.standing;
         CREATE FUNCTION best() RETURNS SETOF skill.leaderboard LANGUAGE sql
         BEGIN ATOMIC SELECT * FROM skill.leaderboard WHERE rank = 1; END;
-        CREATE TABLE mine (p float8, loss float8 GENERATED ALWAYS AS (skill.brier_loss(p, true)) STORED);
+        CREATE TABLE mine (
+            p float8, loss float8 GENERATED ALWAYS AS (skill.brier_loss(p, true)) STORED);
         CREATE INDEX ON mine (skill.brier_index(loss))""")
     behind.run("upgrade")
     behind.execute("REFRESH MATERIALIZED VIEW kept")

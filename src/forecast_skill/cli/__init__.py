@@ -12,19 +12,16 @@ import click
 
 from forecast_skill.cli import analyst, cron, deploy, files, operator
 from forecast_skill.cli.options import database_url
-from forecast_skill.errors import Failure, error_text, hide_passwords
+from forecast_skill.errors import Failure, error_text, explained, hide_passwords
 
 
 class _Program(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with explained():
+                return super().invoke(ctx)
         except Failure as failure:
             print(error_text(failure), file=sys.stderr)
-            ctx.exit(1)
-        except UnicodeEncodeError as error:
-            text = error.object[error.start : error.end]
-            print(f"Error: {text!a} is not valid {error.encoding} text", file=sys.stderr)
             ctx.exit(1)
         except click.UsageError as error:
             # A URL in the wrong place would be echoed whole.

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from forecast_skill import monitoring
+from forecast_skill import api, monitoring
 from forecast_skill.cli import options
 from forecast_skill.errors import Failure, error_text
 from forecast_skill.output import print_rows
-from forecast_skill.tables import skipped_line, verdict_table
+from forecast_skill.tables import verdict_table
 
 _CHANGED = 3
 
@@ -54,34 +54,24 @@ def check(
       forecast-skill check --quiet
       forecast-skill check --policy stricter.toml
     """
-    from forecast_skill.judging.check import COLUMNS, run_check
+    with options.calling(timeout) as url:
+        rows = api.check(url, dry_run=dry_run, policy=policy_changes, quiet=quiet, timeout=timeout)
 
-    with options.open_database(timeout) as database:
-        result = run_check(database, dry_run=dry_run, policy_changes=policy_changes)
-
-    changes = [verdict for verdict in result.verdicts if verdict["changed"]]
-    shown = changes if quiet else result.verdicts
-    if quiet and not changes and output_format != "json":
+    if quiet and not rows and output_format != "json":
         return
     if output_format != "table":
-        print_rows(shown, COLUMNS, output_format)
-    elif shown:
-        print(verdict_table(shown))
+        print_rows(rows.as_dicts(), rows.columns, output_format)
+    elif rows:
+        print(verdict_table(rows.as_dicts()))
     else:
         print("No forecast names its source yet, so there is nobody to judge.", file=sys.stderr)
 
-    if changes or not quiet:
-        for rule in result.skipped:
-            print(skipped_line(rule), file=sys.stderr)
-        if result.undated:
-            print(
-                f"Left out {result.undated} rows that have no forecast time: "
-                "the known reference needs one.",
-                file=sys.stderr,
-            )
+    if rows or not quiet:
+        for note in rows.notes:
+            print(note, file=sys.stderr)
         if dry_run or policy_changes is not None:
             print("Dry run: nothing was written.", file=sys.stderr)
-    if changes and fail_on_change:
+    if fail_on_change and any(row.changed for row in rows):
         sys.exit(_CHANGED)
 
 
@@ -104,23 +94,21 @@ def health(output_format: str, timeout: int) -> None:
       forecast-skill health --format prometheus > forecast_skill.prom
     """
     try:
-        with (
-            options.open_database(timeout, exit_status=monitoring.UNKNOWN) as database,
-            database.transaction(reads_host=False),
-        ):
-            probes, columns = database.result("SELECT * FROM skill.system_health")
+        with options.calling(timeout, exit_status=monitoring.UNKNOWN) as url:
+            rows = api.health(url, timeout=timeout)
     except Failure as failure:
         print(error_text(failure), file=sys.stderr)
         sys.exit(monitoring.UNKNOWN)
     except KeyboardInterrupt:
         sys.exit(monitoring.UNKNOWN)
 
+    probes = rows.as_dicts()
     if output_format == "prometheus":
         print(monitoring.prometheus(probes))
     elif output_format == "table":
         print(monitoring.page(probes))
     else:
-        print_rows(probes, columns, output_format)
+        print_rows(probes, rows.columns, output_format)
     sys.exit(monitoring.exit_status(probes))
 
 

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from forecast_skill import attribution
+from forecast_skill import api, arguments, attribution
 from forecast_skill.cli import options
 from forecast_skill.database import Database
 from forecast_skill.errors import Failure
@@ -16,7 +16,7 @@ from forecast_skill.schema.revisions import known_revisions
 _index_wait = click.option(
     "--index-wait",
     metavar="SECONDS",
-    type=click.IntRange(1, indexes.LONGEST_WAIT),
+    type=arguments.TYPES["index_wait"],
     default=indexes.DEFAULT_WAIT,
     show_default=True,
     help="How long building an index may wait for older transactions before it is put off.",
@@ -43,12 +43,11 @@ def upgrade(revision: str, binding: dict[str, str], as_sql: bool, index_wait: in
     Example:
       forecast-skill upgrade --bind question=qid --bind forecast_at=created_at
     """
-    from forecast_skill.schema import migrate
-
-    migrate.upgrade(
-        options.chosen_url(), revision, binding=binding, as_sql=as_sql, index_wait=index_wait
-    )
-    if not as_sql:
+    with options.calling() as url:
+        rows = api.upgrade(url, revision, bind=binding, sql=as_sql, index_wait=index_wait)
+    if as_sql:
+        print(rows[0].sql, end="")
+    else:
         print("Upgraded. `forecast-skill status` shows how the table is read.", file=sys.stderr)
 
 

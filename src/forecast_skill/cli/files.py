@@ -1,40 +1,17 @@
 """Commands that read or write a file."""
 
-import io
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import click
 
+from forecast_skill import api
+from forecast_skill.arguments import TYPES
 from forecast_skill.cli import options
 from forecast_skill.errors import Failure
-from forecast_skill.loading.cells import LONGEST_NAME
-from forecast_skill.loading.request import Request
 from forecast_skill.output import printable
-
-
-def _zone(_: click.Context, __: click.Parameter, name: str | None) -> ZoneInfo | None:
-    try:
-        return None if name is None else ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise click.BadParameter(f"{name!r} is not a zone such as Europe/Paris or UTC") from None
-
-
-def _encoding(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
-    try:
-        return None if name is None else io.TextIOWrapper(io.BytesIO(), name).encoding
-    except LookupError:
-        raise click.BadParameter(f"{name!r} is not an encoding such as cp1252 or utf-16") from None
-
-
-def _name(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
-    if name is not None and not (0 < len(name.strip()) <= LONGEST_NAME and name.isprintable()):
-        raise click.BadParameter(f"a name has 1 to {LONGEST_NAME} printable characters")
-    return name and name.strip()
-
 
 _READING = [
     click.option("--series", is_flag=True, help="The file holds point forecasts of series."),
@@ -47,21 +24,19 @@ _READING = [
         help="The file's column for a role; nothing after = leaves it out. resolved=WORD and "
         "open=WORD name the file's statuses. May be repeated.",
     ),
-    click.option("--forecaster", metavar="NAME", callback=_name, help="For rows that name none."),
+    click.option(
+        "--forecaster", metavar="NAME", type=TYPES["forecaster"], help="For rows that name none."
+    ),
     click.option("--percent", is_flag=True, help="A probability of 30 means 30%."),
-    click.option(
-        "--decimal", type=click.Choice(["point", "comma"]), help="How to read 1.234 and 1,234."
-    ),
-    click.option(
-        "--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read 03/04/2026."
-    ),
+    click.option("--decimal", type=TYPES["decimal"], help="How to read 1.234 and 1,234."),
+    click.option("--date-order", type=TYPES["date_order"], help="How to read 03/04/2026."),
     click.option(
         "--timezone",
         metavar="ZONE",
-        callback=_zone,
+        type=TYPES["timezone"],
         help="Of times without one. Default: the binding's, which is UTC unless set.",
     ),
-    click.option("--encoding", metavar="NAME", callback=_encoding, help="Default: UTF-8."),
+    click.option("--encoding", metavar="NAME", type=TYPES["encoding"], help="Default: UTF-8."),
 ]
 
 
@@ -77,7 +52,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 @reading_options
 @click.option(
     "--on-match",
-    type=click.Choice(["keep", "replace", "add"]),
+    type=TYPES["on_match"],
     help="For a row that contradicts a stored forecast or cannot be told from one. Default: stop.",
 )
 @click.option("--dry-run", is_flag=True, help="Try it all, then roll it back.")
@@ -94,15 +69,12 @@ def load(**arguments: Any) -> None:
       forecast-skill load mine.csv --forecaster me --map probability=Chance --percent
       forecast-skill load --series gold.csv.gz --dry-run
     """
-    from forecast_skill.loading.load import load_file
+    from forecast_skill.loading.load import show_load
 
-    request = Request(**arguments)
-    if request.series and request.on_match == "add":
-        raise click.UsageError("--on-match add does not go with --series: an origin is stored once")
-    with options.open_database() as database:
-        loaded = load_file(database, request)
-    loaded.show()
-    if not request.dry_run and (loaded.counts.added or loaded.counts.updated):
+    with options.calling() as url:
+        rows = api.load(url, map=arguments.pop("mapping"), **arguments)
+    show_load(rows)
+    if any(not row.dry_run and (row.added or row.updated) for row in rows):
         print("`forecast-skill check` now ranks and judges them.", file=sys.stderr)
 
 

@@ -10,8 +10,9 @@ from typing import Any
 
 import click
 
+from forecast_skill import arguments, progress
 from forecast_skill.database import Database
-from forecast_skill.errors import Failure, error_text
+from forecast_skill.errors import BadUsage, Failure, error_text
 from forecast_skill.policy import read_policy_file
 
 _GRACE_SECONDS = 2
@@ -58,8 +59,8 @@ policy_file = click.option(
 timeout = click.option(
     "--timeout",
     metavar="SECONDS",
-    type=click.IntRange(0, 1_000_000),
-    default=900,
+    type=arguments.TYPES["timeout"],
+    default=arguments.DEFAULT_TIMEOUT,
     show_default=True,
     help="Give up after this long, so that runs cannot pile up. 0 waits for ever.",
 )
@@ -72,7 +73,16 @@ def chosen_url() -> str | None:
 
 @contextmanager
 def open_database(timeout: int = 0, *, exit_status: int = 1) -> Iterator[Database]:
-    """The server enforces the timeout. A timer backs it up, for a server that has gone silent."""
+    with calling(timeout, exit_status=exit_status) as url, Database.open(url, timeout) as database:
+        yield database
+
+
+@contextmanager
+def calling(timeout: int = 0, *, exit_status: int = 1) -> Iterator[str | None]:
+    """Gives the URL for a function of the API, which then speaks and fails as a command does.
+
+    The server enforces the timeout. A timer backs it up, for a server that has gone silent.
+    """
 
     def give_up() -> None:
         failure = Failure(f"gave up after {timeout} s", "Check the server, or raise --timeout.")
@@ -83,7 +93,9 @@ def open_database(timeout: int = 0, *, exit_status: int = 1) -> Iterator[Databas
     if timeout:
         timer.start()
     try:
-        with Database.open(chosen_url(), timeout) as database:
-            yield database
+        with progress.routed(to_log=False):
+            yield chosen_url()
+    except BadUsage as error:
+        raise click.UsageError(str(error)) from None
     finally:
         timer.cancel()

@@ -1,14 +1,15 @@
 """The command that shows what the check would have done."""
 
 import sys
-from datetime import date, datetime
+from datetime import datetime
 from typing import Any
 
 import click
 
+from forecast_skill import api
 from forecast_skill.cli import options
 from forecast_skill.output import print_rows
-from forecast_skill.tables import ensemble_table, skipped_line, verdict_table
+from forecast_skill.tables import ensemble_table, verdict_table
 
 _DATE = click.DateTime(["%Y-%m-%d"])
 
@@ -37,38 +38,14 @@ def replay(
       forecast-skill replay --policy stricter.toml
       forecast-skill replay --since 2025-01-01 --ensembles --format json
     """
-    from forecast_skill.replay import ensembles as scores
-    from forecast_skill.replay.past import Past
-    from forecast_skill.replay.run import COLUMNS, run_replay
+    with options.calling() as url:
+        rows = api.replay(url, policy=policy_changes, since=since, until=until, ensembles=ensembles)
 
-    first, end = since.date() if since else date.min, until.date() if until else date.max
-    if first >= end:
-        raise click.UsageError("--since must be before --until.")
-    with options.open_database() as database:
-        if ensembles:
-            database.value("SELECT skill._require('scoring ensembles', 'question')")
-        past = Past.read(database, policy_changes)
-    result = run_replay(past, first, end, _show_progress)
-
-    for rule in past.skipped:
-        print(skipped_line(rule), file=sys.stderr)
-    if past.undated:
-        print(f"Left out {past.undated} scored rows without a resolution time.", file=sys.stderr)
-    rows = result.scoreboard.rows()
-    if output_format == "table":
-        if not ensembles:
-            print(verdict_table(result.changes) if result.changes else "No standing changed.")
-            print()
-        print(ensemble_table(rows, result.scoreboard.unanswered))
-    elif ensembles:
-        print_rows(rows, scores.COLUMNS, output_format)
-    else:
-        print_rows(result.changes, COLUMNS, output_format)
-
-
-def _show_progress(done: int, total: int) -> None:
-    on_terminal = sys.stderr.isatty()
-    steps = 100 if on_terminal else 10
-    if done * steps // total > (done - 1) * steps // total:
-        end = "\r" if on_terminal and done < total else "\n"
-        print(f"Replayed {done} of {total} nights.", end=end, file=sys.stderr, flush=True)
+    for note in rows.notes:
+        print(note, file=sys.stderr)
+    if output_format != "table":
+        print_rows(rows.as_dicts(), rows.columns, output_format)
+        return
+    if not ensembles:
+        print(verdict_table(rows.as_dicts()) if rows else "No standing changed.", end="\n\n")
+    print(ensemble_table(rows.ensembles.as_dicts(), rows.unanswered))

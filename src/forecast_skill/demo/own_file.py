@@ -1,5 +1,6 @@
 """The demo on a newcomer's own file: load it, judge it, and show who is ahead."""
 
+from forecast_skill import boards
 from forecast_skill.database import Database
 from forecast_skill.demo.cluster import demo_server
 from forecast_skill.judging.check import run_check
@@ -27,10 +28,9 @@ def rank_file(request: Request, *, keep: bool) -> None:
 
 
 def _page(database: Database) -> str:
-    page = leaderboard_page(database)
-    if database.value("SELECT EXISTS (SELECT FROM skill.leaderboard)"):
-        return page
-    early = database.rows("SELECT * FROM skill.leaderboard_for(min_questions => 1)")
+    stored = boards.sources(database).as_dicts()
+    page = leaderboard_page(database, stored)
+    early = [] if stored else boards.sources(database, {"min_questions": 1}).as_dicts()
     if not early:
         return page
     return (
@@ -39,5 +39,5 @@ def _page(database: Database) -> str:
 
 
 def _series_page(database: Database) -> str:
-    rows = database.rows("SELECT * FROM skill.series_leaderboard_for(min_questions => 1)")
+    rows = boards.models(database, None, {"min_questions": 1}).as_dicts()
     return series_page(database, rows, missing_from="")

@@ -45,9 +45,9 @@ def _let_time_pass(database: Database) -> None:
     changes = []
     for batch in range(_MOST_BATCHES):
         engine.write_generated(database.connection, batch, _BATCH)
-        verdicts = run_check(database).verdicts
-        changes += [verdict for verdict in verdicts if verdict["changed"]]
-        standings = {verdict["forecaster"]: verdict["standing"] for verdict in verdicts}
+        rows = run_check(database).standings
+        changes += [vars(row) for row in rows if row.changed]
+        standings = {row.forecaster: row.standing for row in rows}
         if (standings["ai_agent"], standings["monte_carlo"]) == ("promoted", "retired"):
             break
     print(f"{verdict_table(changes)}\n")
@@ -58,7 +58,7 @@ def _judge_gold(database: Database) -> None:
     _say("""4. The engine mixes three models of gold with weights fixed in code. On generated weekly
         prices, each is held to the random walk, and the weights are learnt.""")
     gold.write(database.connection, gold.forecasts(weeks=120))
-    verdicts = [verdict for verdict in run_check(database).verdicts if verdict["series"]]
+    verdicts = [vars(row) for row in run_check(database).standings if row.series]
     rows = database.rows("""
         SELECT forecaster, n, error, naive_error, skill, standing, weight
         FROM skill.series_leaderboard JOIN skill.series_weights USING (series, forecaster)

@@ -4,22 +4,23 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import Generic, TypeVar
 
-from forecast_skill.output import Row
+T = TypeVar("T")
 
 # About 70 MB of records.
 _MOST_ROWS_WAITING = 2_000_000
 
 
-class Backlog:
+class Backlog(Generic[T]):
     """Jobs that wait their turn. While they hold too many rows, adding one runs the oldest."""
 
     def __init__(self) -> None:
-        self.results: list[Row] = []
-        self._jobs: deque[tuple[Callable[[], Row], int]] = deque()
+        self.results: list[T] = []
+        self._jobs: deque[tuple[Callable[[], T], int]] = deque()
         self._rows = 0
 
-    def add(self, job: Callable[[], Row], rows: int) -> None:
+    def add(self, job: Callable[[], T], rows: int) -> None:
         self._jobs.append((job, rows))
         self._rows += rows
         while self._rows > _MOST_ROWS_WAITING:

@@ -3,7 +3,8 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -13,10 +14,13 @@ from forecast_skill.judging.clock import as_time
 from forecast_skill.judging.decision import Verdict, decide
 from forecast_skill.judging.figures import Figures
 from forecast_skill.judging.questions import Questions
-from forecast_skill.judging.records import Record, Subject, question_records, series_records
+from forecast_skill.judging.records import Record, question_records, series_records
 from forecast_skill.judging.series import Series
+from forecast_skill.judging.subject import Subject, listing_order
 from forecast_skill.output import Row
 from forecast_skill.policy import Policy
+from forecast_skill.results import Standing
+from forecast_skill.tables import skipped_line
 
 COLUMNS = (
     *("forecaster", "series", "from_standing", "standing", "changed", "final", "pinned"),
@@ -33,12 +37,53 @@ _UNDATED = """
 
 @dataclass(frozen=True)
 class Check:
-    #: A row for each source and series, with COLUMNS among its keys.
+    #: The standings as they are stored: dicts, with COLUMNS among their keys.
     verdicts: list[Row]
     #: The rows of skill._skipped_rules.
     skipped: list[dict[str, Any]]
     #: How many rows the `known` reference left out, for want of a forecast time.
     undated: int
+    standings: list[Standing] = field(default_factory=list)
+
+    def notes(self) -> list[str]:
+        notes = list(map(skipped_line, self.skipped))
+        if self.undated:
+            notes.append(
+                f"Left out {self.undated} rows that have no forecast time: "
+                "the known reference needs one."
+            )
+        return notes
+
+
+@dataclass(frozen=True)
+class _State:
+    """A subject's row of skill._subjects."""
+
+    first_open: bytes
+    standing: str | None
+    reason: str
+    final: bool
+    pinned: bool
+    window_fired: bool
+    final_n: int | None
+    final_loss: float | None
+    is_reference: bool
+    now: datetime
+
+
+@dataclass(frozen=True)
+class _Kept:
+    """What is stored beside a standing, for the ensemble, health and the next check."""
+
+    merit: float
+    window_fired: bool
+    #: The record as it was when a retirement became final, and whether that has been undermined.
+    final_n: int | None = None
+    final_loss: float | None = None
+    unsupported: bool = False
+
+
+_Judged = tuple[Subject, Standing, _Kept]
 
 
 def run_check(
@@ -52,34 +97,37 @@ def run_check(
         with backlog.finishing():
             if write:
                 database.value("SELECT skill.refresh()")
-        verdicts = sorted(backlog.results, key=lambda row: (row["series"] or "", row["forecaster"]))
+        judged = sorted(backlog.results, key=lambda result: listing_order(result[0]))
+        stored: list[Row] = [vars(standing) | vars(kept) for _, standing, kept in judged]
         if write:
             database.value(
                 "SELECT skill._store_verdicts(%s, %s)",
-                [json.dumps(asdict(policy)), json.dumps(verdicts, default=str)],
+                [json.dumps(asdict(policy)), json.dumps(stored, default=str)],
             )
         undated = database.value(_UNDATED) if policy.reference == "known" else 0
-        return Check(verdicts, database.rows("SELECT * FROM skill._skipped_rules"), undated)
+        skipped = database.rows("SELECT * FROM skill._skipped_rules")
+    return Check(stored, skipped, undated, [standing for _, standing, _ in judged])
 
 
-def _fetch(database: Database, policy: Policy) -> Backlog:
-    """A job for every source and series, with its record if it has one."""
+def _fetch(database: Database, policy: Policy) -> Backlog[_Judged]:
+    """A job for every subject, with its record if it has one."""
     states = {
-        (row["forecaster"], row["series"]): row
+        Subject(row.pop("forecaster"), row.pop("series")): _State(**row)
         for row in database.rows("SELECT *, now() FROM skill._subjects")
     }
     pooled_rate = None
     if policy.reference == "pooled":
         pooled_rate = database.value(_POOLED_RATE, [policy.forecast])
 
-    backlog = Backlog()
+    backlog: Backlog[_Judged] = Backlog()
 
     def add(subject: Subject, record: Record | None) -> None:
-        backlog.add(partial(_judge, states.pop(subject), record, policy), len(record or ()))
+        job = partial(_judge, subject, states.pop(subject), record, policy)
+        backlog.add(job, len(record or ()))
 
     with question_records(database, policy) as records:
         for subject, questions in records:
-            first_open = as_time(states[subject]["first_open"])
+            first_open = as_time(states[subject].first_open)
             add(subject, replace(questions.fresh(), first_open=first_open, pooled_rate=pooled_rate))
     with series_records(database, policy) as records_of_series:
         for subject, series in records_of_series:
@@ -89,48 +137,54 @@ def _fetch(database: Database, policy: Policy) -> Backlog:
     return backlog
 
 
-def _judge(state: Row, record: Record | None, policy: Policy) -> Row:
-    before = Verdict(state["standing"], state["reason"], state["final"], state["window_fired"])
+def _judge(subject: Subject, state: _State, record: Record | None, policy: Policy) -> _Judged:
+    before = Verdict(state.standing, state.reason, state.final, state.window_fired)
     figures = Figures() if record is None else record.figures(policy)
-    unit = Series.unit if state["series"] else Questions.unit
-    verdict = decide(figures, before, policy, is_reference=state["is_reference"], unit=unit)
+    unit = Series.unit if subject.is_series else Questions.unit
+    verdict = decide(figures, before, policy, is_reference=state.is_reference, unit=unit)
 
-    grounds: dict[str, Any] = {"final_n": None, "final_loss": None, "unsupported": False}
+    kept = _Kept(figures.merit, verdict.window_fired)
     if verdict.final and not before.final:
-        grounds |= {"final_n": figures.n, "final_loss": figures.loss}
-    elif verdict.final and state["final_n"] is not None:
-        grounds = {key: state[key] for key in ("final_n", "final_loss")}
-        grounds["unsupported"] = _has_lost_its_grounds(state, record, figures, policy)
+        kept = replace(kept, final_n=figures.n, final_loss=figures.loss)
+    elif verdict.final:
+        lost = _has_lost_its_grounds(state, record, figures, policy)
+        kept = replace(kept, final_n=state.final_n, final_loss=state.final_loss, unsupported=lost)
 
-    return {
-        **asdict(verdict),
-        **grounds,
-        "forecaster": state["forecaster"],
-        "series": state["series"] or None,
-        "from_standing": before.standing,
-        "changed": verdict.differs_from(before),
-        "pinned": state["pinned"],
-        "in_ensemble": state["pinned"] or verdict.is_member,
-        "merit": figures.merit,
-        "n": figures.n,
-        "skill": figures.record.skill,
-        "skill_low": figures.record.low,
-        "skill_high": figures.record.high,
-        "window_skill": figures.window.skill,
-        "window_low": figures.window.low,
-        "window_high": figures.window.high,
-        "evidence": figures.evidence,
-        "checked_at": state["now"],
-    }
+    standing = Standing(
+        forecaster=subject.forecaster,
+        series=subject.series,
+        from_standing=before.standing,
+        standing=verdict.standing,
+        changed=verdict.differs_from(before),
+        final=verdict.final,
+        pinned=state.pinned,
+        in_ensemble=state.pinned or verdict.is_member,
+        reason=verdict.reason,
+        n=figures.n,
+        skill=figures.record.skill,
+        skill_low=figures.record.low,
+        skill_high=figures.record.high,
+        window_skill=figures.window.skill,
+        window_low=figures.window.low,
+        window_high=figures.window.high,
+        evidence=figures.evidence,
+        checked_at=state.now,
+    )
+    return subject, standing, kept
 
 
-def _has_lost_its_grounds(state: Row, record: Record | None, now: Figures, policy: Policy) -> bool:
+def _has_lost_its_grounds(
+    state: _State, record: Record | None, now: Figures, policy: Policy
+) -> bool:
     """Whether the rows behind a final retirement have changed, so that it would not happen now.
 
-    A source that has merely improved since then stays retired without a warning.
+    A source that has merely improved since then stays retired without a warning, as does one that
+    was retired by hand.
     """
-    then = Figures() if record is None else record.first(state["final_n"]).figures(policy)
-    if math.isclose(then.loss, state["final_loss"]):
+    if state.final_n is None or state.final_loss is None:
         return False
-    before = Verdict(window_fired=state["window_fired"])
+    then = Figures() if record is None else record.first(state.final_n).figures(policy)
+    if math.isclose(then.loss, state.final_loss):
+        return False
+    before = Verdict(window_fired=state.window_fired)
     return not any(decide(figures, before, policy).final for figures in (then, now))

@@ -32,21 +32,21 @@ def decide(
     unit: str = "questions",
 ) -> Verdict:
     """The first rule that matches wins."""
-    n, record, window = figures.n, figures.record, figures.window
+    n, whole, window = figures.n, figures.record, figures.window
     if is_reference:
         return Verdict("reference", "registered as a reference: scored, never judged")
     if before.final:
         return Verdict("retired", before.reason, True, before.window_fired)
     if n < policy.min_questions:
         return Verdict("unranked", f"{n} of the {policy.min_questions} {unit} needed for a verdict")
-    if record.skill is None:
+    if whole.skill is None:
         return Verdict("unranked", f"no skill over {n} {unit}: the reference is perfect on them")
 
     last = f"the last {policy.window_size}"
-    overall = f"skill {_signed(record.skill)} over {n} {unit}"
+    overall = f"skill {_signed(whole.skill)} over {n} {unit}"
     rival = "the reference" if figures.behind_known is None else "the known base rate"
     recovery = f"its loss over {last} is no longer above that of {rival}"
-    if record.negative:
+    if whole.negative:
         recovery += ", and its overall skill reaches zero"
     still_behind = window.negative if figures.behind_known is None else figures.behind_known
 
@@ -67,15 +67,15 @@ def decide(
     if before.window_fired and still_behind:
         cause = f"the window rule fired earlier, and {last} are still worse than {rival}; {overall}"
         return retired(cause, recovery, window_fired=True)
-    if record.negative and n >= policy.retire_after:
+    if whole.negative and n >= policy.retire_after:
         return retired(f"record rule: {overall}", "that skill reaches zero", window_fired=False)
-    if record.negative:
+    if whole.negative:
         return Verdict("shadow", f"{overall}; retired if still negative at {policy.retire_after}")
     if figures.promotion_waits:
         return Verdict("probation", f"{overall}; {figures.promotion_waits}")
-    if record.surely_positive:
-        return Verdict("promoted", f"{overall}; {_interval(record, policy)} is above zero")
-    return Verdict("probation", f"{overall}; {_interval(record, policy)} includes zero")
+    if whole.surely_positive:
+        return Verdict("promoted", f"{overall}; {_interval(whole, policy)} is above zero")
+    return Verdict("probation", f"{overall}; {_interval(whole, policy)} includes zero")
 
 
 def _finality(evidence: float | None, policy: Policy) -> tuple[bool, str]:

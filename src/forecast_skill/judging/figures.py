@@ -37,6 +37,7 @@ class Figures:
     n: int = 0
     #: Summed over the record. It changes if any of those rows is corrected.
     loss: float = 0.0
+    #: Skill over the whole record, and over its last window.
     record: Estimate = Estimate()
     window: Estimate = Estimate()
     #: Whether the window's loss is above the `known` reference's; None without that reference.

@@ -10,6 +10,7 @@ from forecast_skill.judging.bootstrap import bootstrap, closed_form
 from forecast_skill.judging.clock import DAY, NEVER, Times, is_dated
 from forecast_skill.judging.evidence import daily_means, e_value
 from forecast_skill.judging.figures import Estimate, Figures, Floats
+from forecast_skill.judging.twins import base_rate, brier_loss, known_rates
 from forecast_skill.policy import Policy
 
 #: One question as skill._question_records packs it.
@@ -49,7 +50,7 @@ class Questions:
         outcome = rows["outcome"].copy()
         forecast_at = rows["forecast_at"].astype(np.int64)
         resolved_at = rows["resolved_at"].astype(np.int64)
-        known_loss = (_known_rates(outcome, forecast_at, resolved_at) - outcome) ** 2
+        known_loss = brier_loss(known_rates(outcome, forecast_at, resolved_at), outcome)
         loss = rows["loss"].astype(np.float64)
         record = cls(loss, outcome, forecast_at, resolved_at, known_loss, rows["fresh"], ordered)
         return record[is_dated(forecast_at)] if policy.reference == "known" else record
@@ -107,20 +108,12 @@ class Questions:
         )
 
     def _estimate(self, policy: Policy) -> Estimate:
-        yes = int(np.count_nonzero(self.outcome))
         if policy.reference == "known":
             reference = self.known_loss
         else:
-            rate = yes / len(self) if self.pooled_rate is None else self.pooled_rate
-            reference = (rate - self.outcome) ** 2
+            rate = base_rate(self.outcome) if self.pooled_rate is None else self.pooled_rate
+            reference = brier_loss(rate, self.outcome)
+        yes = int(np.count_nonzero(self.outcome))
         long_enough = min(yes, len(self) - yes) >= _EACH_OUTCOME_FOR_CLOSED_FORM
         shortcut = closed_form(self.loss, reference, policy) if long_enough else None
         return shortcut or bootstrap(self.loss, reference, policy)
-
-
-def _known_rates(outcome: NDArray[np.bool_], forecast_at: Times, resolved_at: Times) -> Floats:
-    """As skill._known_rates, which would cost the check a sort of every row, twice over."""
-    dated = is_dated(resolved_at)
-    count = np.searchsorted(resolved_at[dated], forecast_at)
-    yes = np.concatenate([[0], np.cumsum(outcome[dated])])[count]
-    return np.asarray((yes + 1) / (count + 2), dtype=np.float64)

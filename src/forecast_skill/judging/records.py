@@ -1,4 +1,7 @@
-"""Records as the database sends them: packed, and one at a time."""
+"""Records as the database sends them: packed, and one at a time.
+
+A record is all that one subject is judged on, oldest first.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,24 +9,24 @@ from contextlib import contextmanager
 import numpy as np
 
 from forecast_skill.database import Database
-from forecast_skill.judging import questions, series
+from forecast_skill.judging import questions, series, subject
 from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.series import Series
 from forecast_skill.policy import Policy
 
 Record = Questions | Series
-#: A forecaster and a series. The empty series stands for the yes/no questions.
+#: The plain pair that a subject.Subject equals.
 Subject = tuple[str, str]
 
 
 @contextmanager
 def question_records(
     database: Database, policy: Policy
-) -> Iterator[Iterator[tuple[Subject, Questions]]]:
+) -> Iterator[Iterator[tuple[subject.Subject, Questions]]]:
     with database.stream("SELECT * FROM skill._question_records(%s)", [policy.forecast]) as rows:
         yield (
             (
-                (name, ""),
+                subject.Subject(name),
                 Questions.from_rows(np.frombuffer(packed, questions.ROW), policy, ordered=ordered),
             )
             for name, packed, ordered in rows
@@ -33,9 +36,9 @@ def question_records(
 @contextmanager
 def series_records(
     database: Database, policy: Policy
-) -> Iterator[Iterator[tuple[Subject, Series]]]:
+) -> Iterator[Iterator[tuple[subject.Subject, Series]]]:
     with database.stream("SELECT * FROM skill._series_records(%s)", [policy.series_error]) as rows:
         yield (
-            ((model, name), Series(np.frombuffer(packed, series.ROW)))
+            (subject.Subject(model, name), Series(np.frombuffer(packed, series.ROW)))
             for model, name, packed in rows
         )

@@ -1,4 +1,4 @@
-"""A file, plain or gzipped, as lines and as CSV records, within limits that keep memory flat."""
+"""A file, plain or gzipped, as lines and as CSV rows, within limits that keep memory flat."""
 
 import csv
 import gzip
@@ -40,6 +40,10 @@ class Lines:
         return next(iter(self), "")
 
     def records(self, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+        """The released name of `rows`."""
+        return self.rows(delimiter)
+
+    def rows(self, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         """Each with the line on which it starts."""
         reader = csv.reader(self, delimiter=delimiter, skipinitialspace=True, strict=True)
         while True:
@@ -86,9 +90,10 @@ class Lines:
 @contextmanager
 def open_lines(request: Request) -> Iterator[Lines]:
     with ExitStack() as stack:
-        raw: Any = sys.stdin.buffer
         try:
-            if request.file != "-":
+            if request.file == "-":
+                raw: Any = sys.stdin.buffer
+            else:
                 raw = stack.enter_context(Path(request.file).open("rb"))
             stream: Any = io.BufferedReader(raw)
             if stream.peek(2).startswith(b"\x1f\x8b"):

@@ -20,6 +20,7 @@ from forecast_skill.loading.rows import Rows
 from forecast_skill.loading.series import SeriesTable
 from forecast_skill.loading.staging import stage
 from forecast_skill.output import printable
+from forecast_skill.results import Load, Result
 
 # A pipe may be slow, and so may the load ahead of this one.
 _SETTINGS = """
@@ -47,15 +48,24 @@ class Loaded:
     notes: Counter[str]
     dry_run: bool
 
+    def result(self) -> Result[Load]:
+        row = Load(self.table, **vars(self.counts), dry_run=self.dry_run)
+        notes = (note.replace("{rows}", _rows(n)) for note, n in self.notes.items() if n)
+        return Result(Load, [row], notes)
+
     def show(self) -> None:
-        for note, count in self.notes.items():
-            if count:
-                print(printable(note.replace("{rows}", _rows(count))), file=sys.stderr)
-        added, updated = ("Would add", "update") if self.dry_run else ("Added", "updated")
-        print(
-            f"{added} {_rows(self.counts.added)} to {printable(self.table)} and {updated} "
-            f"{self.counts.updated:,}; {self.counts.unchanged:,} already there."
-        )
+        show_load(self.result())
+
+
+def show_load(result: Result[Load]) -> None:
+    for note in result.notes:
+        print(printable(note), file=sys.stderr)
+    (load,) = result
+    added, updated = ("Would add", "update") if load.dry_run else ("Added", "updated")
+    print(
+        f"{added} {_rows(load.added)} to {printable(load.table)} and {updated} "
+        f"{load.updated:,}; {load.unchanged:,} already there."
+    )
 
 
 def load_file(database: Database, request: Request) -> Loaded:

@@ -1,4 +1,4 @@
-"""From CSV records to the values of a destination's columns, a batch at a time."""
+"""From CSV rows to the values of a destination's columns, a batch at a time."""
 
 from collections.abc import Iterator, Mapping
 
@@ -44,8 +44,8 @@ class Rows:
         batch: Batch = []
         waiting: list[tuple[int, list[str]]] = []
         began = 0
-        for line, record in self._lines.records(self._header.delimiter):
-            cells = [cell.strip() for cell in record]
+        for line, fields in self._lines.rows(self._header.delimiter):
+            cells = [cell.strip() for cell in fields]
             if not any(cells):
                 continue
             try:

@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
+from forecast_skill.judging.twins import brier_loss, mix
 from forecast_skill.output import Row
+from forecast_skill.results import EnsembleScore
 
 COLUMNS = ("ensemble", "forecaster", "n", "brier")
 
@@ -38,20 +40,24 @@ class Scoreboard:
             self.unanswered += 1
             return
         said, weights = [answers[name] for name in members], [merits[name] for name in members]
-        mixes = (fmean(probabilities), fmean(said), fmean(said, weights if any(weights) else None))
+        mixes = (fmean(probabilities), fmean(said), mix(said, weights))
         for losses, probability in zip(self.losses.values(), mixes, strict=True):
-            losses.append((probability - outcome) ** 2)
+            losses.append(brier_loss(probability, outcome))
         self._answers.update(forecasters)
         for name, probability in answers.items():
-            self._own_losses[name] += (probability - outcome) ** 2
+            self._own_losses[name] += brier_loss(probability, outcome)
 
     def rows(self) -> list[Row]:
+        return [vars(score) for score in self.scores()]
+
+    def scores(self) -> list[EnsembleScore]:
         if not self._answers:
             return []
         enough = _SHARE_OF_THE_MOST_ACTIVE * max(self._answers.values())
         brier, best = min(
             (self._own_losses[name] / n, name) for name, n in self._answers.items() if n >= enough
         )
-        scores = [(name, None, len(losses), fmean(losses)) for name, losses in self.losses.items()]
-        hindsight = ("best_in_hindsight", best, self._answers[best], brier)
-        return [dict(zip(COLUMNS, score, strict=True)) for score in [*scores, hindsight]]
+        return [
+            *(EnsembleScore(name, None, len(its), fmean(its)) for name, its in self.losses.items()),
+            EnsembleScore("best_in_hindsight", best, self._answers[best], brier),
+        ]

@@ -9,8 +9,10 @@ from forecast_skill.judging.clock import DAY, NEVER, Times
 from forecast_skill.judging.decision import Verdict, decide
 from forecast_skill.judging.figures import Figures
 from forecast_skill.judging.questions import Questions
-from forecast_skill.judging.records import Record, Subject
+from forecast_skill.judging.records import Record
 from forecast_skill.judging.series import Series
+from forecast_skill.judging.subject import Subject, listing_order
+from forecast_skill.judging.twins import base_rate
 from forecast_skill.policy import Policy
 
 
@@ -55,7 +57,7 @@ class Night:
 def schedule(histories: Mapping[Subject, History]) -> dict[int, list[Subject]]:
     """Who has a resolution on each day, in order. On other days a check would change nothing."""
     days: dict[int, list[Subject]] = {}
-    for subject in sorted(histories, key=lambda subject: subject[::-1]):
+    for subject in sorted(histories, key=listing_order):
         for day in np.unique(histories[subject].resolution_times() // DAY).tolist():
             days.setdefault(day, []).append(subject)
     return dict(sorted(days.items()))
@@ -67,16 +69,17 @@ def judge_nightly(
     policy: Policy,
     references: Collection[str] = (),
 ) -> Iterator[Night]:
-    standings = dict.fromkeys(histories, Judgement())
-    pool = [subject for subject in histories if policy.reference == "pooled" and not subject[1]]
+    standings = {Subject(*pair): Judgement() for pair in histories}
+    on_questions = [key for key, history in histories.items() if not isinstance(history, Series)]
+    pool = on_questions if policy.reference == "pooled" else []
     for day, subjects in days.items():
         end = (day + 1) * DAY
         # Anyone's resolution moves the pooled rate, and with it everyone's skill.
-        records = {subject: histories[subject].before(end) for subject in [*subjects, *pool]}
+        records = {Subject(*pair): histories[pair].before(end) for pair in [*subjects, *pool]}
         overturned = {}
         for subject, record in (_pooled(records) if pool else records).items():
             before, figures = standings[subject].verdict, record.figures(policy)
-            is_reference = subject[0] in references
+            is_reference = subject.forecaster in references
             verdict = decide(figures, before, policy, is_reference=is_reference, unit=record.unit)
             standings[subject] = Judgement(verdict, figures)
             if verdict.differs_from(before):
@@ -86,6 +89,5 @@ def judge_nightly(
 
 def _pooled(records: Mapping[Subject, Record]) -> dict[Subject, Record]:
     pool = {key: record for key, record in records.items() if isinstance(record, Questions)}
-    yes = sum(int(np.count_nonzero(record.outcome)) for record in pool.values())
-    rate = yes / max(sum(map(len, pool.values())), 1)
+    rate = base_rate(*(record.outcome for record in pool.values()))
     return {**records, **{key: replace(record, pooled_rate=rate) for key, record in pool.items()}}

@@ -9,9 +9,11 @@ import numpy as np
 
 from forecast_skill.database import Database
 from forecast_skill.judging.clock import as_time, is_dated
-from forecast_skill.judging.records import Subject, question_records, series_records
+from forecast_skill.judging.records import question_records, series_records
+from forecast_skill.judging.subject import Subject
 from forecast_skill.policy import Policy
 from forecast_skill.replay.nights import History, QuestionHistory
+from forecast_skill.tables import skipped_line
 
 # Series carry their own times, so they can be replayed without the host's.
 _REQUIRE_TIMES = """
@@ -53,6 +55,12 @@ class Past:
             skipped = database.rows("SELECT * FROM skill._skipped_rules")
         return cls(policy, histories, set(references), dict(questions), undated, skipped)
 
+    def notes(self) -> list[str]:
+        notes = list(map(skipped_line, self.skipped))
+        if self.undated:
+            notes.append(f"Left out {self.undated} scored rows without a resolution time.")
+        return notes
+
 
 def _question_histories(database: Database, policy: Policy) -> tuple[dict[Subject, History], int]:
     spans = defaultdict(list)
@@ -65,6 +73,6 @@ def _question_histories(database: Database, policy: Policy) -> tuple[dict[Subjec
         for subject, questions in records:
             dated = questions[is_dated(questions.resolved_at)]
             undated += len(questions) - len(dated)
-            opened, closed = np.array(spans[subject[0]], dtype=np.int64).reshape(-1, 2).T
+            opened, closed = np.array(spans[subject.forecaster], dtype=np.int64).reshape(-1, 2).T
             histories[subject] = QuestionHistory(dated, opened, closed)
     return histories, undated

@@ -1,14 +1,16 @@
 """A replay: each night's changes, and the ensembles that those standings would have made."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from datetime import date
 
 from forecast_skill.judging.clock import as_date, as_day
 from forecast_skill.output import Row
+from forecast_skill.progress import on_terminal, say
 from forecast_skill.replay.ensembles import Scoreboard
 from forecast_skill.replay.nights import Night, judge_nightly, schedule
 from forecast_skill.replay.past import Past
+from forecast_skill.results import Change
 
 COLUMNS = (
     *("night", "forecaster", "series", "from_standing", "standing", "final", "reason"),
@@ -18,9 +20,11 @@ COLUMNS = (
 
 @dataclass(frozen=True)
 class Replay:
-    #: Rows of COLUMNS, oldest first.
+    #: The same as `overturned`, as dicts of COLUMNS.
     changes: list[Row]
     scoreboard: Scoreboard
+    #: Oldest first.
+    overturned: list[Change] = field(default_factory=list)
 
 
 def run_replay(
@@ -31,31 +35,44 @@ def run_replay(
 ) -> Replay:
     """The nights before `since` are judged too, for the standings that they leave, but not told."""
     days = {day: who for day, who in schedule(past.histories).items() if day < as_day(until)}
-    replay = Replay([], Scoreboard())
+    changes: list[Change] = []
+    scoreboard = Scoreboard()
     merits: dict[str, float] = {}
     nights = judge_nightly(past.histories, days, past.policy, past.references)
     for done, night in enumerate(nights, 1):
         if night.day >= as_day(since):
             # The day's questions were published with the weights of the night before.
             for question in past.questions.get(night.day, []):
-                replay.scoreboard.score(*question, merits)
-            replay.changes.extend(_changes(night))
+                scoreboard.score(*question, merits)
+            changes.extend(_changes(night))
         merits = {
-            name: judgement.figures.merit
-            for (name, series), judgement in night.standings.items()
-            if judgement.verdict.is_member and not series
+            subject.forecaster: judgement.figures.merit
+            for subject, judgement in night.standings.items()
+            if judgement.verdict.is_member and not subject.is_series
         }
         progress(done, len(days))
-    return replay
+    return Replay([dict(vars(change)) for change in changes], scoreboard, changes)
 
 
-def _changes(night: Night) -> list[Row]:
-    rows: list[Row] = []
-    for (name, series), before in night.overturned.items():
-        verdict, figures = (now := night.standings[name, series]).verdict, now.figures
-        values = (
-            *(as_date(night.day), name, series or None, before.standing, verdict.standing),
-            *(verdict.final, verdict.reason, figures.n, figures.record.skill, figures.evidence),
+def say_progress(done: int, total: int) -> None:
+    steps = 100 if on_terminal() else 10
+    if done * steps // total > (done - 1) * steps // total:
+        end = "\r" if on_terminal() and done < total else "\n"
+        say(f"Replayed {done} of {total} nights.", end=end)
+
+
+def _changes(night: Night) -> Iterator[Change]:
+    for subject, before in night.overturned.items():
+        verdict, figures = (now := night.standings[subject]).verdict, now.figures
+        yield Change(
+            night=as_date(night.day),
+            forecaster=subject.forecaster,
+            series=subject.series,
+            from_standing=before.standing,
+            standing=verdict.standing,
+            final=verdict.final,
+            reason=verdict.reason,
+            n=figures.n,
+            skill=figures.record.skill,
+            evidence=figures.evidence,
         )
-        rows.append(dict(zip(COLUMNS, values, strict=True)))
-    return rows

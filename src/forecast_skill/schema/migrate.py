@@ -1,5 +1,6 @@
 """Alembic's upgrade and downgrade, without an alembic.ini or a checkout."""
 
+import threading
 from argparse import Namespace
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -13,6 +14,9 @@ from forecast_skill.connection import Address
 from forecast_skill.errors import Failure
 from forecast_skill.schema.indexes import DEFAULT_WAIT
 from forecast_skill.schema.revisions import MIGRATIONS, known_revisions
+
+# Alembic keeps the state of a run in its modules' globals.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def upgrade(
@@ -48,7 +52,8 @@ def _configured(
     )
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     try:
-        yield config
+        with _ONE_AT_A_TIME:
+            yield config
     except CommandError as error:
         revisions = ", ".join(["base", *known_revisions(), "head"])
         raise Failure(str(error), f"The revisions are: {revisions}") from error

@@ -1,0 +1,199 @@
+"""The main job as functions, which the commands call. docs/python.md is their manual.
+
+Alembic and NumPy are imported inside the functions that need them: they take longer to load than
+the others take to run.
+"""
+
+import io
+from collections.abc import Callable, Mapping
+from datetime import date
+from functools import wraps
+from os import PathLike
+from typing import Any, ParamSpec, TypeVar
+from zoneinfo import ZoneInfo
+
+from forecast_skill import arguments, boards, progress, results
+from forecast_skill.connection import Address
+from forecast_skill.database import Database
+from forecast_skill.errors import BadUsage, Failure, explained
+from forecast_skill.loading.request import Request
+from forecast_skill.output import printable
+from forecast_skill.results import Result
+from forecast_skill.schema.indexes import DEFAULT_WAIT
+
+P = ParamSpec("P")
+T = TypeVar("T")
+File = str | PathLike[str]
+
+
+def _public(function: Callable[P, T]) -> Callable[P, T]:
+    """Checks its keywords, of which None means the default, and logs what it has to say."""
+    defaults = function.__kwdefaults__ or {}
+
+    @wraps(function)
+    def call(*positional: P.args, **keywords: P.kwargs) -> T:
+        for name in [name for name in keywords if name in defaults]:
+            value, is_flag = keywords.pop(name), defaults[name] is False
+            if value is not None:
+                keywords[name] = arguments.read(name, value, is_flag=is_flag)
+        with progress.routed(to_log=True), explained():
+            return function(*positional, **keywords)
+
+    return call
+
+
+@_public
+def upgrade(
+    url: Address = None,
+    revision: str = "head",
+    *,
+    bind: Mapping[str, str | None] | None = None,
+    sql: bool = False,
+    index_wait: int = DEFAULT_WAIT,
+) -> Result[Any]:
+    """Install or update the schema. A row for each revision applied, or with `sql` one script."""
+    from forecast_skill.schema import migrate
+
+    binding, script = arguments.pairs("bind", bind), io.StringIO()
+    applied = migrate.upgrade(
+        url, str(revision), binding=binding, as_sql=sql, index_wait=index_wait, output=script
+    )
+    if sql:
+        return Result(results.Script, [results.Script(script.getvalue())])
+    return Result(results.Revision, map(results.Revision, applied))
+
+
+@_public
+def load(
+    url: Address = None,
+    file: File | None = None,
+    *,
+    series: bool = False,
+    map: Mapping[str, str | None] | None = None,
+    forecaster: str | None = None,
+    percent: bool = False,
+    decimal: str | None = None,
+    date_order: str | None = None,
+    timezone: ZoneInfo | str | None = None,
+    encoding: str | None = None,
+    on_match: str | None = None,
+    dry_run: bool = False,
+) -> Result[results.Load]:
+    """Load a CSV file of forecasts, all or none. One row, with the counts."""
+    from forecast_skill.loading.load import load_file
+
+    if file is None:
+        raise BadUsage("load needs a file", "Call load(url, file), or load(file=...) with no URL.")
+    if series and on_match == "add":
+        raise BadUsage("--on-match add does not go with --series: an origin is stored once")
+    request = Request(
+        arguments.path("file", file),
+        series=series,
+        mapping=arguments.pairs("map", map),
+        forecaster=forecaster,
+        percent=percent,
+        decimal=decimal,
+        date_order=date_order,
+        timezone=ZoneInfo(str(timezone)) if timezone else None,
+        encoding=encoding,
+        on_match=on_match,
+        dry_run=dry_run,
+    )
+    with Database.open(url) as database:
+        return load_file(database, request).result()
+
+
+@_public
+def check(
+    url: Address = None,
+    *,
+    dry_run: bool = False,
+    policy: File | Mapping[str, Any] | None = None,
+    quiet: bool = False,
+    fail_on_change: bool = False,
+    timeout: int = arguments.DEFAULT_TIMEOUT,
+) -> Result[results.Standing]:
+    """Refresh and judge. A row for each verdict, or with `quiet` for each one that changed."""
+    from forecast_skill.judging.check import run_check
+
+    changes = arguments.policy_changes(policy)
+    with Database.open(url, timeout) as database:
+        done = run_check(database, dry_run=dry_run, policy_changes=changes)
+
+    changed = [row for row in done.standings if row.changed]
+    if changed and fail_on_change:
+        lines = (f"{row.forecaster}: {row.standing}, {row.reason}" for row in changed)
+        raise Failure(f"standings that changed: {len(changed)}", "\n".join(map(printable, lines)))
+    return Result(results.Standing, changed if quiet else done.standings, done.notes())
+
+
+@_public
+def leaderboard(
+    url: Address = None,
+    *,
+    live: bool = False,
+    since: date | str | None = None,
+    until: date | str | None = None,
+    min_questions: int | None = None,
+    reference: str | None = None,
+    topic: str | None = None,
+    series: bool | str | None = None,
+    horizon: int | None = None,
+    error: str | None = None,
+) -> Result[Any]:
+    """The rows of skill.leaderboard, or with `series` (True, or a name) of series_leaderboard.
+
+    With `live` or any slice, they are those of the function of that name with `_for`.
+    """
+    of_series = series is not None and series is not False
+    for_questions = {"reference": reference, "topic": topic}
+    for_series = {"horizon": horizon, "error": error}
+    for name, value in (for_questions if of_series else for_series).items():
+        if value is not None:
+            raise BadUsage(f"--{name} {'excludes' if of_series else 'needs'} --series.")
+    arguments.period(since, until)
+    slices = {"since": since, "until": until, "min_questions": min_questions}
+    slices |= for_series if of_series else for_questions
+    given = {name: value for name, value in slices.items() if value is not None}
+
+    with Database.open(url) as database, database.transaction(reads_host=not of_series):
+        if of_series:
+            return boards.models(database, None if series is True else str(series), given or None)
+        return boards.sources(database, given if given or live else None)
+
+
+@_public
+def health(url: Address = None, *, timeout: int = arguments.DEFAULT_TIMEOUT) -> Result[Any]:
+    """The rows of skill.system_health. A probe that fails is a row, and raises nothing."""
+    with Database.open(url, timeout) as database, database.transaction(reads_host=False):
+        return results.from_query("Probe", *database.result("SELECT * FROM skill.system_health"))
+
+
+@_public
+def replay(
+    url: Address = None,
+    *,
+    policy: File | Mapping[str, Any] | None = None,
+    since: date | str | None = None,
+    until: date | str | None = None,
+    ensembles: bool = False,
+) -> results.Replayed:
+    """Run the check over history. A row for each change, or with `ensembles` for each of those."""
+    from forecast_skill.replay.past import Past
+    from forecast_skill.replay.run import run_replay, say_progress
+
+    first, end = arguments.day("since", since, date.min), arguments.day("until", until, date.max)
+    arguments.period(first, end)
+    changes = arguments.policy_changes(policy)
+    with Database.open(url) as database:
+        if ensembles:
+            database.value("SELECT skill._require('scoring ensembles', 'question')")
+        past = Past.read(database, changes)
+    done = run_replay(past, first, end, say_progress)
+
+    scores = done.scoreboard.scores()
+    kind, rows = (results.EnsembleScore, scores) if ensembles else (results.Change, done.overturned)
+    result = results.Replayed(kind, rows, past.notes())
+    result.ensembles = Result(results.EnsembleScore, scores)
+    result.unanswered = done.scoreboard.unanswered
+    return result

@@ -1,0 +1,108 @@
+"""What each option accepts, for a command and for the function behind it alike."""
+
+import io
+import os
+from collections.abc import Callable, Mapping
+from datetime import UTC, date, datetime, time
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import click
+
+from forecast_skill.errors import BadUsage
+from forecast_skill.loading.cells import LONGEST_NAME
+from forecast_skill.policy import read_policy_file
+from forecast_skill.schema import indexes
+
+DEFAULT_TIMEOUT = 900
+
+
+def _zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise click.BadParameter(f"{name!r} is not a zone such as Europe/Paris or UTC") from None
+
+
+def _encoding(name: str) -> str:
+    try:
+        return io.TextIOWrapper(io.BytesIO(), name).encoding
+    except (LookupError, ValueError):
+        raise click.BadParameter(f"{name!r} is not an encoding such as cp1252 or utf-16") from None
+
+
+def _name(name: str) -> str:
+    if not (0 < len(name.strip()) <= LONGEST_NAME and name.isprintable()):
+        raise click.BadParameter(f"a name has 1 to {LONGEST_NAME} printable characters")
+    return name.strip()
+
+
+def _moment(text: str) -> datetime:
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a date or time such as 2026-01-31") from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+#: Each reads an option's text. A function's argument is read from its str().
+TYPES: dict[str, Callable[[str], Any]] = {
+    "timeout": click.IntRange(0, 1_000_000),
+    "index_wait": click.IntRange(1, indexes.LONGEST_WAIT),
+    "min_questions": click.IntRange(1, 1_000_000),
+    "horizon": click.IntRange(0, 2**31 - 1),
+    "reference": click.Choice(["own", "pooled", "known"]),
+    "error": click.Choice(["mape", "mae", "smape"]),
+    "decimal": click.Choice(["point", "comma"]),
+    "date_order": click.Choice(["dmy", "mdy", "ymd"]),
+    "on_match": click.Choice(["keep", "replace", "add"]),
+    "topic": str,
+    "forecaster": _name,
+    "timezone": _zone,
+    "encoding": _encoding,
+    "since": _moment,
+    "until": _moment,
+}
+
+
+def read(name: str, value: object, *, is_flag: bool = False) -> Any:
+    reader = click.BOOL if is_flag else TYPES.get(name)
+    try:
+        return value if reader is None else reader(str(value))
+    except click.BadParameter as error:
+        raise _invalid(name, error.message) from None
+
+
+def period(since: Any, until: Any) -> None:
+    if since and until and since >= until:
+        raise BadUsage("--since must be before --until.")
+
+
+def day(name: str, moment: Any, default: date) -> date:
+    if moment and (moment.utcoffset() or moment.time() != time()):
+        raise _invalid(name, f"{moment} is not a UTC day such as 2026-01-31")
+    return moment.date() if moment else default
+
+
+def pairs(name: str, value: object) -> dict[str, str]:
+    """None leaves a role out, as nothing after the = does."""
+    if not isinstance(value, Mapping | None):
+        raise _invalid(name, f'{value!r} is not a dict such as {{"question": "qid"}}')
+    return {str(role): "" if given is None else str(given) for role, given in (value or {}).items()}
+
+
+def path(name: str, value: object) -> str:
+    if not isinstance(value, str | os.PathLike) or "\0" in str(value):
+        raise _invalid(name, f"this {type(value).__name__} is not the path of a file")
+    return os.fsdecode(value)
+
+
+def policy_changes(value: object) -> Mapping[str, Any] | None:
+    if value is None or isinstance(value, Mapping):
+        return value
+    return read_policy_file(Path(path("policy", value)))
+
+
+def _invalid(name: str, cause: str) -> BadUsage:
+    return BadUsage(f"Invalid value for {name}: {cause}")

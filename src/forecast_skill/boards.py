@@ -1,0 +1,62 @@
+"""Reading the leaderboards, and who is missing from them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from forecast_skill.database import Database
+from forecast_skill.errors import Failure
+from forecast_skill.output import Row
+from forecast_skill.results import Result, from_query
+
+_NOT_RANKED = """
+    SELECT *, (SELECT reference = 'known' FROM skill.policy) AS needs_times
+    FROM skill.coverage
+    WHERE (forecaster IS NULL OR forecaster <> ALL (%s))
+        AND scored + open + excluded + other_status > 0
+    ORDER BY forecaster IS NOT NULL, scored DESC, forecaster COLLATE "C"
+"""
+_TOO_SHORT = """
+    SELECT series, forecaster AS "not ranked", n AS scored, excluded, open, minimum - n AS needs
+    FROM skill.series_scores, (SELECT (SELECT min_questions FROM skill.policy) AS minimum) AS policy
+    WHERE n < minimum AND series = coalesce(%s, series)
+    ORDER BY n DESC, series, forecaster"""
+
+
+def sources(database: Database, arguments: Mapping[str, Any] | None = None) -> Result[Any]:
+    """As last refreshed, or live with these arguments of skill.leaderboard_for."""
+    query = f"SELECT * FROM {_relation('leaderboard', arguments)}"
+    return from_query("Rank", *database.result(query, arguments))
+
+
+def models(
+    database: Database, series: str | None, arguments: Mapping[str, Any] | None = None
+) -> Result[Any]:
+    """Of that series or of all, with these arguments of skill.series_leaderboard_for."""
+    if series is not None and not has_series(database, series):
+        raise Failure(f'there is no series "{series}"', "--series alone shows them all.")
+    query = f"""
+        SELECT * FROM {_relation("series_leaderboard", arguments)}
+        WHERE series = coalesce(%(series)s, series)"""
+    parameters = {"series": series, **(arguments or {})}
+    return from_query("SeriesRank", *database.result(query, parameters))
+
+
+def missing_sources(database: Database, board: Sequence[Row]) -> Sequence[Row]:
+    """The rows of skill.coverage for those with no rank on that board."""
+    ranked = [row["forecaster"] for row in board if row["rank"] is not None]
+    return database.rows(_NOT_RANKED, [ranked])
+
+
+def missing_models(database: Database, series: str | None) -> Sequence[Row]:
+    return database.rows(_TOO_SHORT, [series])
+
+
+def has_series(database: Database, series: str | None = None) -> bool:
+    query = "SELECT EXISTS (SELECT FROM skill.series_forecast WHERE series = coalesce(%s, series))"
+    return bool(database.value(query, [series]))
+
+
+def _relation(view: str, arguments: Mapping[str, Any] | None) -> str:
+    if arguments is None:
+        return f"skill.{view}"
+    return f"skill.{view}_for({', '.join(f'{name} => %({name})s' for name in arguments)})"

@@ -1,0 +1,117 @@
+"""What the Python functions return: lists of frozen rows, named as the SQL columns are."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, make_dataclass
+from datetime import date, datetime
+from functools import cache
+from typing import Any, TypeVar
+
+from forecast_skill.output import Row
+
+T = TypeVar("T")
+
+
+class Result(list[T]):
+    """Rows of one dataclass."""
+
+    def __init__(self, kind: type[Any], rows: Iterable[T], notes: Iterable[str] = ()) -> None:
+        super().__init__(rows)
+        #: The names of its fields, even if there are no rows.
+        self.columns = [field.name for field in fields(kind)]
+        #: What was skipped or left out.
+        self.notes = list(notes)
+
+    def as_dicts(self) -> list[Row]:
+        return [dict(vars(row)) for row in self]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A check's verdict on a source, or on a model of one series."""
+
+    forecaster: str
+    series: str | None
+    from_standing: str | None
+    standing: str | None
+    changed: bool
+    final: bool
+    pinned: bool
+    in_ensemble: bool
+    reason: str
+    n: int
+    skill: float | None
+    skill_low: float | None
+    skill_high: float | None
+    window_skill: float | None
+    window_low: float | None
+    window_high: float | None
+    evidence: float | None
+    checked_at: datetime
+
+
+@dataclass(frozen=True)
+class Change:
+    """A verdict that a replayed night overturned."""
+
+    night: date
+    forecaster: str
+    series: str | None
+    from_standing: str | None
+    standing: str | None
+    final: bool
+    reason: str
+    n: int
+    skill: float | None
+    evidence: float | None
+
+
+@dataclass(frozen=True)
+class EnsembleScore:
+    ensemble: str
+    forecaster: str | None
+    n: int
+    brier: float
+
+
+class Replayed(Result[Any]):
+    """The changes or the ensembles' scores, as asked. The scores are at hand either way."""
+
+    ensembles: Result[EnsembleScore]
+    #: Questions left out of every ensemble, because no member answered them.
+    unanswered: int
+
+
+@dataclass(frozen=True)
+class Load:
+    table: str
+    added: int
+    updated: int
+    unchanged: int
+    dry_run: bool
+
+
+@dataclass(frozen=True)
+class Revision:
+    revision: str
+
+
+@dataclass(frozen=True)
+class Script:
+    sql: str
+
+
+def from_query(name: str, rows: Iterable[Row], columns: Sequence[str]) -> Result[Any]:
+    """The query gives the fields, so a view gains a column by its own file alone."""
+    kind = _row_class(name, tuple(columns))
+    return Result(kind, (kind(**row) for row in rows))
+
+
+@cache
+def _row_class(name: str, columns: tuple[str, ...]) -> type[Any]:
+    # Pickle could not find such a class by its name.
+    namespace = {"__module__": __name__, "__reduce__": lambda row: (_row, (name, vars(row)))}
+    return make_dataclass(name, columns, namespace=namespace, frozen=True)
+
+
+def _row(name: str, values: Row) -> Any:
+    return _row_class(name, tuple(values))(**values)
