@@ -28,6 +28,7 @@ BEGIN
     WITH cells AS (
         SELECT
             CASE WHEN fresh OR NOT fresh_only THEN forecaster END COLLATE "C" AS forecaster,
+            outcome,
             count(*) AS n,
             count(*) * outcome::integer AS yes,
             sum(loss) AS loss,
@@ -40,18 +41,18 @@ BEGIN
         GROUP BY 1, outcome
     ),
     rated AS (
-        SELECT *, skill._reference_loss(n, yes, skill._reference_rate(
+        SELECT *, skill._reference_rate(
             reference, sum(n) OVER own, sum(yes) OVER own, sum(n) OVER (), sum(yes) OVER ()
-        ), known_loss) AS reference_loss
+        ) AS rate
         FROM cells
         WINDOW own AS (PARTITION BY forecaster)
     )
     SELECT
         forecaster, sum(n)::bigint, sum(yes)::bigint, sum(loss), sum(loss_squared),
-        sum(reference_loss),
-        sum(coalesce(known_squared, reference_loss * reference_loss / n)),
-        sum(coalesce(loss_by_known, loss * reference_loss / n))
-    FROM rated
+        sum(skill._reference_loss(n, yes, rate, known_loss)),
+        sum(coalesce(known_squared, n * on_each ^ 2)),
+        sum(coalesce(loss_by_known, loss * on_each))
+    FROM rated, LATERAL (SELECT skill._reference_loss(1, outcome::integer, rate) AS on_each) AS cell
     WHERE forecaster IS NOT NULL
     GROUP BY forecaster;
 END

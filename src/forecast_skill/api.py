@@ -153,7 +153,7 @@ def leaderboard(
             raise BadUsage(f"--{name} {'excludes' if of_series else 'needs'} --series.")
     arguments.period(since, until)
     slices = {"since": since, "until": until, "min_questions": min_questions}
-    slices |= for_series if of_series else for_questions
+    slices |= {**for_questions, "horizon": horizon, "series_error": error}
     given = {name: value for name, value in slices.items() if value is not None}
 
     with Database.open(url) as database, database.transaction(reads_host=not of_series):

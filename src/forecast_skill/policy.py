@@ -41,8 +41,7 @@ class Policy:
 
 def read_policy_file(path: Path) -> dict[str, Any]:
     try:
-        # Floats are checked as text first, since JSON has no nan or inf to send on.
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"), parse_float=_finite_or_text)
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise Failure(f"cannot read {path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
@@ -53,9 +52,12 @@ def read_policy_file(path: Path) -> dict[str, Any]:
         ) from error
 
 
-def _finite_or_text(text: str) -> float | str:
-    return float(text) if abs(float(text)) < float("inf") else text
-
-
 def _as_json(changes: Mapping[str, Any]) -> str:
-    return json.dumps(changes, default=str)
+    text = json.dumps({str(key): value for key, value in changes.items()}, default=_plain)
+    # JSON has no NaN or Infinity, so they go as text, for the database to refuse by their key.
+    return json.dumps(json.loads(text, parse_constant=str))
+
+
+def _plain(value: Any) -> Any:
+    """A notebook's numbers are often NumPy's."""
+    return value.tolist() if hasattr(value, "tolist") else str(value)

@@ -1,10 +1,11 @@
-"""The manual's SQL runs, prints what the manual shows, and covers the schema."""
+"""The manual's SQL and Python run, print what the manual shows, and cover the schema."""
 
+import doctest
 import re
 
 import pytest
 
-from tests.docs.examples import PAGES, with_real_output
+from tests.docs.examples import PAGES, fill, with_real_output
 from tests.support.office import ROOT
 
 OBJECTS = """
@@ -18,6 +19,15 @@ OBJECTS = """
 def test_every_sql_block_runs_and_prints_what_the_page_shows(server, path):
     page = path.read_text("utf-8")
     assert page == with_real_output(server, page), "see tests/docs/examples.py"
+
+
+def test_the_python_examples_print_what_the_page_shows(db, tmp_path, monkeypatch):
+    fill(db)
+    monkeypatch.setenv("DATABASE_URL", db.url)
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs" / "python.md").read_text("utf-8")
+    examples = doctest.DocTestParser().get_doctest(page.replace("```", ""), {}, "page", None, 0)
+    assert doctest.DocTestRunner().run(examples) == (0, page.count(">>> "))
 
 
 def test_a_stale_output_and_a_broken_block_are_caught(server):

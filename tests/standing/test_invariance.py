@@ -4,27 +4,7 @@ import random
 
 import pytest
 
-from tests.support.office import day
-
-
-def generated_rows(generator, prefix, sources=8):
-    """Sources from sharp to perverse, with repeats, late rows and tied resolution times."""
-    chances = [generator.betavariate(2, 3) for _ in range(140)]
-    outcomes = [generator.random() < chance for chance in chances]
-    return [
-        (
-            f"{prefix}{source}",
-            f"q{k}",
-            min(1, max(0, generator.gauss(chances[k], 0.05 * source))),
-            outcomes[k],
-            "resolved",
-            day(k // 5 + generator.uniform(-6, 0.5)),
-            day(k // 5),
-        )
-        for source in range(sources)
-        for k in generator.sample(range(140), generator.randint(20, 140))
-        for _ in range(generator.randint(1, 3))
-    ]
+from tests.support.records import generated_rows
 
 
 def shuffled(generator, rows):

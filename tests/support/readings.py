@@ -21,7 +21,7 @@ _ARGUMENTS = {
 }
 
 
-def fill(db):
+def fill(db, check=None):
     """Some of everything, judged once."""
     db.answer("good", *record(GOOD, 60))
     db.answer("bad", *record(BAD, 60))
@@ -36,7 +36,7 @@ def fill(db):
     )
     db.execute("INSERT INTO skill.source (forecaster, kind) VALUES ('good', 'model')")
     db.execute("ANALYZE")
-    db.check()
+    (check or db.check)()
 
 
 def queries(db):
@@ -59,11 +59,14 @@ def queries(db):
     )
 
 
-def readings(db):
-    """The answer to each query. Health is read without the figures that age as the test runs."""
+def readings(db, columns=None):
+    """The answer to each query, or to those that `columns` maps to the columns to read.
+
+    Health is read without the figures that age as the test runs.
+    """
     answers = {}
-    for query in queries(db):
-        rows = db.rows(f"SELECT * FROM {query}")
+    for query, names in (columns or dict.fromkeys(queries(db), "*")).items():
+        rows = db.rows(f"SELECT {', '.join(names)} FROM {query}")
         if query == "skill.system_health":
             rows = [(row.probe, row.status) for row in rows]
         answers[query] = sorted((tuple(map(_comparable, row)) for row in rows), key=str)

@@ -1,0 +1,208 @@
+"""Databases that the real release built, and what its users had written against it."""
+
+import json
+
+import pytest
+
+from forecast_skill.demo import gold
+from tests.support import engine
+from tests.support.checkouts import RELEASED_REVISION, Checkout
+from tests.support.office import ROOT
+from tests.support.processes import schema_dump
+from tests.support.readings import fill, queries, readings
+from tests.support.records import BAD, GOOD, SLIGHTLY_BAD, SLIGHTLY_GOOD, record
+
+READING = [
+    "status",
+    "health",
+    "check --dry-run",
+    "check --dry-run --quiet --fail-on-change",
+    "leaderboard",
+    "leaderboard --live",
+    "leaderboard --since 2020-01-10 --until 2020-02-20T12:00:00 --min-questions 5",
+    "leaderboard --reference known",
+    "leaderboard --reference own --topic odd --min-questions 1",
+    "leaderboard --series",
+    "leaderboard --series gold --horizon 1 --error mae --since 2020-01-10",
+    "leaderboard --series silver",
+    "leaderboard --horizon 1",
+    "replay --until 2020-03-01",
+    "replay --since 2020-02-01 --until 2020-03-01 --ensembles",
+    "replay --since 2020-02-01 --until 2020-02-01",
+]
+OPTIONS = """
+import json
+from forecast_skill.cli import main
+
+def describe(command, path):
+    for p in command.params:
+        limits = {key: value for key, value in p.type.to_info_dict().items() if key in
+                  ("choices", "min", "max", "formats")}
+        shape = [p.opts, p.secondary_opts, p.default, p.required, p.nargs, p.multiple, limits]
+        yield f"{path} {p.opts[-1]}", shape
+    for name, below in getattr(command, "commands", {}).items():
+        yield from describe(below, f"{path} {name}")
+
+print(json.dumps(dict(describe(main, "")), default=str))"""
+COMMANDS = """
+import json, sys
+from click.testing import CliRunner
+from forecast_skill.cli import main
+
+results = {line: CliRunner().invoke(main, line.split()) for line in sys.argv[1:]}
+print(json.dumps({line: [r.exit_code, r.stdout] for line, r in results.items()}))"""
+SIGNATURES = """
+    SELECT proname, pg_get_function_arguments(oid), provolatile FROM pg_proc
+    WHERE pronamespace = 'skill'::regnamespace AND proname !~ '^_'"""
+PRIVILEGES = """
+    SELECT relname, (aclexplode(relacl)).* FROM pg_class
+    WHERE relnamespace = 'skill'::regnamespace AND relname !~ '^_'
+    UNION ALL
+    SELECT proname, (aclexplode(proacl)).* FROM pg_proc
+    WHERE pronamespace = 'skill'::regnamespace AND proname !~ '^_'"""
+VIEWS = """
+    CREATE VIEW mine.stored AS SELECT * FROM skill.leaderboard;
+    CREATE VIEW mine.live AS SELECT * FROM skill.leaderboard_for('own', min_questions => 10)"""
+
+
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    return Checkout.of_release(tmp_path_factory.mktemp("release"))
+
+
+def commands(checkout, db, *lines):
+    """The exit status and stdout of each, all in one process."""
+    return json.loads(checkout.python("-c", COMMANDS, *lines, DATABASE_URL=db.url).stdout)
+
+
+def succeed(checkout, db, *lines):
+    assert {status for status, _ in commands(checkout, db, *lines).values()} == {0}
+
+
+def build_an_office(release, db):
+    """With something in every table, and every standing and override."""
+    succeed(release, db, "upgrade")
+    errors = {"lucky": SLIGHTLY_GOOD, "unlucky": SLIGHTLY_BAD, "yardstick": [0.5], "gone": GOOD}
+    for name, off_by in {**errors, "mended": BAD, "pinned": BAD}.items():
+        db.answer(name, *record(off_by, 60))
+    db.answer("new", *record(GOOD, 10))
+    db.forecast("lucky", "q000003", 0.9, False, made=2.5, resolved=3.25)
+    gold.write(db.connection, gold.forecasts(weeks=60))
+    db.execute("UPDATE forecast_resolution SET topic = 'odd' WHERE question_id ~ '[13579]$'")
+    db.policy(reference="pooled", min_questions=20, window_size=30, resamples=500, seed=7)
+    fill(db, check=lambda: succeed(release, db, "check"))
+    succeed(
+        release,
+        db,
+        "source register yardstick --kind reference",
+        "source register lucky --kind agent --knowledge-cutoff 2020-01-03 --in-use",
+        "source retire gone --reason replaced",
+        "source reinstate mended --reason repaired",
+        "source pin pinned --reason incumbent",
+        "source pin prophet --series gold --reason incumbent",
+        "check",
+    )
+
+
+def columns(db, query):
+    return [(c.name, c.type_code) for c in db.execute(f"SELECT * FROM {query} LIMIT 0").description]
+
+
+def answers(checkout, db, lines):
+    results = commands(checkout, db, *(f"{line} --format json" for line in lines))
+    return {line: (status, json.loads(text or "[]")) for line, (status, text) in results.items()}
+
+
+def assert_same_answers(now, before):
+    """Keys may be added, and values that follow the clock may move."""
+    for line, (status, rows) in before.items():
+        assert now[line][0] == status, line
+        moving = ["value", "detail"] if "health" in line else ["checked_at", "refreshed_at"]
+        for old, new in zip(rows, now[line][1], strict=True):
+            assert list(new)[: len(old)] == list(old), line
+            for key in old.keys() - moving:
+                assert new[key] == pytest.approx(old[key], abs=1e-12), (line, key)
+
+
+def test_an_office_upgrades_with_everything_intact(server, bare, release):
+    build_an_office(release, bare)
+    analyst, cron, reader = server.role(), server.role(), server.role()
+    succeed(release, bare, f"grant {analyst} --as analyst", f"grant {cron} --as cron --as engine")
+    bare.execute(f"GRANT USAGE ON SCHEMA skill TO {reader}")
+    bare.execute(f"GRANT SELECT ON skill.leaderboard TO {reader}")
+    server.as_superuser(f"CREATE SCHEMA mine AUTHORIZATION {analyst}", bare.name)
+
+    with server.session(bare, analyst) as ana:
+        ana.execute(VIEWS)
+        hers = ana.rows("TABLE mine.stored"), ana.rows("TABLE mine.live")
+        shapes = {query: columns(bare, query) for query in queries(bare)}
+        del shapes["skill.alembic_version"]
+        asked = {query: [name for name, _ in shape] for query, shape in shapes.items()}
+        read, said = readings(bare, asked), answers(release, bare, READING)
+        signatures, privileges = bare.rows(SIGNATURES), bare.rows(PRIVILEGES)
+        assert len({row.standing for row in bare.rows("TABLE skill.standing")}) == 6
+        assert sum(bool(rows) for _, rows in said.values()) == len(READING) - 4
+
+        bare.run("upgrade")
+
+        assert (ana.rows("TABLE mine.stored"), ana.rows("TABLE mine.live")) == hers
+        assert readings(ana, asked) == read
+    for query, shape in shapes.items():
+        assert columns(bare, query)[: len(shape)] == shape, query
+    now = {name: rest for name, *rest in bare.rows(SIGNATURES)}
+    for name, arguments, volatility in signatures:
+        assert (now[name][0][: len(arguments)], now[name][1]) == (arguments, volatility), name
+    names = {row.relname for row in privileges}
+    assert {row for row in bare.rows(PRIVILEGES) if row.relname in names} == set(privileges)
+    assert_same_answers(answers(Checkout(ROOT), bare, READING), said)
+
+    history = bare.rows("TABLE skill.standing_history")
+    with server.session(bare, cron) as nightly, server.session(bare, reader) as guest:
+        assert nightly.run("check", "--quiet", "--fail-on-change").stdout == ""
+        assert guest.value("SELECT count(*) FROM skill.leaderboard") == len(hers[0])
+    assert bare.rows("TABLE skill.standing_history") == history
+
+    bare.run("downgrade", RELEASED_REVISION)
+    assert release.run(bare, "check", "--quiet", "--fail-on-change").stdout == ""
+    assert bare.rows("TABLE skill.standing_history") == history
+
+
+def test_baseball_is_ranked_and_judged_as_it_was(bare, release):
+    succeed(release, bare, "upgrade")
+    bare.load("mlb.csv.gz")
+    succeed(release, bare, "check")
+    lines = ["check", "leaderboard", *(f"leaderboard --reference {r}" for r in ("pooled", "known"))]
+    before = answers(release, bare, lines)
+    assert [len(rows) for _, rows in before.values()] == [7] * 4
+
+    bare.run("upgrade")
+    assert_same_answers(answers(Checkout(ROOT), bare, lines), before)
+
+
+@pytest.mark.parametrize("table", ["SELECT", engine.PARTITIONED_TABLE], ids=["none", "partitioned"])
+def test_the_schema_of_a_revision_is_the_same_by_any_road(server, bare, release, table):
+    role = server.role()
+    grant = f"SELECT skill.grant_access('{role}', '{{cron}}')"
+    bare.execute(table)
+    succeed(release, bare, "upgrade")
+    bare.execute(grant)
+    released = schema_dump(server, bare)
+
+    def fresh(revision):
+        with server.database(upgraded=False) as other:
+            other.execute(table)
+            other.run("upgrade", revision)
+            other.execute(grant)
+            return schema_dump(server, other)
+
+    assert fresh(RELEASED_REVISION) == released
+    bare.run("upgrade")
+    assert fresh("head") == schema_dump(server, bare) != released
+    bare.run("downgrade", RELEASED_REVISION)
+    assert schema_dump(server, bare) == released
+
+
+def test_every_released_option_keeps_its_spelling_default_and_limits(release):
+    before, now = (json.loads(c.python("-c", OPTIONS).stdout) for c in (release, Checkout(ROOT)))
+    assert before[" check --timeout"][2] == 900
+    assert {name: now.get(name) for name in before} == before

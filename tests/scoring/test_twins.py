@@ -1,0 +1,85 @@
+"""Seeded properties: each formula that Python repeats gives what the SQL gives."""
+
+import random
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import forecast_skill
+from forecast_skill.database import Database
+from forecast_skill.judging import twins
+from forecast_skill.judging.figures import skill_of
+from forecast_skill.judging.records import question_records
+from tests.support.office import day
+from tests.support.policy import DEFAULT_POLICY
+from tests.support.records import generated_rows
+
+SEEDS = pytest.mark.parametrize("seed", range(3))
+
+
+def untidy_rows(seed):
+    """Some lack a time, and some are made at the very instant at which another resolves."""
+    generator = random.Random(seed)
+    return [
+        (
+            *row,
+            generator.choices([made, resolved - (day(1) - day(0)), None], [7, 2, 1])[0],
+            generator.choices([resolved, None], [9, 1])[0],
+        )
+        for *row, made, resolved in generated_rows(generator, "source", sources=4)
+    ]
+
+
+@SEEDS
+def test_loss_rates_skill_and_mix(db, seed):
+    generator = np.random.default_rng(seed)
+    for _ in range(50):
+        n = generator.integers(1, 6)
+        said = generator.choice([0, 1, *generator.random(4)], n)
+        weights = generator.choice([0, 0, generator.random(), 1], n)
+        own, others = generator.random(n) < 0.4, generator.random(generator.integers(9)) < 0.7
+        rate = twins.base_rate(own)
+        loss, reference = twins.brier_loss(said, own), twins.brier_loss(rate, own)
+
+        sql = db.row(
+            """
+            SELECT
+                array_agg(skill.brier_loss(p, yes)) AS loss,
+                skill._reference_rate('own', count(*), sum(yes::int), NULL, NULL) AS own,
+                skill._reference_rate(
+                    'pooled', NULL, NULL, count(*) + %s, sum(yes::int) + %s) AS pooled,
+                skill.skill_score(
+                    sum(skill.brier_loss(p, yes)),
+                    skill._reference_loss(count(*), sum(yes::int), %s)) AS skill,
+                skill._mix(sum(w * p), sum(w), avg(p)) AS mix
+            FROM unnest(%s::float8[], %s::boolean[], %s::float8[]) AS answers (p, yes, w)""",
+            *(len(others), int(others.sum()), rate, said.tolist(), own.tolist(), weights.tolist()),
+        )
+        assert loss == approx(sql.loss)
+        assert (rate, twins.base_rate(own, others)) == approx((sql.own, sql.pooled))
+        assert skill_of(loss, reference) == approx(sql.skill)
+        assert twins.mix(said.tolist(), weights.tolist()) == approx(sql.mix)
+
+
+@SEEDS
+def test_known_rates(db, seed):
+    db.insert(untidy_rows(seed))
+    with question_records(Database(db.connection), DEFAULT_POLICY) as records:
+        by_source = dict(records)
+    assert len(by_source) == 4
+    for subject, record in by_source.items():
+        rates = twins.known_rates(record.outcome, record.forecast_at, record.resolved_at)
+        query = "SELECT loss, known_rate FROM skill._known_rates(NULL, NULL) WHERE forecaster = %s"
+        dated = record.forecast_at > np.iinfo(np.int64).min
+        ours = zip(record.loss[dated], rates[dated], strict=True)
+        assert sorted(ours) == sorted(db.rows(query, subject.forecaster))
+
+
+@SEEDS
+@pytest.mark.parametrize("reference", ["own", "pooled", "known"])
+def test_a_check_judges_the_skill_that_is_ranked(db, seed, reference):
+    db.insert(untidy_rows(seed))
+    db.policy(reference=reference, min_questions=1, resamples=100)
+    judged = {row.forecaster: (row.n, approx(row.skill)) for row in forecast_skill.check(db.url)}
+    assert judged == {name: (row.n, row.skill) for name, row in db.leaderboard().items()}

@@ -1,0 +1,92 @@
+"""The table of docs/retirement.md, case by case, with no database."""
+
+from dataclasses import replace
+
+import pytest
+
+from forecast_skill.judging.decision import Verdict, decide
+from forecast_skill.judging.figures import Estimate, Figures
+from tests.support.policy import DEFAULT_POLICY
+
+SURELY_GOOD = Estimate(0.2, 0.1, 0.3)
+GOOD = Estimate(0.05, -0.1, 0.2)
+JUST_NOT_SURELY_GOOD = Estimate(0.1, 0.0, 0.2)
+EVEN = Estimate(0.0, 0.0, 0.0)
+BAD = Estimate(-0.05, -0.2, 0.1)
+JUST_NOT_SURELY_BAD = Estimate(-0.1, -0.2, 0.0)
+SURELY_BAD = Estimate(-0.2, -0.3, -0.1)
+
+NEW = Verdict()
+FIRED = Verdict("retired", "window rule", window_fired=True)
+FINAL = Verdict("retired", "by hand", final=True)
+
+
+def figures(n, record, window=None, **others):
+    return Figures(n, record=record, window=window or Estimate(), **others)
+
+
+# The figures and the verdict so far; then the standing, window_fired and words of the reason.
+CASES = [
+    (Figures(), NEW, "unranked", False, "0 of the 25 questions"),
+    (figures(24, SURELY_GOOD), NEW, "unranked", False, "24 of the 25"),
+    (figures(24, SURELY_BAD, SURELY_BAD), NEW, "unranked", False, "24 of the 25"),
+    (figures(200, Estimate()), NEW, "unranked", False, "the reference is perfect"),
+    (figures(25, SURELY_GOOD), NEW, "promoted", False, "+0.100 to +0.300 is above zero"),
+    (figures(25, SURELY_GOOD, promotion_waits="too few"), NEW, "probation", False, "too few"),
+    (figures(25, JUST_NOT_SURELY_GOOD), NEW, "probation", False, "includes zero"),
+    (figures(500, GOOD, BAD), NEW, "probation", False, "skill +0.050 over 500"),
+    (figures(500, EVEN, EVEN), NEW, "probation", False, "skill 0.000"),
+    (figures(25, SURELY_BAD), NEW, "shadow", False, "retired if still negative at 100"),
+    (figures(99, BAD, JUST_NOT_SURELY_BAD), NEW, "shadow", False, "skill -0.050 over 99"),
+    (figures(99, Estimate(-0.0002, -1, 1)), NEW, "shadow", False, "skill -0.0002 over"),
+    (figures(100, BAD, SURELY_GOOD), NEW, "retired", False, "record rule"),
+    (figures(500, SURELY_GOOD, SURELY_BAD), NEW, "retired", True, "window rule: skill -0.200"),
+    (figures(100, BAD, SURELY_BAD), NEW, "retired", True, "and its overall skill reaches zero"),
+    (figures(500, GOOD, BAD), FIRED, "retired", True, "still worse than the reference"),
+    (figures(500, GOOD, GOOD, behind_known=True), FIRED, "retired", True, "the known base rate"),
+    (figures(500, GOOD, GOOD, behind_known=True), NEW, "probation", False, "includes zero"),
+    (figures(500, GOOD, BAD, behind_known=False), FIRED, "probation", False, "includes zero"),
+    (figures(500, SURELY_GOOD, EVEN), FIRED, "promoted", False, "above zero"),
+    (figures(500, BAD, GOOD), FIRED, "retired", False, "record rule"),
+]
+
+
+@pytest.mark.parametrize(("now", "before", "standing", "window_fired", "words"), CASES)
+def test_the_first_rule_that_matches_wins(now, before, standing, window_fired, words):
+    verdict = decide(now, before, DEFAULT_POLICY)
+    assert replace(verdict, reason="") == Verdict(standing, "", False, window_fired)
+    assert words in verdict.reason
+    assert verdict.is_member == (standing in ("probation", "promoted"))
+
+
+@pytest.mark.parametrize("now", [Figures(), figures(500, SURELY_GOOD), figures(500, SURELY_BAD)])
+def test_no_figures_move_a_final_retirement_or_a_reference(now):
+    assert decide(now, FINAL, DEFAULT_POLICY) == FINAL
+    for before in (NEW, FIRED, FINAL):
+        verdict = decide(now, before, DEFAULT_POLICY, is_reference=True)
+        assert (verdict.standing, verdict.final) == ("reference", False)
+
+
+@pytest.mark.parametrize(
+    ("changes", "evidence", "final"),
+    [
+        ({}, None, False),
+        ({}, 19.99, False),
+        ({}, 20, True),
+        ({"confidence": 0.99}, 99, False),
+        ({"confidence": 0.99}, 100, True),
+        ({"final": "always"}, None, True),
+        ({"final": "never"}, 1e9, False),
+    ],
+)
+def test_only_a_retirement_is_final_and_only_as_the_policy_says(changes, evidence, final):
+    policy = replace(DEFAULT_POLICY, **changes)
+    for record, window in [(BAD, GOOD), (GOOD, SURELY_BAD)]:
+        assert decide(figures(100, record, window, evidence=evidence), NEW, policy).final == final
+    assert not decide(figures(99, BAD, evidence=evidence), NEW, policy).final
+
+
+def test_the_sizes_are_the_policys():
+    policy = replace(DEFAULT_POLICY, min_questions=5, retire_after=7)
+    standings = [decide(figures(n, BAD), NEW, policy).standing for n in (4, 5, 6, 7)]
+    assert standings == ["unranked", "shadow", "shadow", "retired"]
