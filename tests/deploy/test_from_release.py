@@ -114,14 +114,18 @@ def answers(checkout, db, lines):
 
 
 def assert_same_answers(now, before):
-    """Keys may be added, and values that follow the clock may move."""
+    """Keys may be added, and values that follow the clock may move.
+
+    A sum in another order may differ in its last digits.
+    """
     for line, (status, rows) in before.items():
         assert now[line][0] == status, line
         moving = ["value", "detail"] if "health" in line else ["checked_at", "refreshed_at"]
         for old, new in zip(rows, now[line][1], strict=True):
             assert list(new)[: len(old)] == list(old), line
             for key in old.keys() - moving:
-                assert new[key] == pytest.approx(old[key], abs=1e-12), (line, key)
+                was = pytest.approx(old[key], rel=1e-9) if type(old[key]) is float else old[key]
+                assert new[key] == was, (line, key)
 
 
 def test_an_office_upgrades_with_everything_intact(server, bare, release):
@@ -134,21 +138,21 @@ def test_an_office_upgrades_with_everything_intact(server, bare, release):
 
     with server.session(bare, analyst) as ana:
         ana.execute(VIEWS)
-        hers = ana.rows("TABLE mine.stored"), ana.rows("TABLE mine.live")
-        shapes = {query: columns(bare, query) for query in queries(bare)}
+        shapes = {
+            query: columns(ana, query) for query in [*queries(bare), "mine.stored", "mine.live"]
+        }
         del shapes["skill.alembic_version"]
         asked = {query: [name for name, _ in shape] for query, shape in shapes.items()}
-        read, said = readings(bare, asked), answers(release, bare, READING)
+        read, said = readings(ana, asked), answers(release, bare, READING)
         signatures, privileges = bare.rows(SIGNATURES), bare.rows(PRIVILEGES)
         assert len({row.standing for row in bare.rows("TABLE skill.standing")}) == 6
         assert sum(bool(rows) for _, rows in said.values()) == len(READING) - 4
 
         bare.run("upgrade")
 
-        assert (ana.rows("TABLE mine.stored"), ana.rows("TABLE mine.live")) == hers
         assert readings(ana, asked) == read
-    for query, shape in shapes.items():
-        assert columns(bare, query)[: len(shape)] == shape, query
+        for query, shape in shapes.items():
+            assert columns(ana, query)[: len(shape)] == shape, query
     now = {name: rest for name, *rest in bare.rows(SIGNATURES)}
     for name, arguments, volatility in signatures:
         assert (now[name][0][: len(arguments)], now[name][1]) == (arguments, volatility), name
@@ -159,7 +163,7 @@ def test_an_office_upgrades_with_everything_intact(server, bare, release):
     history = bare.rows("TABLE skill.standing_history")
     with server.session(bare, cron) as nightly, server.session(bare, reader) as guest:
         assert nightly.run("check", "--quiet", "--fail-on-change").stdout == ""
-        assert guest.value("SELECT count(*) FROM skill.leaderboard") == len(hers[0])
+        assert guest.value("SELECT count(*) FROM skill.leaderboard") == len(read["mine.stored"]) > 0
     assert bare.rows("TABLE skill.standing_history") == history
 
     bare.run("downgrade", RELEASED_REVISION)
