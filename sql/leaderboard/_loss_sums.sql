@@ -33,9 +33,9 @@ BEGIN
             count(*) * outcome::integer AS yes,
             sum(loss) AS loss,
             sum(loss * loss) AS loss_squared,
-            sum(known_loss) AS known_loss,
-            sum(known_loss * known_loss) AS known_squared,
-            sum(loss * known_loss) AS loss_by_known
+            CASE reference WHEN 'known' THEN sum(known_loss) END AS known_loss,
+            CASE reference WHEN 'known' THEN sum(known_loss * known_loss) END AS known_squared,
+            CASE reference WHEN 'known' THEN sum(loss * known_loss) END AS loss_by_known
         FROM skill._ranked_rows(reference, repeated => repeated) AS r
         WHERE skill._in_slice(resolved_at, r.topic, since, until, _loss_sums.topic)
         GROUP BY 1, outcome

@@ -1,5 +1,5 @@
 CREATE OR REPLACE FUNCTION skill._faultless(
-    forecast text DEFAULT NULL, repeated bigint[] DEFAULT NULL
+    forecast text DEFAULT NULL, only_keys bigint[] DEFAULT NULL
 )
 RETURNS TABLE (
     row_serial numeric,
@@ -15,21 +15,6 @@ RETURNS TABLE (
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
-    WITH faultless AS NOT MATERIALIZED (
-        SELECT *, repeated IS NOT NULL AND (
-            repeated = '{}'
-            OR (skill._answer_key(forecaster, question_id) = ANY (repeated)) IS NOT TRUE
-        ) AS is_alone
-        FROM skill._resolved
-        -- "fault IS NULL", in a form that the planner expects most rows to pass rather than 0.5%.
-        WHERE num_nulls(fault) <> 0
-    )
-    SELECT
-        row_serial, row_label, forecaster, question_id, topic, probability, outcome,
-        forecast_at, resolved_at, TRUE
-    FROM faultless
-    WHERE is_alone
-    UNION ALL
     SELECT
         row_serial, row_label, forecaster, question_id, topic, probability, outcome,
         forecast_at, resolved_at,
@@ -39,8 +24,10 @@ AS $$
             SELECT CASE coalesce(_faultless.forecast, p.forecast) WHEN 'latest' THEN 1 ELSE -1 END
             FROM skill.policy AS p
         )) OVER in_order) IS NOT TRUE
-    FROM faultless
-    WHERE NOT is_alone
+    FROM skill._resolved
+    -- "fault IS NULL", in a form that the planner expects most rows to pass rather than 0.5%.
+    WHERE num_nulls(fault) <> 0
+        AND (only_keys IS NULL OR skill._answer_key(forecaster, question_id) = ANY (only_keys))
     WINDOW in_order AS (
         PARTITION BY forecaster
         ORDER BY
@@ -51,5 +38,4 @@ AS $$
 $$;
 
 COMMENT ON FUNCTION skill._faultless IS
-'Resolved rows without a fault, and whether each counts under "latest", "first" or the policy.
-Passing skill._repeated_keys() as a constant gives the same rows, faster if all are wanted.';
+'Resolved rows without a fault, and whether each counts under "latest", "first" or the policy.';

@@ -17,7 +17,8 @@ RETURNS TABLE (
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
     SELECT
-        r.*,
+        r.row_serial, r.forecaster, r.question_id, r.topic, r.probability, r.outcome,
+        r.forecast_at, r.resolved_at, r.loss, r.known_loss,
         coalesce(
             coalesce(r.resolved_at, r.forecast_at) > s.fresh_after,
             r.row_serial > s.fresh_after_row,
@@ -25,20 +26,20 @@ AS $$
     FROM (
         SELECT
             row_serial, forecaster, question_id, topic, probability, outcome, forecast_at,
-            resolved_at, loss, NULL::float8 AS known_loss
+            resolved_at, loss, NULL::float8 AS known_loss, FALSE AS under_known
         FROM skill._scored(forecast, repeated)
-        WHERE coalesce(reference, (SELECT p.reference FROM skill.policy AS p)) <> 'known'
         UNION ALL
         SELECT
             row_serial, forecaster, question_id, topic, probability, outcome, forecast_at,
-            resolved_at, loss, skill.brier_loss(known_rate, outcome)
+            resolved_at, loss, skill.brier_loss(known_rate, outcome), TRUE
         FROM skill._known_rates(forecast, repeated)
-        WHERE coalesce(reference, (SELECT p.reference FROM skill.policy AS p)) = 'known'
     ) AS r
     -- On the whole key, not on is_series, so that the planner drops the join if nobody reads fresh.
     LEFT JOIN skill._standing AS s
         ON s.forecaster = r.forecaster AND s.series = ''
         AND (s.fresh_after IS NOT NULL OR s.fresh_after_row IS NOT NULL)
+    -- Asked inside each branch, this would cost every row two more steps of the plan.
+    WHERE under_known = (coalesce(reference, (SELECT p.reference FROM skill.policy AS p)) = 'known')
 $$;
 
 COMMENT ON FUNCTION skill._ranked_rows IS

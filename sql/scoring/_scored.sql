@@ -18,10 +18,25 @@ AS $$
     SELECT
         row_serial, row_label, forecaster, question_id, topic, probability, outcome,
         forecast_at, resolved_at, skill.brier_loss(probability, outcome)
-    FROM skill._faultless(forecast, repeated)
-    WHERE counts
+    FROM (
+        -- A source's only forecast on a question counts, with no choosing.
+        SELECT
+            row_serial, row_label, forecaster, question_id, topic, probability, outcome,
+            forecast_at, resolved_at
+        FROM skill._resolved
+        WHERE num_nulls(fault) <> 0 AND repeated IS NOT NULL AND (
+            repeated = '{}'
+            OR (skill._answer_key(forecaster, question_id) = ANY (repeated)) IS NOT TRUE)
+        UNION ALL
+        SELECT
+            row_serial, row_label, forecaster, question_id, topic, probability, outcome,
+            forecast_at, resolved_at
+        FROM skill._faultless(forecast, only_keys => repeated)
+        -- Even on no rows, its window would keep the whole query from running in parallel.
+        WHERE counts AND repeated IS DISTINCT FROM '{}'
+    ) AS counted
 $$;
 
 COMMENT ON FUNCTION skill._scored IS
-'Which forecast counts, and its loss: skill.scored, with the arguments of skill._faultless. Every
-rank, analysis and verdict starts here.';
+'Which forecast counts, and its loss: every rank, analysis and verdict starts here. Passing
+skill._repeated_keys() as a constant gives the same rows, faster if all of them are wanted.';
