@@ -1,11 +1,17 @@
 -- Drops our private views and functions, and sets the public ones aside, empty. Others' views hold
 -- on to those under any name. What is left depends on no table, so the tables are free to change.
-CREATE FUNCTION skill._swap_out(names text[], new_names text[])
+-- `created` has an entry such as 'VIEW scored' for each object of ours, and for each overload.
+CREATE FUNCTION skill._swap_out(names text[], new_names text[], created text[])
 RETURNS void
 LANGUAGE plpgsql
 AS $$
 DECLARE
-    taken text := (SELECT min(identity) FROM skill._swap_objects WHERE name = ANY (new_names));
+    taken text := (
+        SELECT string_agg(identity, ' or ' ORDER BY identity) FROM skill._swap_objects
+        WHERE name = ANY (names || new_names)
+        GROUP BY name, kind
+        HAVING count(*) > cardinality(array_positions(created, kind || ' ' || name))
+        ORDER BY name LIMIT 1);
     ours skill._swap_objects;
     statement text;
 BEGIN

@@ -55,10 +55,23 @@ def test_whatever_is_built_on_public_objects_goes_on_working(behind):
     assert behind.value("INSERT INTO mine VALUES (0.5) RETURNING loss") == 0.25
 
 
-def test_a_name_that_someone_has_taken_is_not_overwritten(behind):
-    behind.execute("CREATE FUNCTION skill._scored() RETURNS integer RETURN 7")
-    assert "skill._scored() is not ours" in behind.run("upgrade", expect=1).stderr
-    assert behind.value("SELECT skill._scored()") == 7
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [
+        ("FUNCTION", "skill._scored()"),
+        ("FUNCTION", "skill.skill_score(integer, integer)"),
+        ("FUNCTION", "skill._rank_key(text)"),
+        ("FUNCTION", "skill.leaderboard()"),
+        ("VIEW", "skill.leaderboard_for"),
+    ],
+    ids=["new name", "public overload", "private overload", "a view's name", "a function's name"],
+)
+def test_someones_object_with_a_name_of_ours_stops_the_upgrade(server, behind, kind, name):
+    body = "AS SELECT 7" if kind == "VIEW" else "RETURNS integer RETURN 7"
+    behind.execute(f"CREATE {kind} {name} {body}")
+    before = schema_dump(server, behind)
+    assert f"{name} is not ours" in behind.run("upgrade", expect=1).stderr
+    assert schema_dump(server, behind) == before
 
 
 def test_a_grant_on_all_objects_covers_the_new_ones(server, behind):

@@ -26,14 +26,14 @@ def create_tables(revision: str, tables: Iterable[str]) -> None:
         execute(_table_script(revision, name))
 
 
-def table_names(revision: str) -> list[str]:
-    """Of those that were created up to that revision."""
-    return [
-        name
-        for path in (MIGRATIONS / "tables").glob("*/*.sql")
+def objects_at(revision: str) -> list[tuple[str, str]]:
+    """The kind and name of each table, view and overload, each after those that it uses."""
+    tables = [
+        path.read_text(encoding="utf-8")
+        for path in sorted((MIGRATIONS / "tables").glob("*/*.sql"))
         if path.parent.name <= revision
-        for _, name in _CREATED.findall(path.read_text(encoding="utf-8"))
     ]
+    return _CREATED.findall("\n".join([*tables, *files_at(revision).values()]))
 
 
 def install(revision: str, objects: Iterable[str]) -> None:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from psycopg.sql import quote
 
 from forecast_skill.schema.revisions import MIGRATIONS
-from forecast_skill.schema.scripts import drop_created, execute, table_names
+from forecast_skill.schema.scripts import drop_created, execute, objects_at
 from forecast_skill.schema.snapshots import files_at, object_name, read_folder
 
 # Whoever deploys, as a superuser perhaps, what is created anew must have the owner that it had.
@@ -28,11 +28,11 @@ def swap(old: str, new: str) -> Iterator[None]:
     """Up or down. Inside the block there are only tables, for the revision to change."""
     steps = read_folder(MIGRATIONS / "swap").values()
     before, after = _names(old), _names(new)
-    added = [name for name in after if name not in before]
+    created = [f"{kind} {name}" for kind, name in objects_at(old)]
 
     for script in (_ACT_AS_OWNER, *steps):
         execute(script)
-    execute(f"SELECT skill._swap_out({quote(before)}, {quote(added)})")
+    execute(f"SELECT skill._swap_out({quote(before)}, {quote(after)}, {quote(created)})")
     yield
     for path, script in files_at(new).items():
         if (name := object_name(path)).startswith("_"):
@@ -46,5 +46,4 @@ def swap(old: str, new: str) -> Iterator[None]:
 
 
 def _names(revision: str) -> list[str]:
-    """Each after those that it uses."""
-    return [*sorted(table_names(revision)), *map(object_name, files_at(revision))]
+    return list(dict.fromkeys(name for _, name in objects_at(revision)))
