@@ -24,7 +24,7 @@ FIGURES = """
 @pytest.mark.parametrize(
     ("old", "new", "n", "brier"),
     [
-        ("WHERE counts", "WHERE counts AND question_id < 'q000040'", 40, 0.09),
+        (") AS counted", ") AS counted WHERE question_id < 'q000040'", 40, 0.09),
         ("skill.brier_loss(probability, outcome)", "abs(probability - outcome::int) / 2", 60, 0.15),
     ],
     ids=["which forecast counts", "its loss"],
