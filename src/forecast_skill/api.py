@@ -45,7 +45,7 @@ def _public(function: Callable[P, T]) -> Callable[P, T]:
 @_public
 def upgrade(
     url: Address = None,
-    revision: str = "head",
+    revision: str | None = "head",
     *,
     bind: Mapping[str, str | None] | None = None,
     sql: bool = False,
@@ -55,8 +55,9 @@ def upgrade(
     from forecast_skill.schema import migrate
 
     binding, script = arguments.pairs("bind", bind), io.StringIO()
+    target = "head" if revision is None else arguments.text("revision", revision)
     applied = migrate.upgrade(
-        url, str(revision), binding=binding, as_sql=sql, index_wait=index_wait, output=script
+        url, target, binding=binding, as_sql=sql, index_wait=index_wait, output=script
     )
     if sql:
         return Result(results.Script, [results.Script(script.getvalue())])
@@ -158,7 +159,8 @@ def leaderboard(
 
     with Database.open(url) as database, database.transaction(reads_host=not of_series):
         if of_series:
-            return boards.models(database, None if series is True else str(series), given or None)
+            one = "" if series is True else arguments.text("series", series)
+            return boards.models(database, one or None, given or None)
         return boards.sources(database, given if given or live else None)
 
 

@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import UTC, date, datetime, time
 from pathlib import Path
 from typing import Any
@@ -38,11 +38,11 @@ def _name(name: str) -> str:
     return name.strip()
 
 
-def _moment(text: str) -> datetime:
+def _moment(iso: str) -> datetime:
     try:
-        moment = datetime.fromisoformat(text)
+        moment = datetime.fromisoformat(iso)
     except ValueError:
-        raise click.BadParameter(f"{text!r} is not a date or time such as 2026-01-31") from None
+        raise click.BadParameter(f"{iso!r} is not a date or time such as 2026-01-31") from None
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
@@ -69,9 +69,15 @@ TYPES: dict[str, Callable[[str], Any]] = {
 def read(name: str, value: object, *, is_flag: bool = False) -> Any:
     reader = click.BOOL if is_flag else TYPES.get(name)
     try:
-        return value if reader is None else reader(str(value))
+        return value if reader is None else reader(text(name, value))
     except click.BadParameter as error:
         raise _invalid(name, error.message) from None
+
+
+def text(name: str, value: object) -> str:
+    if isinstance(value, Collection) and not isinstance(value, str):
+        raise _invalid(name, f"it takes one value, as text or a number, not {type(value).__name__}")
+    return str(value)
 
 
 def period(since: Any, until: Any) -> None:
@@ -89,7 +95,10 @@ def pairs(name: str, value: object) -> dict[str, str]:
     """None leaves a role out, as nothing after the = does."""
     if not isinstance(value, Mapping | None):
         raise _invalid(name, f'{value!r} is not a dict such as {{"question": "qid"}}')
-    return {str(role): "" if given is None else str(given) for role, given in (value or {}).items()}
+    return {
+        str(role): "" if given is None else text(f"{role} in {name}", given)
+        for role, given in (value or {}).items()
+    }
 
 
 def path(name: str, value: object) -> str:

@@ -33,6 +33,8 @@ _ATTRIBUTES = {
     "prepare_threshold": None,
     "row_factory": tuple_row,
     "cursor_factory": psycopg.Cursor,
+    # psycopg has no public way to set custom loaders aside. None means its own.
+    "_adapters": None,
 }
 
 
@@ -44,14 +46,14 @@ def session(address: Address) -> Iterator[psycopg.Connection[Any]]:
             yield connection
         return
 
-    _require_idle(address)
-    theirs = {name: getattr(address, name) for name in _ATTRIBUTES}
-    _set(address, _ATTRIBUTES)
-    address.add_notice_handler(_relay)
+    _require_usable(address)
+    # In a list of our own, the handler that SQLAlchemy adds does not outlive the session either.
+    ours = {**_ATTRIBUTES, "_notice_handlers": [_relay]}
+    theirs = {name: getattr(address, name) for name in ours}
+    _set(address, ours)
     try:
         yield address
     finally:
-        address.remove_notice_handler(_relay)
         if not address.closed:
             _set(address, theirs)
 
@@ -98,7 +100,7 @@ def _relay(notice: psycopg.errors.Diagnostic) -> None:
     progress.say(printable(notice.message_primary or ""), warning=is_warning)
 
 
-def _require_idle(connection: object) -> None:
+def _require_usable(connection: object) -> None:
     if not isinstance(connection, psycopg.Connection):
         kind = type(connection)
         raise Failure(
@@ -111,6 +113,11 @@ def _require_idle(connection: object) -> None:
         raise Failure(
             "the connection is inside a transaction, and this needs transactions of its own",
             "Commit or roll back first, or connect with autocommit=True.",
+        )
+    if connection.info.encoding == "ascii":
+        raise Failure(
+            "the connection's encoding is SQL_ASCII, in which psycopg reads text as bytes",
+            'Connect with client_encoding="UTF8".',
         )
 
 

@@ -41,7 +41,7 @@ class Policy:
 
 def read_policy_file(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"), parse_float=_finite_or_text)
     except OSError as error:
         raise Failure(f"cannot read {path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
@@ -52,10 +52,14 @@ def read_policy_file(path: Path) -> dict[str, Any]:
         ) from error
 
 
+def _finite_or_text(text: str) -> float | str:
+    """JSON has no NaN or Infinity, so they go as text, for the database to refuse by their key."""
+    return float(text) if abs(float(text)) < float("inf") else text
+
+
 def _as_json(changes: Mapping[str, Any]) -> str:
     text = json.dumps({str(key): value for key, value in changes.items()}, default=_plain)
-    # JSON has no NaN or Infinity, so they go as text, for the database to refuse by their key.
-    return json.dumps(json.loads(text, parse_constant=str))
+    return json.dumps(json.loads(text, parse_constant=_finite_or_text))
 
 
 def _plain(value: Any) -> Any:

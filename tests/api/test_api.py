@@ -13,6 +13,7 @@ import psycopg
 import pytest
 from click.testing import CliRunner
 from psycopg.rows import dict_row
+from psycopg.types.string import TextLoader
 from pytest import approx
 
 import forecast_skill
@@ -32,6 +33,7 @@ READINGS = [
     (leaderboard, {"live": True}, "leaderboard --live"),
     (leaderboard, {"series": True}, "leaderboard --series"),
     (leaderboard, {"series": "gold", "error": "mae"}, "leaderboard --series gold --error mae"),
+    (leaderboard, {"series": ""}, "leaderboard --series"),
     (replay, {"until": date(2020, 2, 1)}, "replay --until 2020-02-01"),
     (replay, {"ensembles": True}, "replay --ensembles"),
 ]
@@ -115,7 +117,7 @@ def test_the_whole_job_prints_nothing_and_logs_its_progress(bare, file, capfd, c
     caplog.set_level(logging.INFO, "forecast_skill")
 
     assert [row.revision for row in upgrade()] == known_revisions()
-    assert upgrade() == []
+    assert upgrade() == upgrade(None, None) == []
     loaded = load_mine(None, file)
     assert [(row.added, row.unchanged) for row in [*loaded, *load_mine(None, file)]] == [
         (2, 0),
@@ -171,6 +173,31 @@ def test_a_callers_connection_is_left_open_and_as_it_was(bare, file, autocommit)
         assert state() == before
 
 
+def test_a_callers_loaders_and_handlers_neither_affect_us_nor_change(db, caplog):
+    fill(db)
+    caplog.set_level(logging.INFO, "sqlalchemy.dialects.postgresql")
+    with psycopg.connect(db.url, autocommit=True) as connection:
+        heard = []
+        connection.add_notice_handler(lambda notice: heard.append(notice.message_primary))
+        connection.adapters.register_loader("float8", TextLoader)
+        upgrade(connection)
+        for function, options, _ in READINGS[2:]:
+            assert function(connection, **options) == function(db.url, **options)
+
+        caplog.clear()
+        connection.execute("DO $$ BEGIN RAISE WARNING 'theirs'; END $$")
+        assert (heard, caplog.messages) == (["theirs"], [])
+        assert connection.execute("SELECT 0.5::float8").fetchone() == ("0.5",)
+
+
+def test_a_connection_that_cannot_read_text_is_refused(db):
+    with (
+        psycopg.connect(db.url, client_encoding="SQL_ASCII") as connection,
+        pytest.raises(Failure, match="encoding is SQL_ASCII"),
+    ):
+        check(connection)
+
+
 def test_a_callers_transaction_is_neither_joined_nor_ended(db):
     with psycopg.connect(db.url) as connection:
         connection.execute("CREATE TABLE theirs ()")
@@ -221,6 +248,12 @@ def test_whatever_goes_wrong_is_a_failure_that_names_its_cause(db, bare, file):
         (lambda: upgrade(secret), "cannot connect"),
         (lambda: upgrade(db.url, secret), "The revisions are"),
         (lambda: upgrade(db.url, bind="question=qid"), "bind: .* is not a dict"),
+        (lambda: upgrade(db.url, ""), "name one revision"),
+        (lambda: upgrade(db.url, "a:b:c", sql=True), "name one revision"),
+        (lambda: upgrade(db.url, bind={"resolved": ["a", "b"]}), "resolved in bind: .* not list"),
+        (lambda: leaderboard(db.url, topic=["energy"]), "topic: it takes one value"),
+        (lambda: leaderboard(db.url, series={"gold"}), "series: it takes one value"),
+        (lambda: load(db.url, file, forecaster=b"me"), "forecaster: .* not bytes"),
         (lambda: upgrade(42), "not builtins.int"),
         (lambda: check(file), "must be a URL or a psycopg 3 connection"),
         (lambda: check(db.url, timeout=1.5), "timeout: '1.5' is not a valid integer"),

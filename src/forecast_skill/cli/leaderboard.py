@@ -39,7 +39,7 @@ def leaderboard(live: bool, series: str | None, output_format: str, **slices: An
       forecast-skill leaderboard --series gold --horizon 1
     """
     with options.calling() as url:
-        board = api.leaderboard(url, live=live, series=series == "" or series, **slices)
+        board = api.leaderboard(url, live=live, series=series, **slices)
 
     rows, sliced = board.as_dicts(), any(value is not None for value in slices.values())
     if output_format != "table":

@@ -31,19 +31,19 @@ def upgrade(
     """Returns the revisions that it applied. A script goes to `output`, or else to stdout."""
     arguments = [f"bind.{role}={name}" for role, name in (binding or {}).items()]
     arguments.append(f"index_wait={index_wait}")
-    with _configured(url, arguments, output) as config:
+    with _configured(url, revision, arguments, output) as config:
         command.upgrade(config, revision, sql=as_sql)
     return list(config.attributes.get("revisions", []))
 
 
 def downgrade(url: Address, revision: str = "base", *, discard_data: bool = False) -> None:
-    with _configured(url, [f"discard_data={discard_data}"]) as config:
+    with _configured(url, revision, [f"discard_data={discard_data}"]) as config:
         command.downgrade(config, revision)
 
 
 @contextmanager
 def _configured(
-    url: Address, arguments: list[str], output: TextIO | None = None
+    url: Address, revision: str, arguments: list[str], output: TextIO | None = None
 ) -> Iterator[Config]:
     config = Config(
         cmd_opts=Namespace(x=arguments),
@@ -52,6 +52,9 @@ def _configured(
     )
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     try:
+        # Alembic has no message for these.
+        if revision.count(":") > 1 or not revision.rpartition(":")[2]:
+            raise CommandError("name one revision, or for a script a range such as 0001:head")
         with _ONE_AT_A_TIME:
             yield config
     except CommandError as error:
