@@ -1,6 +1,7 @@
 """The policy as a Python value and as TOML. The database holds and validates it."""
 
 import json
+import math
 import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
@@ -54,7 +55,7 @@ def read_policy_file(path: Path) -> dict[str, Any]:
 
 def _finite_or_text(text: str) -> float | str:
     """JSON has no NaN or Infinity, so they go as text, for the database to refuse by their key."""
-    return float(text) if abs(float(text)) < float("inf") else text
+    return float(text) if math.isfinite(float(text)) else text
 
 
 def _as_json(changes: Mapping[str, Any]) -> str:

@@ -27,8 +27,9 @@ DO $$ BEGIN PERFORM set_config('role', current_setting('skill.deploying_role'), 
 def swap(old: str, new: str) -> Iterator[None]:
     """Up or down. Inside the block there are only tables, for the revision to change."""
     steps = read_folder(MIGRATIONS / "swap").values()
-    before, after = _names(old), _names(new)
-    created = [f"{kind} {name}" for kind, name in objects_at(old)]
+    installed = objects_at(old)
+    before, after = _names(installed), _names(objects_at(new))
+    created = [f"{kind} {name}" for kind, name in installed]
 
     for script in (_ACT_AS_OWNER, *steps):
         execute(script)
@@ -45,5 +46,5 @@ def swap(old: str, new: str) -> Iterator[None]:
     execute(_ACT_AS_BEFORE)
 
 
-def _names(revision: str) -> list[str]:
-    return list(dict.fromkeys(name for _, name in objects_at(revision)))
+def _names(objects: list[tuple[str, str]]) -> list[str]:
+    return list(dict.fromkeys(name for _, name in objects))
