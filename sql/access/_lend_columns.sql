@@ -4,8 +4,7 @@ LANGUAGE plpgsql
 AS $$
 DECLARE
     bound_table constant text := skill._bound('table');
-    needed constant text[] := 'forecaster'::text || ARRAY(
-        SELECT value FROM skill._binding JOIN skill._roles USING (role) WHERE value IS NOT NULL);
+    needed constant text[] := ARRAY(SELECT bound_to FROM skill.binding WHERE type IS NOT NULL);
     loan skill._lent_column;
 BEGIN
     FOR loan IN
@@ -31,8 +30,15 @@ BEGIN
                 WHERE grantee = r.oid AND privilege_type = 'SELECT')
         ORDER BY rolname, attnum
     LOOP
-        EXECUTE format('GRANT SELECT (%I) ON %s TO %I', loan.name, loan.host, loan.grantee);
-        INSERT INTO skill._lent_column VALUES (loan.*) ON CONFLICT DO NOTHING;
+        IF has_column_privilege(loan.host, loan.name, 'SELECT WITH GRANT OPTION') THEN
+            EXECUTE format('GRANT SELECT (%I) ON %s TO %I', loan.name, loan.host, loan.grantee);
+            INSERT INTO skill._lent_column VALUES (loan.*) ON CONFLICT DO NOTHING;
+        -- Without the right to, as on someone else's view, GRANT would only warn.
+        ELSIF NOT has_column_privilege(loan.grantee, loan.host, loan.name, 'SELECT') THEN
+            RAISE '% cannot read %, and % may not allow it', loan.grantee, loan.host, current_user
+            USING ERRCODE = 'FS004', HINT = format(
+                'As its owner, run: GRANT SELECT ON %s TO %I', loan.host, loan.grantee);
+        END IF;
     END LOOP;
 END
 $$;

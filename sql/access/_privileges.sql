@@ -15,13 +15,6 @@ AS $$
     JOIN (VALUES
         ('cron', '_lock', 'UPDATE'),
         ('cron', '_leaderboard', 'INSERT, DELETE'),
-        ('cron', 'check_run', 'INSERT'),
-        ('cron', '_history', 'INSERT'),
-        ('cron', '_standing', 'INSERT, UPDATE (' || (
-            SELECT string_agg(quote_ident(name), ', ')
-            FROM skill._host_columns('skill._standing')
-            WHERE name NOT IN ('forecaster', 'series', 'pinned', 'fresh_after', 'fresh_after_row')
-        ) || ')'),
         ('engine', 'series_forecast', 'INSERT, UPDATE (actual)')
     ) AS write (access, relname, privilege) USING (relname)
     WHERE write.access = _privileges.access

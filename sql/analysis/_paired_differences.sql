@@ -20,7 +20,7 @@ SET enable_sort = off
 AS $$
 #variable_conflict use_column
 DECLARE
-    zone text := skill._bound('timezone');
+    zone text := skill._zone();
 BEGIN
     RETURN QUERY
     WITH losses AS MATERIALIZED (

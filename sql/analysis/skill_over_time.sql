@@ -24,7 +24,7 @@ AS $$
     periods AS (
         SELECT
             r.forecaster,
-            skill._period_start(r.resolved_at, period, (SELECT skill._bound('timezone'))) AS start,
+            skill._period_start(r.resolved_at, period, (SELECT skill._zone())) AS start,
             count(*) AS n,
             count(*) FILTER (WHERE r.outcome) AS yes,
             sum(r.loss) AS loss,

@@ -4,18 +4,23 @@ LANGUAGE plpgsql
 AS $$
 DECLARE
     existing record;
+    publications text := (
+        SELECT string_agg(DISTINCT quote_ident(pubname), ', ')
+        FROM pg_publication_tables
+        JOIN pg_class AS c ON c.relname = tablename
+        JOIN pg_namespace AS n ON n.nspname = schemaname AND n.oid = c.relnamespace
+        WHERE c.oid = host OR pg_partition_root(c.oid) = host);
 BEGIN
-    SELECT c.type, c.family, a.atthasdef AS has_default INTO existing
+    SELECT c.family, a.atthasdef AS has_default INTO existing
     FROM skill._host_columns(host) AS c
     JOIN pg_attribute AS a ON a.attrelid = host AND a.attnum = c.ordinal
     WHERE c.name = 'forecaster';
 
-    IF existing.family <> 'text' THEN
-        RAISE '% already has a column "forecaster" of type %, and it must be text', host,
-            existing.type
-        USING ERRCODE = 'FS001', HINT = 'Rename that column, or change its type to text.';
-    ELSIF existing.has_default THEN
+    IF existing.family <> 'text' OR existing.has_default THEN
         RETURN;
+    ELSIF existing.family IS NULL AND publications IS NOT NULL THEN
+        RAISE WARNING 'Warning: % is in the publication %. Replication waits until each subscriber '
+            'has run: ALTER TABLE % ADD COLUMN forecaster text', host, publications, host;
     END IF;
 
     PERFORM skill._lock_host(host);

@@ -3,6 +3,17 @@ RETURNS float8
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN value;
 
+CREATE OR REPLACE FUNCTION skill._as_probability(value real)
+RETURNS float8
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+-- Widened as it is, 0.7 would be 0.69999999. A cast through text would take ten times as long, and
+-- depend on the session. Four decimals are tried first, since a percentage has no room for six.
+RETURN CASE value
+    WHEN (round(value * 1e4::float8) / 1e4)::real THEN round(value * 1e4::float8) / 1e4
+    WHEN (round(value * 1e6::float8) / 1e6)::real THEN round(value * 1e6::float8) / 1e6
+    ELSE value
+END;
+
 CREATE OR REPLACE FUNCTION skill._as_probability(value numeric)
 RETURNS float8
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -14,4 +25,5 @@ RETURN CASE
 END;
 
 COMMENT ON FUNCTION skill._as_probability(float8) IS 'A host probability as float8.';
+COMMENT ON FUNCTION skill._as_probability(real) IS 'A real one, as the decimal that was written.';
 COMMENT ON FUNCTION skill._as_probability(numeric) IS 'A numeric host probability as float8.';

@@ -10,13 +10,13 @@ DECLARE
 BEGIN
     -- Waiting for one row while holding others could deadlock, with the host as the victim.
     EXECUTE format(
-        E'UPDATE %1$s SET forecaster = $1
-        WHERE forecaster IS NULL AND tableoid = $2 AND ctid = ANY (ARRAY(
+        E'UPDATE %1$s SET %3$I = %4$L
+        WHERE %3$I IS NULL AND tableoid = $1 AND ctid = ANY (ARRAY(
             SELECT ctid FROM %1$s
-            WHERE tableoid = $2 AND ctid BETWEEN $3 AND $4 AND forecaster IS NULL AND (%2$s\n)
+            WHERE tableoid = $1 AND ctid BETWEEN $2 AND $3 AND %3$I IS NULL AND (%2$s\n)
             FOR NO KEY UPDATE SKIP LOCKED))',
-        skill._bound('table'), condition)
-    USING name, part, first_row, last_row;
+        skill._bound('table'), condition, skill._bound('forecaster'), name)
+    USING part, first_row, last_row;
     GET DIAGNOSTICS named = ROW_COUNT;
     RETURN named;
 END

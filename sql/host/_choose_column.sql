@@ -4,14 +4,12 @@ LANGUAGE plpgsql STABLE
 AS $$
 DECLARE
     spec skill._roles := (SELECT r FROM skill._roles AS r WHERE r.role = _choose_column.role);
-    wanted text := coalesce(chosen, spec.default_column);
+    wanted text := coalesce(chosen, spec.by_default);
+    -- If a renamed status column went unnoticed, annulled rows would start to count.
+    needed boolean := spec.required OR chosen <> '' OR (
+        role = 'status' AND wanted = skill._bound(role)
+        AND host = to_regclass(skill._bound('table')));
     actual record;
-    hint text := CASE
-        WHEN skill._bound('table') IS NULL THEN format(
-            'Bind it: alembic -x bind.%1$s=COLUMN upgrade head, '
-            'or forecast-skill upgrade --bind %1$s=COLUMN', role)
-        ELSE format('Bind it: forecast-skill bind %s=COLUMN', role)
-    END || CASE WHEN spec.required THEN '' ELSE ' (an empty name leaves it unbound)' END;
     columns text := (
         SELECT string_agg(c.name || ' ' || c.type, ', ' ORDER BY c.ordinal)
         FROM skill._host_columns(host) AS c);
@@ -25,17 +23,20 @@ BEGIN
     END IF;
 
     SELECT * INTO actual FROM skill._host_columns(host) AS c WHERE c.name = wanted;
-    IF NOT FOUND AND (spec.required OR chosen <> '') THEN
+    IF NOT FOUND AND (role, wanted) = ('forecaster', spec.by_default) AND skill._is_table(host) THEN
+        RETURN wanted;
+    ELSIF NOT FOUND AND needed THEN
         RAISE '% has no column "%" for the role % (it has: %)', host, wanted, role, columns
-        USING ERRCODE = 'FS001', HINT = hint;
+        USING ERRCODE = 'FS001', HINT = skill._how_to_bind(host, spec);
     ELSIF actual.family <> ALL (spec.families) THEN
         RAISE 'column "%" of % is %, but the role % needs a % type (the table has: %)', wanted,
             host, actual.type, role, array_to_string(spec.families, ' or '), columns
-        USING ERRCODE = 'FS001', HINT = hint;
+        USING ERRCODE = 'FS001', HINT = skill._how_to_bind(host, spec);
     END IF;
     RETURN actual.name;
 END
 $$;
 
 COMMENT ON FUNCTION skill._choose_column IS
-'The column for a role: the chosen one, none if that is empty, or the default if it is NULL.';
+'The column for a role: the chosen one, none if that is empty, or the default if it is NULL. Only a
+table''s column "forecaster" need not exist yet.';

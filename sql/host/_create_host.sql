@@ -19,7 +19,8 @@ BEGIN
             resolved_at timestamptz
         )', name);
     EXECUTE format('CREATE INDEX ON %s (question_id)', name);
-    RAISE NOTICE 'No schema has a table forecast_resolution, so % was created.', name;
+    RAISE NOTICE 'No schema has a table forecast_resolution, so % was created. '
+        'To read a table or view of your own: forecast-skill bind table=NAME', name;
     RETURN name::regclass;
 END
 $$;

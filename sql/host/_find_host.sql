@@ -5,6 +5,7 @@ AS $$
 DECLARE
     name text := coalesce(wanted, 'forecast_resolution');
     host regclass := to_regclass(quote_ident(name));
+    readable constant "char"[] := '{r,p,v,m,f}';
     others text;
 BEGIN
     -- A shell strips the quotes from "Forecasts", so the name as typed is tried before SQL's rules.
@@ -15,9 +16,9 @@ BEGIN
         host := to_regclass(name);
     END IF;
 
-    IF (SELECT relkind NOT IN ('r', 'p') FROM pg_class WHERE oid = host) THEN
-        RAISE '% is not a table, so it cannot take a forecaster column', host
-        USING ERRCODE = 'FS001', HINT = 'Bind the table behind it: table=SCHEMA.NAME';
+    IF (SELECT relkind <> ALL (readable) FROM pg_class WHERE oid = host) THEN
+        RAISE '% is neither a table nor a view', host
+        USING ERRCODE = 'FS001', HINT = 'Bind one that is: table=SCHEMA.NAME';
     ELSIF (SELECT relnamespace = 'skill'::regnamespace FROM pg_class WHERE oid = host) THEN
         RAISE '% is in schema skill, so it would pass for one of our own tables', host
         USING ERRCODE = 'FS001', HINT = 'Bind a table in another schema: table=SCHEMA.NAME';
@@ -25,11 +26,11 @@ BEGIN
         RETURN host;
     END IF;
 
-    SELECT string_agg(format('%I.%I', schemaname, tablename), ', ' ORDER BY schemaname, tablename)
+    SELECT string_agg(format('%I.%I', nspname, relname), ', ' ORDER BY nspname, relname)
     INTO others
-    FROM pg_tables
-    WHERE schemaname !~ '^(pg_.*|information_schema|skill)$'
-        AND (wanted IS NOT NULL OR lower(tablename) = name);
+    FROM pg_class JOIN pg_namespace AS n ON n.oid = relnamespace
+    WHERE relkind = ANY (readable) AND nspname !~ '^(pg_.*|information_schema|skill)$'
+        AND (wanted IS NOT NULL OR lower(relname) = name);
 
     IF wanted IS NOT NULL THEN
         RAISE 'there is no table % (the database has: %)', wanted, coalesce(others, 'none')
@@ -46,6 +47,6 @@ END
 $$;
 
 COMMENT ON FUNCTION skill._find_host IS
-'The table of that name or, given NULL, forecast_resolution, created if no schema has one.';
+'The table or view of that name or, given NULL, forecast_resolution, created if no schema has one.';
 
 REVOKE ALL ON FUNCTION skill._find_host FROM public;

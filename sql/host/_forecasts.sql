@@ -12,7 +12,9 @@ RETURNS TABLE (
     is_resolved boolean,
     is_open boolean,
     forecast_at timestamptz,
-    resolved_at timestamptz
+    resolved_at timestamptz,
+    is_void boolean,
+    status text
 )
 LANGUAGE plpgsql STABLE
 AS $$

@@ -1,10 +1,15 @@
+-- A role is played by a column, whose type is of one of its families. A setting has none.
 CREATE OR REPLACE VIEW skill._roles (
-    position, role, default_column, families, required, without_it, lookalike
+    position, role, by_default, families, required, without_it, lookalike
 ) AS
 VALUES
+(0, 'table', NULL, NULL, TRUE, NULL, NULL),
 (1, 'probability', 'point_probability', ARRAY['number'], TRUE, NULL, 'prob|^p$'),
 (2, 'outcome', 'outcome', ARRAY['boolean', 'number', 'text', 'enum'], TRUE, NULL, 'outcome|result'),
-(3, 'status', 'status', ARRAY['text', 'enum', 'boolean', 'number'], TRUE, NULL, 'stat'),
+(
+    3, 'status', 'status', ARRAY['text', 'enum', 'boolean', 'number'], FALSE,
+    'a row is resolved if it has an outcome, else open', 'stat'
+),
 (
     4, 'row_key', NULL, ARRAY['number', 'text', 'uuid'], FALSE,
     'ties fall to the forecast''s own values', '^id$|key|serial|seq'
@@ -28,7 +33,15 @@ VALUES
 (
     8, 'topic', 'topic', ARRAY['text', 'enum', 'number', 'uuid'], FALSE,
     'no slices by topic', 'topic|categ|domain|subject|tag'
-);
+),
+(9, 'timezone', 'UTC', NULL, TRUE, NULL, NULL),
+(10, 'resolved', 'resolved', NULL, TRUE, NULL, NULL),
+(11, 'open', 'open,pending', NULL, TRUE, NULL, NULL),
+(12, 'forecaster', 'forecaster', ARRAY['text', 'enum', 'number', 'uuid'], TRUE, NULL, NULL),
+(13, 'scale', 'fraction', NULL, TRUE, NULL, NULL),
+(14, 'yes', 'yes,y,true,t,1', NULL, TRUE, NULL, NULL),
+(15, 'no', 'no,n,false,f,0', NULL, TRUE, NULL, NULL),
+(16, 'void', '', NULL, TRUE, NULL, NULL);
 
 COMMENT ON VIEW skill._roles IS
-'What a host column can be bound as: its usual name, the types it may have, and what a gap costs.';
+'All that can be bound: its default, the types that its column may have, and what a gap costs.';

@@ -2,11 +2,16 @@ CREATE OR REPLACE FUNCTION skill._wanted_indexes()
 RETURNS TABLE (host regclass, name text, key text, level integer, partitioned boolean)
 LANGUAGE sql STABLE
 AS $$
-    WITH root AS (SELECT to_regclass(skill._bound('table')) AS host),
+    WITH root AS (
+        SELECT host FROM to_regclass(skill._bound('table')) AS host WHERE skill._is_table(host)
+    ),
     keys (purpose, key) AS (
         -- The question as a second column would make it no faster and four times the size, and
         -- would make the host's INSERT fail on a question too long for an index entry.
-        SELECT 'source', 'forecaster'
+        SELECT 'source', format(CASE family WHEN 'text' THEN '%I' ELSE '(%I::text)' END, name)
+        FROM root, skill._host_columns(root.host)
+        -- PostgreSQL cannot index an enum as text.
+        WHERE name = skill._bound('forecaster') AND family <> 'enum'
         UNION ALL
         -- The adapter reads the question as text, which hides the host's own index on it.
         SELECT 'question', format('(%I::text)', c.name)

@@ -7,47 +7,60 @@ DECLARE
     host_column jsonb := (
         SELECT jsonb_object_agg(role, coalesce('h.' || quote_ident(skill._bound(role)),
             CASE WHEN families = '{time}' THEN 'NULL::timestamptz' ELSE 'NULL' END))
-        FROM skill._roles);
+        FROM skill._roles WHERE families IS NOT NULL);
     -- The skill._as_* overloads are picked at planning time, so they follow a retyped column.
-    body text := format(
-        $body$
-        SELECT
-            %1$s::numeric,
-            %2$s::text,
-            h.forecaster::text,
-            %3$s::text,
-            %4$s::text,
-            skill._as_probability(%5$s),
-            skill._as_outcome(%6$s),
-            %7$s::text = ANY (%8$L::text[]),
-            %7$s::text = ANY (%9$L::text[]),
-            skill._as_instant(%10$s, %12$L, '00:00'),
-            skill._as_instant(%11$s, %12$L, '23:59:59.999999')
-        FROM %13$s AS h
-        $body$,
-        CASE WHEN key_is_serial THEN host_column ->> 'row_key' ELSE 'NULL' END,
-        CASE WHEN key_is_serial THEN 'NULL' ELSE host_column ->> 'row_key' END,
-        host_column ->> 'question',
-        host_column ->> 'topic',
-        host_column ->> 'probability',
-        -- A domain over an enum fits none of the overloads.
-        concat(host_column ->> 'outcome', (
-            SELECT CASE family WHEN 'enum' THEN '::text' ELSE '' END
-            FROM skill._host_columns(to_regclass(skill._bound('table')))
-            WHERE name = skill._bound('outcome'))),
-        host_column ->> 'status',
-        string_to_array(skill._bound('resolved'), ','),
-        string_to_array(skill._bound('open'), ','),
-        host_column ->> 'forecast_at',
-        host_column ->> 'resolved_at',
-        skill._bound('timezone'),
-        skill._bound('table'));
+    probability text := format('skill._as_probability(%s)', host_column ->> 'probability');
+    -- A domain over an enum fits none of the overloads.
+    outcome text := concat(host_column ->> 'outcome',
+        CASE skill._bound_family('outcome') WHEN 'enum' THEN '::text' END);
+    own_words text := (
+        SELECT format(', %L::text[], %L::text[]',
+            skill._as_words(skill._bound('yes')), skill._as_words(skill._bound('no')))
+        FROM skill._roles WHERE role IN ('yes', 'no') AND skill._bound(role) <> by_default LIMIT 1);
+    is_void text := 'FALSE';
+    is_resolved text := format('%s::text = ANY (%L::text[])',
+        host_column ->> 'status', string_to_array(skill._bound('resolved'), ','));
+    is_open text := format('%s::text = ANY (%L::text[])',
+        host_column ->> 'status', string_to_array(skill._bound('open'), ','));
 BEGIN
+    IF skill._bound('scale') = 'percent' THEN
+        -- PostgreSQL raises an error when a quotient underflows.
+        probability := format(
+            'CASE WHEN abs(%1$s) < 1e-300 THEN 0 ELSE %1$s / 100 END', probability);
+    END IF;
+    IF skill._bound('void') <> '' THEN
+        is_void := format('(skill._as_word(%s) = ANY (%L::text[])) IS TRUE',
+            outcome, skill._as_words(skill._bound('void')));
+    END IF;
+    IF skill._bound('status') IS NULL THEN
+        is_resolved := format(CASE skill._bound_family('outcome')
+            WHEN 'text' THEN '(btrim(%s::text) <> '''') IS TRUE' ELSE '%s IS NOT NULL'
+        END, outcome);
+        is_open := 'NOT ' || is_resolved;
+    END IF;
+
     -- The planner inlines it only while it is STABLE, in SQL, and has no SET or SECURITY DEFINER.
     EXECUTE format(
         'CREATE OR REPLACE FUNCTION skill._forecasts() RETURNS %s '
         'LANGUAGE sql STABLE PARALLEL SAFE AS %L',
-        pg_get_function_result('skill._forecasts'::regproc), body);
+        pg_get_function_result('skill._forecasts'::regproc),
+        format('SELECT %s FROM %s AS h', concat_ws(E',\n',
+            CASE WHEN key_is_serial THEN host_column ->> 'row_key' ELSE 'NULL' END || '::numeric',
+            CASE WHEN key_is_serial THEN 'NULL' ELSE host_column ->> 'row_key' END || '::text',
+            host_column ->> 'forecaster' || '::text',
+            host_column ->> 'question' || '::text',
+            host_column ->> 'topic' || '::text',
+            probability,
+            format('skill._as_outcome(%s%s)', outcome, own_words),
+            format('%s OR %s', is_resolved, is_void),
+            format('%s AND NOT %s', is_open, is_void),
+            format('skill._as_instant(%s, %L, ''00:00'')',
+                host_column ->> 'forecast_at', skill._zone()),
+            format('skill._as_instant(%s, %L, ''23:59:59.999999'')',
+                host_column ->> 'resolved_at', skill._zone()),
+            is_void,
+            host_column ->> 'status' || '::text'
+        ), skill._bound('table')));
 END
 $$;
 

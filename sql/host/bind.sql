@@ -3,8 +3,7 @@ RETURNS void
 LANGUAGE plpgsql
 AS $$
 DECLARE
-    roles text[] := ARRAY(SELECT role FROM skill._roles ORDER BY position)
-        || '{table,timezone,resolved,open}';
+    roles text[] := ARRAY(SELECT role FROM skill._roles ORDER BY position);
     unknown text := (
         SELECT min(key) FROM jsonb_object_keys(changes) AS key WHERE key <> ALL (roles));
     choices jsonb;
@@ -24,10 +23,8 @@ BEGIN
 
     SELECT jsonb_object_agg(
         role, skill._choose_column(host, role, choices ->> role) ORDER BY position)
-    INTO binding FROM skill._roles;
-    SELECT binding || jsonb_object_agg(role, value) INTO binding
-    FROM skill._choose_settings(host, binding ->> 'status', choices);
-    SELECT binding || jsonb_build_object(
+    INTO binding FROM skill._roles WHERE families IS NOT NULL;
+    SELECT binding || skill._choose_settings(host, binding, choices) || jsonb_build_object(
         'table', format('%s.%I', relnamespace::regnamespace, relname))
     INTO binding FROM pg_class WHERE oid = host;
 
@@ -35,7 +32,8 @@ BEGIN
     INSERT INTO skill._binding (role, value, chosen)
     SELECT key, value, choices ? key FROM jsonb_each_text(binding);
 
-    PERFORM skill._add_forecaster(host);
+    PERFORM skill._add_forecaster(host)
+    WHERE skill._is_table(host) AND binding ->> 'forecaster' = 'forecaster';
     PERFORM skill._write_adapter();
     PERFORM skill._renew_grants();
 END

@@ -6,28 +6,34 @@ WITH columns AS (
         c.type,
         c.family
     FROM skill._host_columns(to_regclass(skill._bound('table'))) AS c
+),
+
+roles AS (
+    SELECT
+        *,
+        skill._bound(role) AS value
+    FROM skill._roles
 )
 
 SELECT
-    b.role,
-    b.value AS bound_to,
+    r.role,
+    r.value AS bound_to,
     columns.type,
-    CASE WHEN b.value IS NULL THEN r.without_it END AS switched_off,
+    CASE WHEN r.value IS NULL THEN r.without_it END AS switched_off,
     (
         SELECT string_agg(c.name, ', ' ORDER BY c.ordinal)
         FROM columns AS c
-        WHERE b.value IS NULL
+        WHERE r.value IS NULL
             AND c.family = any(r.families)
             AND c.name ~* r.lookalike
             AND NOT EXISTS (
-                SELECT FROM skill._binding AS taken
-                WHERE taken.value = c.name
+                SELECT FROM roles AS taken
+                WHERE taken.value = c.name AND taken.families IS NOT NULL
             )
     ) AS candidates
-FROM skill._binding AS b
-LEFT JOIN skill._roles AS r ON b.role = r.role
-LEFT JOIN columns ON b.value = columns.name AND r.role IS NOT NULL
-ORDER BY b.role <> 'table', r.position ASC, b.role DESC;
+FROM roles AS r
+LEFT JOIN columns ON r.value = columns.name AND r.families IS NOT NULL
+ORDER BY r.position;
 
 COMMENT ON VIEW skill.binding IS 'How the host table is read, and what each gap switches off.';
 COMMENT ON COLUMN skill.binding.role IS 'What the toolkit needs to know.';

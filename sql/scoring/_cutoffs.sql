@@ -5,7 +5,7 @@ LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 10
 AS $$
 BEGIN
     RETURN QUERY
-    SELECT s.forecaster, timezone(skill._bound('timezone'), (s.knowledge_cutoff + 1)::timestamp)
+    SELECT s.forecaster, timezone(skill._zone(), (s.knowledge_cutoff + 1)::timestamp)
     FROM skill.source AS s
     WHERE s.knowledge_cutoff IS NOT NULL AND applies;
 END

@@ -11,6 +11,7 @@ SELECT
     f.resolved_at,
     CASE
         WHEN NOT skill._is_named(f.forecaster) THEN 'unattributed'
+        WHEN f.is_void THEN 'void'
         WHEN f.probability IS NULL THEN 'no_probability'
         -- PostgreSQL sorts NaN above every number, so this catches it too.
         WHEN f.probability NOT BETWEEN 0 AND 1 THEN 'bad_probability'

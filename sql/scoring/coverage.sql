@@ -43,7 +43,8 @@ SELECT
                     - count(*) FILTER (WHERE fate = 'scored'),
                     0
                 )
-    END AS questions_needed
+    END AS questions_needed,
+    count(*) FILTER (WHERE fate = 'void') AS void
 FROM fates
 GROUP BY 1;
 
@@ -51,7 +52,8 @@ COMMENT ON VIEW skill.coverage IS 'What became of every host row, by source, ran
 COMMENT ON COLUMN skill.coverage.forecaster IS 'The source; NULL gathers the unattributed rows.';
 COMMENT ON COLUMN skill.coverage.scored IS 'Questions that count.';
 COMMENT ON COLUMN skill.coverage.open IS 'Rows whose question is still open.';
-COMMENT ON COLUMN skill.coverage.excluded IS 'Resolved rows that do not count: the next seven.';
+COMMENT ON COLUMN skill.coverage.excluded IS
+'Resolved rows that do not count: the next seven, and void.';
 COMMENT ON COLUMN skill.coverage.unattributed IS 'Rows whose forecaster is NULL or blank.';
 COMMENT ON COLUMN skill.coverage.no_probability IS 'Rows whose probability is NULL.';
 COMMENT ON COLUMN skill.coverage.bad_probability IS 'Rows with NaN, or a number outside 0..1.';
@@ -61,3 +63,4 @@ COMMENT ON COLUMN skill.coverage.before_cutoff IS 'Rows resolved by the knowledg
 COMMENT ON COLUMN skill.coverage.superseded IS 'Rows of a question on which another row counts.';
 COMMENT ON COLUMN skill.coverage.other_status IS 'Rows neither open nor resolved, as if annulled.';
 COMMENT ON COLUMN skill.coverage.questions_needed IS 'Scored questions still needed for a rank.';
+COMMENT ON COLUMN skill.coverage.void IS 'Rows whose outcome is one that is bound as void.';

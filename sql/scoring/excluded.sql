@@ -28,12 +28,12 @@ WHERE NOT counts;
 COMMENT ON VIEW skill.excluded IS 'Every resolved row that is not in skill.scored, and why. Live.';
 COMMENT ON COLUMN skill.excluded.forecaster IS 'The source, if the row names one.';
 COMMENT ON COLUMN skill.excluded.question_id IS 'The question.';
-COMMENT ON COLUMN skill.excluded.probability IS 'The probability as stored, valid or not.';
+COMMENT ON COLUMN skill.excluded.probability IS 'The probability as a fraction, valid or not.';
 COMMENT ON COLUMN skill.excluded.outcome IS 'Whether it happened; NULL if neither yes nor no.';
 COMMENT ON COLUMN skill.excluded.forecast_at IS 'When the forecast was made.';
 COMMENT ON COLUMN skill.excluded.resolved_at IS 'When the answer became known.';
 COMMENT ON COLUMN skill.excluded.reason IS
-'The first that applies of unattributed, no_probability, bad_probability, bad_outcome,
+'The first that applies of unattributed, void, no_probability, bad_probability, bad_outcome,
 after_resolution, before_cutoff and superseded.';
 COMMENT ON COLUMN skill.excluded.topic IS 'The question''s topic.';
 COMMENT ON COLUMN skill.excluded.row_key IS 'The key of the host row.';

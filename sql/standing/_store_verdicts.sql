@@ -1,35 +1,59 @@
-CREATE OR REPLACE FUNCTION skill._store_verdicts(policy jsonb, verdicts json)
+CREATE OR REPLACE FUNCTION skill._store_verdicts(verdicts json, unattributed bigint, warnings jsonb)
 RETURNS void
-LANGUAGE sql
+LANGUAGE plpgsql
+-- Cron's only way to these tables. It reads nothing of the host's, so it runs no one else's code.
+SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp
 AS $$
-    WITH run AS (
-        INSERT INTO skill.check_run (policy, unattributed)
-        SELECT policy, count(*) FROM skill._forecasts() WHERE NOT skill._is_named(forecaster)
-        RETURNING id
-    ),
-    verdict AS (
-        SELECT
-            forecaster, coalesce(series, '') AS series, standing, final, pinned, window_fired,
-            final_n, final_loss, unsupported, reason, merit, n, skill, skill_low, skill_high,
-            window_skill, window_low, window_high, evidence
-        FROM json_populate_recordset(NULL::skill._standing, verdicts)
-    ),
-    history AS (
-        INSERT INTO skill._history (
-            forecaster, series, action, from_standing, to_standing, final, reason, check_id)
-        SELECT
-            v.forecaster, v.series, 'check', was.standing, v.standing, v.final, v.reason,
-            (SELECT id FROM run)
-        FROM verdict AS v
-        LEFT JOIN skill._standing AS was USING (forecaster, series)
-        WHERE (was.standing, was.final) IS DISTINCT FROM (v.standing, v.final)
-        ORDER BY v.series COLLATE "C", v.forecaster COLLATE "C"
-    )
+#variable_conflict use_column
+DECLARE
+    caller text := coalesce(nullif(current_setting('role'), 'none'), session_user);
+    given skill._standing[] := ARRAY(
+        SELECT jsonb_populate_record(v, jsonb_build_object('series', coalesce(v.series, '')))
+        FROM json_populate_recordset(NULL::skill._standing, verdicts) AS v);
+    lifted text;
+    run bigint;
+BEGIN
+    -- GRANT EXECUTE ON ALL FUNCTIONS must not turn a reader into a judge.
+    IF NOT has_table_privilege(caller, 'skill._leaderboard', 'INSERT') THEN
+        RAISE '% may not store a check', caller USING ERRCODE = 'insufficient_privilege';
+    END IF;
+    LOCK TABLE skill._lock IN EXCLUSIVE MODE;
+
+    SELECT min(forecaster) INTO lifted
+    FROM unnest(given) AS v
+    LEFT JOIN skill._standing AS was USING (forecaster, series)
+    LEFT JOIN skill.source USING (forecaster)
+    WHERE coalesce(was.final, source.retired_because IS NOT NULL)
+        AND source.kind IS DISTINCT FROM 'reference'
+        AND (v.final, v.reason) IS DISTINCT FROM (TRUE, coalesce(was.reason, retired_because));
+    IF lifted IS NOT NULL THEN
+        RAISE 'the retirement of "%" is final, and no check can change it', lifted
+        USING ERRCODE = 'insufficient_privilege', HINT = 'Run: forecast-skill source reinstate';
+    END IF;
+
+    INSERT INTO skill.check_run (policy, unattributed, warnings)
+    SELECT to_jsonb(p), _store_verdicts.unattributed, _store_verdicts.warnings
+    FROM skill.policy AS p
+    RETURNING id INTO run;
+
+    INSERT INTO skill._history (
+        forecaster, series, action, from_standing, to_standing, final, reason, check_id)
+    SELECT forecaster, series, 'check', was.standing, v.standing, v.final, v.reason, run
+    FROM unnest(given) AS v
+    LEFT JOIN skill._standing AS was USING (forecaster, series)
+    WHERE (was.standing, was.final) IS DISTINCT FROM (v.standing, v.final)
+    ORDER BY series COLLATE "C", forecaster COLLATE "C";
+
     INSERT INTO skill._standing (
-        forecaster, series, standing, final, pinned, window_fired, final_n, final_loss,
+        forecaster, series, pinned, standing, final, window_fired, final_n, final_loss,
         unsupported, reason, merit, n, skill, skill_low, skill_high, window_skill, window_low,
         window_high, evidence, checked_at)
-    SELECT *, now() FROM verdict
+    SELECT
+        forecaster, series, source.pinned IS TRUE, standing, final, window_fired, final_n,
+        final_loss, unsupported, reason, merit, n, skill, skill_low, skill_high, window_skill,
+        window_low, window_high, evidence, now()
+    FROM unnest(given) LEFT JOIN skill.source USING (forecaster)
     ON CONFLICT (forecaster, series) DO UPDATE SET (
         standing, final, window_fired, final_n, final_loss, unsupported, reason, merit, n, skill,
         skill_low, skill_high, window_skill, window_low, window_high, evidence, checked_at
@@ -39,9 +63,11 @@ AS $$
         excluded.skill, excluded.skill_low, excluded.skill_high, excluded.window_skill,
         excluded.window_low, excluded.window_high, excluded.evidence, excluded.checked_at
     );
+END
 $$;
 
 COMMENT ON FUNCTION skill._store_verdicts IS
-'Writes a check: the run with its policy, every verdict, and a line of history for each change.';
+'Writes a check: the run, every verdict, and a line of history for each change. The server supplies
+the user, the time, the policy and the pins, and holds every final retirement.';
 
 REVOKE ALL ON FUNCTION skill._store_verdicts FROM public;

@@ -1,5 +1,6 @@
 """An installed database, used one consistent transaction at a time."""
 
+import json
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, Self
@@ -24,6 +25,11 @@ _SAME_EVERYWHERE = """
     SET LOCAL DateStyle = 'ISO';
     SET LOCAL extra_float_digits = 1;
     SET LOCAL jit = off"""
+
+
+def as_json(value: object) -> str:
+    """Without \\u escapes, which a SQL_ASCII database cannot turn into text."""
+    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 class Database:

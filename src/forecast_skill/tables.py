@@ -10,7 +10,7 @@ from forecast_skill.output import Row, table
 
 _REASONS = (
     *("unattributed", "no_probability", "bad_probability", "bad_outcome"),
-    *("after_resolution", "before_cutoff", "superseded"),
+    *("after_resolution", "before_cutoff", "superseded", "void", "other_status"),
 )
 _SCORES = ["rank", "forecaster", "n", "base_rate", "brier"]
 _MOST_MISSING = 20

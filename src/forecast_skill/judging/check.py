@@ -1,14 +1,13 @@
 """The nightly check: refresh, judge one snapshot, and write all of it or nothing."""
 
-import json
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from typing import Any
 
-from forecast_skill.database import Database
+from forecast_skill.database import Database, as_json
 from forecast_skill.judging.backlog import Backlog
 from forecast_skill.judging.clock import as_time
 from forecast_skill.judging.decision import Verdict, decide
@@ -30,6 +29,9 @@ COLUMNS = (
 _POOLED_RATE = """
     SELECT skill._reference_rate('pooled', NULL, NULL, count(*), count(*) FILTER (WHERE outcome))
     FROM skill._scored(%s)"""
+_STORE = """
+    SELECT skill._store_verdicts(
+        %s, (SELECT count(*) FROM skill._forecasts() WHERE NOT skill._is_named(forecaster)), %s)"""
 _UNDATED = """
     SELECT count(*) FROM skill._resolved
     WHERE fault IS NULL AND isfinite(forecast_at) IS NOT TRUE"""
@@ -100,10 +102,7 @@ def run_check(
         judged = sorted(backlog.results, key=lambda result: listing_order(result[0]))
         stored: list[Row] = [vars(standing) | vars(kept) for _, standing, kept in judged]
         if write:
-            database.value(
-                "SELECT skill._store_verdicts(%s, %s)",
-                [json.dumps(asdict(policy)), json.dumps(stored, default=str)],
-            )
+            database.value(_STORE, [as_json(stored), as_json({})])
         undated = database.value(_UNDATED) if policy.reference == "known" else 0
         skipped = database.rows("SELECT * FROM skill._skipped_rules")
     return Check(stored, skipped, undated, [standing for _, standing, _ in judged])

@@ -1,0 +1,25 @@
+CREATE OR REPLACE FUNCTION skill._how_to_bind(host regclass, spec skill._roles)
+RETURNS text
+LANGUAGE sql STABLE
+AS $$
+    SELECT concat(
+        format(CASE
+            WHEN skill._bound('table') IS NULL THEN
+                'Bind it: alembic -x bind.%1$s=COLUMN upgrade head, '
+                'or forecast-skill upgrade --bind %1$s=COLUMN'
+            ELSE 'Bind it: forecast-skill bind %s=COLUMN'
+        END, spec.role),
+        CASE WHEN NOT spec.required THEN ' (an empty name leaves it unbound)' END,
+        CASE WHEN spec.role IN ('probability', 'outcome') THEN format(
+            E'\nIf it is in another table or inside JSON, bind a view (docs/deploy.md has two):\n'
+            '  CREATE VIEW forecasts_to_score AS SELECT f.*, %s;\n'
+            '  forecast-skill upgrade --bind table=forecasts_to_score --bind forecaster=COLUMN',
+            format(CASE spec.role
+                WHEN 'outcome' THEN
+                    E'q.COLUMN AS %s\n  FROM %s AS f JOIN QUESTIONS AS q ON q.id = f.question_id'
+                ELSE E'(f.COLUMN ->> ''KEY'')::float8 AS %s\n  FROM %s AS f'
+            END, spec.by_default, host))
+        END)
+$$;
+
+COMMENT ON FUNCTION skill._how_to_bind IS 'The way out for a role that has no fitting column.';
