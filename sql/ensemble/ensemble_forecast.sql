@@ -2,9 +2,11 @@ CREATE OR REPLACE VIEW skill.ensemble_forecast AS
 WITH open_rows AS (
     SELECT
         f.*,
-        (f.probability BETWEEN 0 AND 1 AND (f.forecast_at < f.resolved_at) IS NOT FALSE) AS valid
-    FROM skill._forecasts() AS f
-    WHERE f.is_open AND f.question_id IS NOT NULL
+        skill._bad_value(f.probability, has_outcome => TRUE) IS NULL
+        AND (f.forecast_at < f.resolved_at) IS NOT FALSE
+        AND NOT skill._is_future(f.forecast_at) AS valid
+    FROM skill._open_rows AS f
+    WHERE f.question_id IS NOT NULL AND NOT f.is_answered
 ),
 
 latest AS (
@@ -16,7 +18,7 @@ latest AS (
         CASE WHEN probability < 1e-100 THEN 0 ELSE probability END AS probability
     FROM open_rows
     ORDER BY
-        question_id ASC, forecaster ASC, valid DESC NULLS LAST, forecast_at DESC NULLS LAST,
+        question_id ASC, forecaster ASC, valid DESC, forecast_at DESC NULLS LAST,
         row_serial DESC, row_label COLLATE "C" DESC, probability DESC
 )
 
@@ -31,10 +33,6 @@ SELECT
     ) AS weighted_probability
 FROM latest
 LEFT JOIN skill.ensemble_weights AS w ON latest.forecaster = w.forecaster AND latest.valid
-WHERE NOT EXISTS (
-        SELECT FROM skill._forecasts() AS other
-        WHERE other.question_id = latest.question_id AND other.is_resolved
-    )
 GROUP BY latest.question_id
 UNION ALL
 -- This adds no row. Without a question column, it raises the error that the planner would otherwise

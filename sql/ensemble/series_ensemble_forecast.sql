@@ -4,6 +4,7 @@ WITH latest AS (
     FROM skill.series_forecast AS f
     WHERE f.actual IS NULL
         AND f.forecast_at < f.target_at
+        AND NOT skill._is_future(f.forecast_at)
         AND NOT EXISTS (
             SELECT FROM skill.series_forecast AS other
             WHERE other.series = f.series

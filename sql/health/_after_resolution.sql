@@ -1,19 +1,11 @@
 CREATE OR REPLACE VIEW skill._after_resolution AS
-WITH answers AS (
-    SELECT
-        question_id,
-        min(resolved_at) AS known_at
-    FROM skill._forecasts()
-    WHERE is_resolved
-    GROUP BY question_id
-),
-
 -- Scoring trusts each row's own resolved_at. Here, the question's other rows are witnesses too.
-late AS (
+WITH late AS (
     SELECT f.forecaster
     FROM skill._forecasts() AS f
-    LEFT JOIN answers ON f.question_id = answers.question_id
+    LEFT JOIN skill._answers AS answers ON f.question_id = answers.question_id
     WHERE f.is_resolved
+        AND NOT f.is_void
         AND skill._is_named(f.forecaster)
         AND f.forecast_at >= least(f.resolved_at, answers.known_at)
     UNION ALL

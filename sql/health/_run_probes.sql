@@ -1,4 +1,4 @@
-CREATE OR REPLACE FUNCTION skill._run_probes()
+CREATE OR REPLACE FUNCTION skill._run_probes(command text DEFAULT NULL)
 RETURNS TABLE (probe text, value float8, target float8, status text, detail text)
 LANGUAGE plpgsql STABLE
 SET row_security = off
@@ -11,7 +11,11 @@ DECLARE
     findings text[];
     unbound text;
 BEGIN
-    FOR spec IN SELECT * FROM skill._probes ORDER BY position LOOP
+    FOR spec IN
+        SELECT * FROM skill._probes
+        WHERE command IS NULL OR command = ANY (shown_by)
+        ORDER BY position
+    LOOP
         probe := spec.probe;
         target := spec.target;
         IF broken AND spec.reads_host THEN
@@ -27,8 +31,7 @@ BEGIN
                 SELECT string_agg(role, ' and ') FROM unnest(spec.needs) AS role
                 WHERE skill._bound(role) IS NULL);
             detail := concat_ws('; ',
-                array_to_string(findings[:5], ', '),
-                CASE WHEN cardinality(findings) > 5 THEN cardinality(findings) - 5 || ' more' END,
+                skill._first_five(findings),
                 CASE WHEN (value <= target) IS NOT TRUE THEN spec.advice END,
                 'skipped for yes/no questions: bind ' || unbound);
         END IF;
@@ -38,4 +41,4 @@ BEGIN
 END
 $$;
 
-COMMENT ON FUNCTION skill._run_probes IS 'Measures every row of skill._probes.';
+COMMENT ON FUNCTION skill._run_probes IS 'Measures every probe, or those that a command shows.';

@@ -5,6 +5,7 @@ WITH latest AS (
         max(f.forecast_at) AS forecast_at
     FROM skill._forecasts() AS f
     INNER JOIN skill.standing AS s ON f.forecaster = s.forecaster AND s.in_ensemble
+    WHERE NOT skill._is_future(f.forecast_at)
     GROUP BY f.forecaster
     UNION ALL
     SELECT
@@ -13,6 +14,7 @@ WITH latest AS (
     FROM skill.series_forecast AS f
     INNER JOIN skill.series_standing AS s
         ON f.forecaster = s.forecaster AND f.series = s.series AND s.in_ensemble
+    WHERE NOT skill._is_future(f.forecast_at)
     GROUP BY f.forecaster, f.series
 )
 

@@ -9,17 +9,18 @@ SELECT
     f.outcome,
     f.forecast_at,
     f.resolved_at,
-    CASE
-        WHEN NOT skill._is_named(f.forecaster) THEN 'unattributed'
-        WHEN f.is_void THEN 'void'
-        WHEN f.probability IS NULL THEN 'no_probability'
-        -- PostgreSQL sorts NaN above every number, so this catches it too.
-        WHEN f.probability NOT BETWEEN 0 AND 1 THEN 'bad_probability'
-        WHEN f.outcome IS NULL THEN 'bad_outcome'
-        WHEN f.forecast_at >= f.resolved_at THEN 'after_resolution'
-        -- A row cannot slip past its source's cutoff by leaving resolved_at empty.
-        WHEN coalesce(f.resolved_at, '-infinity') < cutoff.unknown_from THEN 'before_cutoff'
-    END AS fault
+    coalesce(
+        CASE
+            WHEN NOT skill._is_named(f.forecaster) THEN 'unattributed'
+            WHEN f.is_void THEN 'void'
+        END,
+        skill._bad_value(f.probability, f.outcome IS NOT NULL),
+        CASE
+            WHEN f.forecast_at >= f.resolved_at THEN 'after_resolution'
+            -- A row cannot slip past its source's cutoff by leaving resolved_at empty.
+            WHEN coalesce(f.resolved_at, '-infinity') < cutoff.unknown_from THEN 'before_cutoff'
+        END
+    ) AS fault
 FROM skill._forecasts() AS f
 LEFT JOIN skill._cutoffs(applies => skill._bound('resolved_at') IS NOT NULL) AS cutoff
     ON f.forecaster = cutoff.forecaster

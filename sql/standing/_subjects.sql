@@ -3,7 +3,15 @@ WITH mentions AS (
     SELECT
         forecaster,
         '' AS series,
-        min(forecast_at) FILTER (WHERE is_open AND isfinite(forecast_at)) AS first_open
+        min(forecast_at) AS first_open
+    FROM skill._open_rows
+    WHERE isfinite(forecast_at) AND NOT is_answered
+    GROUP BY forecaster
+    UNION ALL
+    SELECT
+        forecaster,
+        '' AS series,
+        NULL AS first_open
     FROM skill._forecasts()
     GROUP BY forecaster
     UNION ALL

@@ -1,0 +1,42 @@
+CREATE OR REPLACE VIEW skill._late_forecasts AS
+WITH leads AS (
+    SELECT
+        forecaster,
+        question_id,
+        -- On this scale, a mean is not decided by the few questions that ran for years.
+        ln(date_part('epoch', resolved_at - forecast_at) / 86400) AS log_days
+    FROM skill.scored
+    WHERE (SELECT p.forecast = 'latest' FROM skill.policy AS p)
+        AND question_id IS NOT NULL
+        AND isfinite(forecast_at)
+        AND isfinite(resolved_at)
+),
+
+compared AS (
+    SELECT
+        forecaster,
+        log_days,
+        (sum(log_days) OVER question - log_days) / nullif(count(*) OVER question - 1, 0) AS others
+    FROM leads
+    WINDOW question AS (PARTITION BY question_id COLLATE "C")
+),
+
+late AS MATERIALIZED (
+    SELECT
+        forecaster,
+        round(exp(avg(log_days))::numeric, 1) AS days,
+        round(exp(avg(others))::numeric, 1) AS others
+    FROM compared
+    WHERE others IS NOT NULL
+    GROUP BY forecaster
+    HAVING count(*) >= 10 AND avg(others - log_days) >= ln(3)
+)
+
+SELECT
+    1 AS amount,
+    format('%s (%s days ahead, the others %s)', forecaster, days, others) AS finding
+FROM late
+WHERE forecaster = ANY((SELECT skill._ranked_sources())::text[]);
+
+COMMENT ON VIEW skill._late_forecasts IS
+'Ranked sources whose counted forecasts have at most a third of the others'' time to go.';

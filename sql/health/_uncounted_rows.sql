@@ -1,0 +1,67 @@
+CREATE OR REPLACE VIEW skill._uncounted_rows AS
+WITH marked AS NOT MATERIALIZED (
+    SELECT
+        forecaster,
+        -- Open rows are always the newest, so they are held against each other alone.
+        is_resolved OR (is_open IS NOT TRUE AND outcome IS NOT NULL) AS settled,
+        coalesce(
+            CASE WHEN is_open IS NOT TRUE THEN resolved_at END, forecast_at, '-infinity'
+        ) AS dated,
+        coalesce(row_serial, 0) AS serial,
+        is_resolved OR is_open AS has_known_status,
+        CASE
+            WHEN is_resolved OR is_open
+                THEN skill._bad_value(probability, is_open OR outcome IS NOT NULL)
+            -- Other statuses, such as "draft" or "annulled", are left out on purpose.
+            WHEN status ~* 'annul|void|cancel|ambig|invalid|withdr|delet' THEN NULL
+            WHEN outcome IS NOT NULL OR status IS NULL OR ARRAY[skill._as_word(status)] <@ (
+                SELECT skill._as_words(skill._bound('resolved') || ',' || skill._bound('open'))
+            ) THEN 'status ' || coalesce(to_json(status)::text, 'NULL')
+        END AS trouble
+    FROM skill._forecasts()
+    WHERE NOT is_void
+),
+
+bad AS (
+    SELECT
+        *,
+        row_number() OVER (
+            PARTITION BY forecaster, settled ORDER BY dated DESC, serial DESC, trouble ASC
+        ) AS place
+    FROM marked
+    WHERE trouble IS NOT NULL
+),
+
+third_newest AS MATERIALIZED (
+    SELECT bad.*
+    FROM bad
+    LEFT JOIN skill.standing AS s ON bad.forecaster = s.forecaster
+    WHERE bad.place = 3 AND skill._is_named(bad.forecaster) AND s.in_ensemble IS NOT FALSE
+),
+
+-- A few good rows may be among the bad, as 0 and 1 are among percentages.
+recovered AS (
+    SELECT
+        good.forecaster,
+        good.settled
+    FROM marked AS good
+    INNER JOIN third_newest AS t ON good.forecaster = t.forecaster AND good.settled = t.settled
+    WHERE EXISTS (SELECT FROM third_newest)
+        AND good.has_known_status
+        AND good.trouble IS NULL
+        AND NOT skill._is_future(good.dated)
+        AND (good.dated, good.serial) >= (t.dated, t.serial)
+    GROUP BY good.forecaster, good.settled
+    HAVING count(*) >= 3
+)
+
+SELECT
+    1 AS amount,
+    format('%s (%s)', t.forecaster, string_agg(DISTINCT t.trouble, ', ')) AS finding
+FROM third_newest AS t
+LEFT JOIN recovered AS r ON t.forecaster = r.forecaster AND t.settled = r.settled
+WHERE r.forecaster IS NULL
+GROUP BY t.forecaster;
+
+COMMENT ON VIEW skill._uncounted_rows IS
+'Members, and sources not yet judged, most of whose five newest open or settled rows cannot count.';
