@@ -12,7 +12,7 @@ from os import PathLike
 from typing import Any, ParamSpec, TypeVar
 from zoneinfo import ZoneInfo
 
-from forecast_skill import arguments, boards, progress, results
+from forecast_skill import arguments, boards, probes, progress, results
 from forecast_skill.connection import Address
 from forecast_skill.database import Database
 from forecast_skill.errors import BadUsage, Failure, explained
@@ -123,9 +123,11 @@ def check(
 
     changed = [row for row in done.standings if row.changed]
     if changed and fail_on_change:
-        lines = (f"{row.forecaster}: {row.standing}, {row.reason}" for row in changed)
+        lines = [f"{row.forecaster}: {row.standing}, {row.reason}" for row in changed]
+        lines += map(": ".join, done.new_warnings.items())
         raise Failure(f"standings that changed: {len(changed)}", "\n".join(map(printable, lines)))
-    return Result(results.Standing, changed if quiet else done.standings, done.notes())
+    rows = changed if quiet else done.standings
+    return Result(results.Standing, rows, done.notes(), done.new_warnings)
 
 
 @_public
@@ -161,7 +163,11 @@ def leaderboard(
         if of_series:
             one = "" if series is True else arguments.text("series", series)
             return boards.models(database, one or None, given or None)
-        return boards.sources(database, given if given or live else None)
+        live = live or bool(given)
+        board = boards.sources(database, given if live else None)
+        # A stored board is read in milliseconds, and probing would take a pass over the forecasts.
+        board.warnings = (probes.now if live else probes.at_the_last_check)(database, "leaderboard")
+        return board
 
 
 @_public

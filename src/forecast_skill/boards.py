@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from forecast_skill.database import Database
+from forecast_skill import probes
+from forecast_skill.database import Database, call
 from forecast_skill.errors import Failure
 from forecast_skill.output import Row
 from forecast_skill.results import Result, from_query
@@ -38,7 +39,9 @@ def models(
         SELECT * FROM {_relation("series_leaderboard", arguments)}
         WHERE series = coalesce(%(series)s, series)"""
     parameters = {"series": series, **(arguments or {})}
-    return from_query("SeriesRank", *database.result(query, parameters))
+    board = from_query("SeriesRank", *database.result(query, parameters))
+    board.warnings = probes.about_series(database, parameters)
+    return board
 
 
 def missing_sources(database: Database, board: Sequence[Row]) -> Sequence[Row]:
@@ -57,6 +60,4 @@ def has_series(database: Database, series: str | None = None) -> bool:
 
 
 def _relation(view: str, arguments: Mapping[str, Any] | None) -> str:
-    if arguments is None:
-        return f"skill.{view}"
-    return f"skill.{view}_for({', '.join(f'{name} => %({name})s' for name in arguments)})"
+    return f"skill.{view}" if arguments is None else call(f"{view}_for", arguments)

@@ -17,6 +17,9 @@ Query = str | sql.SQL | sql.Composed
 Parameters = Sequence[Any] | Mapping[str, Any] | None
 
 _LONGEST_LOCK_WAIT = 120
+_OWN_LIMITS = """
+    SELECT name, setting::integer FROM pg_settings
+    WHERE name IN ('statement_timeout', 'idle_in_transaction_session_timeout', 'lock_timeout')"""
 
 # LOCAL, because a pooler hands this session to someone else after the commit.
 _SAME_EVERYWHERE = """
@@ -32,12 +35,18 @@ def as_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, default=str)
 
 
+def call(function: str, arguments: Mapping[str, Any]) -> str:
+    """A call of that function in schema skill, with a placeholder for each argument."""
+    return f"skill.{function}({', '.join(f'{name} => %({name})s' for name in arguments)})"
+
+
 class Database:
     """A connection to a database at this release's revision. A timeout of 0 means none."""
 
     def __init__(self, connection: psycopg.Connection[Any], timeout: int = 0) -> None:
         self.connection = connection
         self.timeout = timeout
+        self._own_limits: dict[str, int] = dict(connection.execute(_OWN_LIMITS))
 
     @classmethod
     @contextmanager
@@ -56,9 +65,7 @@ class Database:
             # None of these takes the snapshot, so it is taken once the lock has been granted.
             self.connection.execute(f"""
                 SET TRANSACTION ISOLATION LEVEL REPEATABLE READ {"" if write else "READ ONLY"};
-                SET LOCAL statement_timeout = '{self.timeout}s';
-                SET LOCAL idle_in_transaction_session_timeout = '{self.timeout}s';
-                SET LOCAL lock_timeout = '{lock_wait * 900}ms';
+                {self.limits(statement=self.timeout, idle=self.timeout, lock=lock_wait * 0.9)};
                 {_SAME_EVERYWHERE};
                 {"LOCK TABLE skill._lock IN EXCLUSIVE MODE" if write else ""}
             """)
@@ -72,11 +79,19 @@ class Database:
         with self.connection.transaction():
             self.connection.execute(f"""
                 SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-                SET LOCAL idle_in_transaction_session_timeout = '2s';
-                SET LOCAL lock_timeout = '10s';
+                {self.limits(idle=2, lock=10)};
                 {_SAME_EVERYWHERE}
             """)
             yield
+
+    def limits(self, *, statement: float = 0, idle: float = 0, lock: float = 0) -> str:
+        """SQL that sets these timeouts, in seconds, except where the session's own are stricter."""
+        ours = {"statement": statement, "idle_in_transaction_session": idle, "lock": lock}
+        settings = []
+        for name, seconds in ours.items():
+            both = round(seconds * 1000), self._own_limits[f"{name}_timeout"]
+            settings.append(f"SET LOCAL {name}_timeout = {min(filter(None, both), default=0)}")
+        return "; ".join(settings)
 
     def require_sound_binding(self) -> None:
         if problem := self.value("SELECT skill._binding_problem()"):

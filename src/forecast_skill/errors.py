@@ -13,7 +13,10 @@ _PASSWORD = re.compile(r"(://[^:/\s]*:)\S+(?=@)|(password\s*=\s*)(?:'[^']*'|[^\s
 _HINTS = {
     "42501": "Use the role that ran the upgrade, or one given access with `forecast-skill grant`.",
     "55P03": "Another session holds a lock that this needs. Nothing was changed; try again.",
-    "57014": "Nothing was changed. If the work needs longer, raise --timeout.",
+    "57014": "Nothing was changed. If the work needs longer, raise --timeout, or the role's "
+    "statement_timeout if that is the shorter.",
+    "25P03": "Nothing was changed. Raise the role's idle_in_transaction_session_timeout.",
+    "22021": "Some stored text is not UTF-8, as a SQL_ASCII database allows. Convert those rows.",
     "25006": "This command writes, so it needs the primary server and a role that may write.",
 }
 

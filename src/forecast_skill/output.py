@@ -18,6 +18,7 @@ Row = Mapping[str, Any]
 _WIDTH = 100
 _NARROWEST_COLUMN = 12
 _SIGNED = ("skill", "_low", "_high")
+_NAMES = ("forecaster", "not ranked", "series")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
@@ -36,6 +37,11 @@ def print_rows(rows: Sequence[Row], columns: Sequence[str], output_format: str) 
 def printable(text: str) -> str:
     """Spell out newlines, terminal escapes and whatever else would act instead of showing."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def visible_name(name: str) -> str:
+    """In quotes, if it has spaces that would not show."""
+    return f'"{name}"' if name != name.strip(" ") or "  " in name else name
 
 
 def table(rows: Sequence[Row], columns: Sequence[str]) -> str:
@@ -75,6 +81,8 @@ def _shown(column: str, value: object) -> str:
             return f"{value:.3f}"
         case datetime():
             return f"{value:%Y-%m-%d %H:%M}"
+        case str() if column in _NAMES:
+            return printable(visible_name(value))
     return printable(str(value))
 
 

@@ -1,6 +1,6 @@
 """What the Python functions return: lists of frozen rows, named as the SQL columns are."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, make_dataclass
 from datetime import date, datetime
 from functools import cache
@@ -14,12 +14,20 @@ T = TypeVar("T")
 class Result(list[T]):
     """Rows of one dataclass."""
 
-    def __init__(self, kind: type[Any], rows: Iterable[T], notes: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        kind: type[Any],
+        rows: Iterable[T],
+        notes: Iterable[str] = (),
+        warnings: Mapping[str, str] | None = None,
+    ) -> None:
         super().__init__(rows)
         #: The names of its fields, even if there are no rows.
         self.columns = [field.name for field in fields(kind)]
         #: What was skipped or left out.
         self.notes = list(notes)
+        #: What may make the rows mislead: for each probe that has found something, its detail.
+        self.warnings = dict(warnings or {})
 
     def as_dicts(self) -> list[Row]:
         return [dict(vars(row)) for row in self]

@@ -1,12 +1,13 @@
 """The leaderboard and the verdicts, laid out for a person at a terminal."""
 
+import sys
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from forecast_skill import boards
 from forecast_skill.database import Database
-from forecast_skill.output import Row, table
+from forecast_skill.output import Row, printable, table
 
 _REASONS = (
     *("unattributed", "no_probability", "bad_probability", "bad_outcome"),
@@ -85,6 +86,16 @@ def series_page(database: Database, rows: Sequence[Row], *, missing_from: str | 
     if len(missing) > _MOST_MISSING:
         parts.append(f"{len(missing) - _MOST_MISSING} more are in skill.series_scores.")
     return "\n\n".join(parts)
+
+
+def print_warnings(warnings: Mapping[str, str], *, under_a_table: bool = False) -> None:
+    """Under a table they are part of the page. Else each is one line of stderr."""
+    for probe, detail in warnings.items():
+        line = printable(f"Warning, {probe}: {detail}.")
+        if under_a_table:
+            print("\n" + textwrap.fill(line, 100, subsequent_indent="  ", break_on_hyphens=False))
+        else:
+            print(line, file=sys.stderr)
 
 
 def paragraph(text: str) -> str:

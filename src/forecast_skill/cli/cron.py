@@ -9,7 +9,7 @@ from forecast_skill import api, monitoring
 from forecast_skill.cli import options
 from forecast_skill.errors import Failure, error_text
 from forecast_skill.output import print_rows
-from forecast_skill.tables import verdict_table
+from forecast_skill.tables import print_warnings, verdict_table
 
 _CHANGED = 3
 
@@ -57,6 +57,7 @@ def check(
     with options.calling(timeout) as url:
         rows = api.check(url, dry_run=dry_run, policy=policy_changes, quiet=quiet, timeout=timeout)
 
+    print_warnings(rows.warnings)
     if quiet and not rows and output_format != "json":
         return
     if output_format != "table":

@@ -4,11 +4,16 @@ from typing import Any
 
 import click
 
-from forecast_skill import api
+from forecast_skill import api, probes
 from forecast_skill.arguments import TYPES
 from forecast_skill.cli import options
 from forecast_skill.output import print_rows
-from forecast_skill.tables import leaderboard_page, live_leaderboard_table, series_page
+from forecast_skill.tables import (
+    leaderboard_page,
+    live_leaderboard_table,
+    print_warnings,
+    series_page,
+)
 
 
 @click.command()
@@ -51,5 +56,7 @@ def leaderboard(live: bool, series: str | None, output_format: str, **slices: An
         with options.open_database() as database, database.transaction(reads_host=False):
             if series is None:
                 print(leaderboard_page(database, rows))
+                board.warnings = probes.now(database, "leaderboard")
             else:
                 print(series_page(database, rows, missing_from=None if sliced else series))
+    print_warnings(board.warnings, under_a_table=output_format == "table")

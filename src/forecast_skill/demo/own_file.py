@@ -1,6 +1,6 @@
 """The demo on a newcomer's own file: load it, judge it, and show who is ahead."""
 
-from forecast_skill import boards
+from forecast_skill import boards, probes
 from forecast_skill.database import Database
 from forecast_skill.demo.cluster import demo_server
 from forecast_skill.judging.check import run_check
@@ -10,6 +10,7 @@ from forecast_skill.schema.migrate import upgrade
 from forecast_skill.tables import (
     leaderboard_page,
     live_leaderboard_table,
+    print_warnings,
     series_page,
     verdict_table,
 )
@@ -22,22 +23,22 @@ def rank_file(request: Request, *, keep: bool) -> None:
             load_file(database, request).show()
             verdicts = run_check(database).verdicts
             with database.transaction():
-                print(f"\n{_series_page(database) if request.series else _page(database)}")
+                page, warnings = (_series_page if request.series else _page)(database)
+        print(f"\n{page}")
+        print_warnings(warnings, under_a_table=True)
         if verdicts:
             print(f"\n{verdict_table(verdicts)}")
 
 
-def _page(database: Database) -> str:
+def _page(database: Database) -> tuple[str, probes.Warnings]:
     stored = boards.sources(database).as_dicts()
     page = leaderboard_page(database, stored)
     early = [] if stored else boards.sources(database, {"min_questions": 1}).as_dicts()
-    if not early:
-        return page
-    return (
-        f"{page}\n\nToo few questions to judge by, but so far:\n\n{live_leaderboard_table(early)}"
-    )
+    if early:
+        page += f"\n\nToo few questions to judge by, but so far:\n\n{live_leaderboard_table(early)}"
+    return page, probes.now(database, "leaderboard")
 
 
-def _series_page(database: Database) -> str:
-    rows = boards.models(database, None, {"min_questions": 1}).as_dicts()
-    return series_page(database, rows, missing_from="")
+def _series_page(database: Database) -> tuple[str, probes.Warnings]:
+    board = boards.models(database, None, {"min_questions": 1})
+    return series_page(database, board.as_dicts(), missing_from=""), board.warnings

@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
+from forecast_skill import probes
 from forecast_skill.database import Database, as_json
 from forecast_skill.judging.backlog import Backlog
 from forecast_skill.judging.clock import as_time
@@ -46,6 +47,8 @@ class Check:
     #: How many rows the `known` reference left out, for want of a forecast time.
     undated: int
     standings: list[Standing] = field(default_factory=list)
+    #: Of the probes that were sound at the check before.
+    new_warnings: probes.Warnings = field(default_factory=dict)
 
     def notes(self) -> list[str]:
         notes = list(map(skipped_line, self.skipped))
@@ -99,13 +102,16 @@ def run_check(
         with backlog.finishing():
             if write:
                 database.value("SELECT skill.refresh()")
+            warnings = probes.now(database, "check")
+        known = probes.at_the_last_check(database, "check")
         judged = sorted(backlog.results, key=lambda result: listing_order(result[0]))
         stored: list[Row] = [vars(standing) | vars(kept) for _, standing, kept in judged]
         if write:
-            database.value(_STORE, [as_json(stored), as_json({})])
+            database.value(_STORE, [as_json(stored), as_json(warnings)])
         undated = database.value(_UNDATED) if policy.reference == "known" else 0
         skipped = database.rows("SELECT * FROM skill._skipped_rules")
-    return Check(stored, skipped, undated, [standing for _, standing, _ in judged])
+    news = {probe: detail for probe, detail in warnings.items() if probe not in known}
+    return Check(stored, skipped, undated, [standing for _, standing, _ in judged], news)
 
 
 def _fetch(database: Database, policy: Policy) -> Backlog[_Judged]:

@@ -17,7 +17,7 @@ from forecast_skill.loading.header import Header
 from forecast_skill.loading.numbers import Numbers
 from forecast_skill.loading.request import Request
 from forecast_skill.loading.times import Times, bound_zone
-from forecast_skill.loading.words import Statuses, outcome_reader
+from forecast_skill.loading.words import AS_OUTCOME, Statuses, outcome_reader
 
 _COLUMNS = """
     SELECT
@@ -59,7 +59,6 @@ _WITHOUT = {
 class HostTable(Destination):
     def __init__(self, database: Database, request: Request) -> None:
         binding = dict(database.connection.execute("SELECT role, bound_to FROM skill.binding"))
-        binding["forecaster"] = "forecaster"
         catalog = {column["name"]: column for column in database.rows(_COLUMNS)}
         self._bound = {role: catalog[binding[role]] for role in _USUAL_TITLES if binding[role]}
         self.name = binding["table"]
@@ -81,8 +80,11 @@ class HostTable(Destination):
 
         self._request = request
         self._zone = bound_zone(database)
-        self._statuses = Statuses(self._bound["status"], binding, request.mapping, self.notes)
+        self._statuses = None
+        if "status" in self._bound:
+            self._statuses = Statuses(self._bound["status"], binding, request.mapping, self.notes)
         self._outcome = outcome_reader(database, self.name, self._bound["outcome"])
+        self._in_percent = binding["scale"] == "percent"
         scale = re.fullmatch(r"numeric\(\d+,(\d+)\)", self._bound["probability"]["type"])
         self._decimals = int(scale[1]) if scale else None
 
@@ -115,17 +117,23 @@ class HostTable(Destination):
                 )
         special: dict[str, tuple[Reader, str]] = {
             "forecaster": (read_name, "{0}::text"),
-            "probability": (numbers.probability, "skill._as_probability({0})"),
-            "outcome": (self._outcome, "coalesce(skill._as_outcome({0})::text, {0}::text)"),
-            "status": (self._statuses.read, self._statuses.compared),
+            "probability": (
+                numbers.percentage if self._in_percent else numbers.probability,
+                "skill._as_probability({0})",
+            ),
+            "outcome": (self._outcome, f"coalesce({AS_OUTCOME}::text, skill._as_word({{0}}::text))"),
         }
+        if self._statuses:
+            special["status"] = (self._statuses.read, self._statuses.compared)
         return columns | {
             role: replace(columns[role], read=read, compared=compared)
             for role, (read, compared) in special.items()
         }
 
     def complete(self, row: Values) -> None:
-        row["status"] = self._statuses.settle(row["status"], answered=row["outcome"] is not None)
+        if self._statuses:
+            answered = row["outcome"] is not None
+            row["status"] = self._statuses.settle(row["status"], answered=answered)
         if (probability := row["probability"]) is None:
             self.notes["No probability, so not scored: {rows}."] += 1
         elif self._decimals is not None and round(p := float(probability), self._decimals) != p:
@@ -139,6 +147,8 @@ class HostTable(Destination):
         return identities
 
     def is_open(self, row: str) -> Composable:
+        if not self._statuses:
+            return SQL("(btrim({}::text) <> '') IS NOT TRUE").format(Identifier(row, "outcome"))
         state = SQL(self._statuses.compared).format(Identifier(row, "status"))
         return SQL("coalesce({} = 'open', TRUE)").format(state)
 

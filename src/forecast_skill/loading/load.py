@@ -2,11 +2,14 @@
 
 import sys
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 import psycopg
 from psycopg.sql import SQL
 
+from forecast_skill import probes
 from forecast_skill.database import Database
 from forecast_skill.errors import Failure, explain
 from forecast_skill.loading.cells import quoted
@@ -18,25 +21,20 @@ from forecast_skill.loading.merge import Counts, Merge
 from forecast_skill.loading.request import Request
 from forecast_skill.loading.rows import Rows
 from forecast_skill.loading.series import SeriesTable
+from forecast_skill.loading.spool import spooled
 from forecast_skill.loading.staging import stage
 from forecast_skill.output import printable
 from forecast_skill.results import Load, Result
 
-# A pipe may be slow, and so may the load ahead of this one.
-_SETTINGS = """
-    SET LOCAL statement_timeout = 0;
-    SET LOCAL idle_in_transaction_session_timeout = 0;
-    SET LOCAL lock_timeout = 0;
-    SET LOCAL work_mem = '64MB';
+_BINDING = "SELECT * FROM skill._binding ORDER BY role"
+_TARGETS = """
+    SELECT min(target_at) AS since, max(target_at) + '1 microsecond' AS until
+    FROM pg_temp.given WHERE actual IS NOT NULL
 """
-_WHILE_MERGING = """
-    SET LOCAL idle_in_transaction_session_timeout = '1min';
-    SET LOCAL lock_timeout = '1min';
-"""
-_NAMES_THAT_DIFFER_IN_CASE = """
+_LOOKALIKES = """
     SELECT array_agg(name ORDER BY name COLLATE "C") AS names
     FROM (SELECT DISTINCT forecaster::text FROM pg_temp.given) AS sources (name)
-    GROUP BY lower(name) HAVING count(*) > 1 ORDER BY 1 LIMIT 5
+    GROUP BY skill._name_key(name) HAVING count(*) > 1 ORDER BY 1 LIMIT 5
 """
 _WORTH_ANALYZING = 1000
 
@@ -47,11 +45,12 @@ class Loaded:
     counts: Counts
     notes: Counter[str]
     dry_run: bool
+    warnings: probes.Warnings = field(default_factory=dict)
 
     def result(self) -> Result[Load]:
         row = Load(self.table, **vars(self.counts), dry_run=self.dry_run)
         notes = (note.replace("{rows}", _rows(n)) for note, n in self.notes.items() if n)
-        return Result(Load, [row], notes)
+        return Result(Load, [row], notes, self.warnings)
 
     def show(self) -> None:
         show_load(self.result())
@@ -80,41 +79,63 @@ def load_file(database: Database, request: Request) -> Loaded:
 
 
 def _load(database: Database, request: Request) -> Loaded:
-    connection = database.connection
-    with open_lines(request) as lines, database.host_transaction():
-        connection.execute(_SETTINGS)
-        if not request.series:
-            database.require_sound_binding()
-        destination = (SeriesTable if request.series else HostTable)(database, request)
+    with open_lines(request) as lines:
+        with database.host_transaction():
+            if not request.series:
+                database.require_sound_binding()
+                database.value("SELECT skill._require_table('load')")
+            binding = database.rows(_BINDING)
+            destination = (SeriesTable if request.series else HostTable)(database, request)
         header = _read_header(lines, destination, request)
         columns = destination.columns(header)
         rows = Rows(lines, header, destination, columns, request.forecaster)
-        given = stage(database, destination.name, columns, rows.batches(), lines)
-        for twins in database.rows(_NAMES_THAT_DIFFER_IN_CASE):
-            names = " and ".join(map(quoted, twins["names"][:5]))
-            destination.notes[f"{names} differ only in case, but count as separate sources."] = 1
 
-        # Loads queue only from here, and hold up neither a check nor the engine's own inserts.
-        connection.execute(
-            "SELECT pg_advisory_xact_lock('skill._lock'::regclass::integer, %s::regclass::integer)",
-            [destination.name],
-        )
-        connection.execute(_WHILE_MERGING)
-        merge = Merge(database, destination, columns, request)
-        try:
-            counts = merge.run(given, destination.identities(header))
-            connection.execute("SET CONSTRAINTS ALL IMMEDIATE")
-        except psycopg.IntegrityError as error:
-            raise Failure(
-                f"{destination.name} refuses a row of {request.name}: {explain(error)}",
-                "Nothing was loaded. A column that the table needs goes in the file, by its name.",
-            ) from None
-        loaded = Loaded(destination.name, counts, destination.notes, request.dry_run)
-        if request.dry_run:
-            raise psycopg.Rollback
-        if counts.added >= _WORTH_ANALYZING:
-            _analyze(database, destination.name)
-    return loaded
+        with spooled(rows.batches()) as batches, database.host_transaction():
+            # The load ahead of this one may be slow.
+            database.connection.execute(f"{database.limits(idle=60)}; SET LOCAL work_mem = '64MB'")
+            if database.rows(_BINDING) != binding:
+                raise Failure(f"the binding changed while {request.name} was read", "Try again.")
+            given = stage(database, destination.name, columns, batches, lines)
+            _note_lookalikes(database, destination)
+            with _in_turn(database, destination.name, request):
+                merge = Merge(database, destination, columns, request)
+                counts = merge.run(given, destination.identities(header))
+            if counts.added >= _WORTH_ANALYZING and not request.dry_run:
+                _analyze(database, destination.name)
+            warnings = _about_its_targets(database) if request.series else {}
+            if request.dry_run:
+                raise psycopg.Rollback
+    return Loaded(destination.name, counts, destination.notes, request.dry_run, warnings)
+
+
+@contextmanager
+def _in_turn(database: Database, table: str, request: Request) -> Iterator[None]:
+    """Loads queue only from here, and hold up neither a check nor the engine's own inserts."""
+    database.connection.execute(
+        "SELECT pg_advisory_xact_lock('skill._lock'::regclass::integer, %s::regclass::integer)",
+        [table],
+    )
+    database.connection.execute(database.limits(idle=60, lock=60))
+    try:
+        yield
+        database.connection.execute("SET CONSTRAINTS ALL IMMEDIATE")
+    except psycopg.IntegrityError as error:
+        raise Failure(
+            f"{table} refuses a row of {request.name}: {explain(error)}",
+            "Nothing was loaded. A column that the table needs goes in the file, by its name.",
+        ) from None
+
+
+def _note_lookalikes(database: Database, destination: Destination) -> None:
+    for twins in database.rows(_LOOKALIKES):
+        names = " and ".join(map(quoted, twins["names"][:5]))
+        note = f"{names} differ only in case or spaces, but count as separate sources."
+        destination.notes[note] = 1
+
+
+def _about_its_targets(database: Database) -> probes.Warnings:
+    (period,) = database.rows(_TARGETS)
+    return probes.about_series(database, {**period, "min_questions": 1}) if period["since"] else {}
 
 
 def _read_header(lines: Lines, destination: Destination, request: Request) -> Header:

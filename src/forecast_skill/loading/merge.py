@@ -96,12 +96,13 @@ class Merge:
             FROM (
                 SELECT t.tableoid AS _part, t.ctid AS _place, t.xmin AS _version, {columns}
                 FROM {table} AS t
-                WHERE t.forecaster IN (SELECT forecaster FROM pg_temp.given)
+                WHERE t.{forecaster} IN (SELECT forecaster FROM pg_temp.given)
             ) AS s
             WHERE {stored_key} IN (SELECT {given_key} FROM pg_temp.given AS g)
             """,
             columns=selection(self._columns),
             table=self._table,
+            forecaster=Identifier(self._columns["forecaster"].name),
             stored_key=self._key("s", loosest),
             given_key=self._key("g", loosest),
         )

@@ -46,6 +46,11 @@ class Numbers:
             raise BadCell(f"is outside {'0% to 100%' if in_percent else '0 to 1'}")
         return repr(abs(value))
 
+    def percentage(self, text: str) -> str | None:
+        """A probability, as a table of percentages holds it."""
+        fraction = self.probability(text)
+        return fraction and format(Decimal(fraction).scaleb(2).normalize(), "f")
+
     def number(self, text: str) -> str | None:
         if _WHOLE.fullmatch(text):
             return text

@@ -1,13 +1,11 @@
 """The file's rows, copied into a temporary table whose columns have the destination's types."""
 
 import re
-import time
 from collections.abc import Iterable, Mapping
 
 import psycopg
 from psycopg.sql import SQL, Composable, Identifier
 
-from forecast_skill import progress
 from forecast_skill.database import Database
 from forecast_skill.loading.destination import Column
 from forecast_skill.loading.lines import Lines
@@ -36,15 +34,10 @@ def stage(
             "SELECT 0::bigint AS _line, {} FROM {} AS t WITH NO DATA"
         ).format(selection(columns), SQL(table))
     )
-    counter = _Progress()
     count = 0
-    try:
-        for batch in batches:
-            _copy(database, batch, lines, table)
-            count += len(batch)
-            counter.show(count)
-    finally:
-        counter.end()
+    for batch in batches:
+        _copy(database, batch, lines, table)
+        count += len(batch)
     database.connection.execute("ANALYZE pg_temp.given")
     return count
 
@@ -63,23 +56,3 @@ def _copy(database: Database, batch: Batch, lines: Lines, table: str) -> None:
             f"{table} cannot hold a value: {(error.diag.message_primary or '')[:300]}",
             "Correct it in the file. `forecast-skill status` shows the types of the columns.",
         ) from None
-
-
-class _Progress:
-    """One line that counts up on a terminal, and a line now and then in a log."""
-
-    def __init__(self) -> None:
-        self._terminal = progress.on_terminal()
-        self._pause = 0.5 if self._terminal else 10
-        self._due = time.monotonic() + self._pause
-        self._shown = False
-
-    def show(self, count: int) -> None:
-        if time.monotonic() >= self._due:
-            self._due, self._shown = time.monotonic() + self._pause, True
-            end = "\r" if self._terminal else "\n"
-            progress.say(f"Read {count:,} rows", end=end)
-
-    def end(self) -> None:
-        if self._shown and self._terminal:
-            progress.say("")

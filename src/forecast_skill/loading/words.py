@@ -1,8 +1,10 @@
 """Outcomes and statuses: from a file's words to the ones that the host table uses."""
 
+import re
 import unicodedata
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from psycopg.rows import DictRow
 from psycopg.sql import SQL, Identifier
@@ -10,42 +12,65 @@ from psycopg.sql import SQL, Identifier
 from forecast_skill.database import Database
 from forecast_skill.loading.cells import BLANKS, BadCell, Reader, quoted
 
-_YES = ("yes", "y", "true", "t", "1")
-_NO = ("no", "n", "false", "f", "0")
+#: SQL for what the outcome {0} means, in the table's own words.
+AS_OUTCOME = """skill._as_outcome({0}::text,
+    (SELECT skill._as_words(skill._bound('yes'))), (SELECT skill._as_words(skill._bound('no'))))"""
+
+_WORDS = """
+    SELECT
+        ARRAY(SELECT btrim(w) FROM string_to_table(skill._bound(role), ',') AS w) AS own,
+        string_to_array(by_default, ',') AS usual
+    FROM skill._roles WHERE role IN ('yes', 'no', 'void') AND skill._bound(role) <> ''"""
+_NUMBER = re.compile(r"(-?\d+)(?:[.,](\d*?)0*)?", re.ASCII)
 _MOST_NOTES = 20
 
 
 def outcome_reader(database: Database, table: str, column: DictRow) -> Reader:
-    spellings: dict[str, str | None] = dict.fromkeys(BLANKS)
-    for answer, words in ((True, _YES), (False, _NO)):
-        spellings |= dict.fromkeys(words, _stored_outcome(database, table, column, answer))
+    """A file may use the table's words or the usual ones, unless the two disagree."""
+    readings: defaultdict[str, set[str | None]] = defaultdict(set)
+    for words in database.rows(_WORDS):
+        stored = _stored_outcome(database, table, column, words["own"])
+        for word in (*words["own"], *words["usual"]):
+            readings[_plain(word)].add(stored)
+    readings |= {blank: {None} for blank in BLANKS if blank not in readings}
 
+    @lru_cache
     def read(text: str) -> str | None:
-        word = text.lower()
-        if word not in spellings and word[:2] in ("0.", "0,", "1.", "1,"):
-            word = word[0] + word[2:].strip("0")
-        if word not in spellings:
-            raise BadCell(
-                "is neither yes nor no",
-                "Write yes or no, true or false, or 1 or 0. Leave it empty if there is no answer.",
-            )
-        return spellings[word]
+        match list(readings.get(_plain(text), ())):
+            case [stored]:
+                return stored
+            case []:
+                raise BadCell(
+                    "is neither yes nor no",
+                    "Write yes or no, true or false, or 1 or 0. "
+                    "Leave it empty if there is no answer.",
+                )
+        raise BadCell("has another meaning in the table than it usually has", "Write yes or no.")
 
     return read
 
 
-def _stored_outcome(database: Database, table: str, column: DictRow, answer: bool) -> str:
-    words = _YES if answer else _NO
-    if column["family"] in ("boolean", "number"):
-        return words[-1]
-    if column["family"] == "enum":
-        return next((label for label in column["labels"] if label.lower() in words), words[0])
-    in_use = database.connection.execute(
-        SQL("SELECT {0}::text FROM {1} WHERE skill._as_outcome({0}) = {2} LIMIT 1").format(
-            Identifier(column["name"]), SQL(table), answer
-        )
-    ).fetchone()
-    return str(in_use[0]) if in_use else words[column["type"].endswith(("(1)", "(2)"))]
+def _plain(word: str) -> str:
+    if number := _NUMBER.fullmatch(word):
+        return f"{number[1]}.{number[2]}" if number[2] else number[1]
+    return word.lower()
+
+
+def _stored_outcome(database: Database, table: str, column: DictRow, words: Sequence[str]) -> str:
+    """Of the table's words for an answer, the one that its column takes."""
+    if column["family"] == "text":
+        query = SQL(
+            "SELECT {0}::text FROM {1} WHERE skill._as_word({0}::text) = ANY ({2}::text[]) LIMIT 1"
+        ).format(Identifier(column["name"]), SQL(table), list(map(_plain, words)))
+        in_use = [word for (word,) in database.connection.execute(query)]
+        longest = re.search(r"\((\d+)\)", column["type"])
+        fitting = in_use or [w for w in words if not longest or len(w) <= int(longest[1])]
+    elif column["family"] == "number":
+        fitting = list(filter(_NUMBER.fullmatch, words))
+    else:
+        labels = column["labels"] or ["true", "false"]
+        fitting = [label for label in labels if _plain(label) in map(_plain, words)]
+    return str(next(iter(fitting), words[0]))
 
 
 class Statuses:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from forecast_skill.output import Row, printable
+from forecast_skill.output import Row, printable, visible_name
 from forecast_skill.report import plots
 from forecast_skill.report.snapshot import Snapshot
 
@@ -24,6 +24,7 @@ def render(snapshot: Snapshot, title: str) -> str:
         lstrip_blocks=True,
     )
     environment.filters |= {
+        "name": visible_name,
         "signed": _signed,
         "figure": _figure,
         "measure": _measure,

@@ -1,10 +1,11 @@
 """Everything that the report shows, read in one transaction."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from statistics import NormalDist
 
+from forecast_skill import probes
 from forecast_skill.database import Database
 from forecast_skill.errors import Failure
 from forecast_skill.output import Row
@@ -42,6 +43,11 @@ _MODELS = """
     FULL JOIN skill.series_weights AS w USING (series, forecaster)
     LEFT JOIN skill.series_standing AS s USING (series, forecaster)
     ORDER BY series COLLATE "C", l.skill DESC NULLS LAST, forecaster COLLATE "C"
+"""
+_HEALTH = """
+    SELECT h.*, 'leaderboard' = ANY (p.shown_by) AND h.value > h.target AS bears_on_a_rank
+    FROM skill.system_health AS h JOIN skill._probes AS p USING (probe)
+    ORDER BY p.position
 """
 _CHANGES = """
     SELECT * FROM skill.standing_history
@@ -89,6 +95,7 @@ class Snapshot:
     """Of the timelines. There are none while resolved_at is unbound."""
     changes: Sequence[Row]
     models: Sequence[Row]
+    series_warnings: probes.Warnings = field(default_factory=dict)
 
 
 def read_snapshot(database: Database, featured: Sequence[str]) -> Snapshot:
@@ -103,7 +110,7 @@ def read_snapshot(database: Database, featured: Sequence[str]) -> Snapshot:
             taken_at=database.value("SELECT now()"),
             checked_at=database.value("SELECT max(checked_at) FROM skill.check_run"),
             policy=policy,
-            health=database.rows("SELECT * FROM skill.system_health"),
+            health=database.rows(_HEALTH),
             sources=sources,
             coverage=database.rows(
                 'SELECT * FROM skill.coverage ORDER BY scored DESC, forecaster COLLATE "C"'
@@ -115,6 +122,7 @@ def read_snapshot(database: Database, featured: Sequence[str]) -> Snapshot:
                 [_LATEST_CHANGES],
             ),
             models=database.rows(_MODELS),
+            series_warnings=probes.about_series(database, {}),
         )
 
 

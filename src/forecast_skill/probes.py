@@ -1,0 +1,30 @@
+"""What the probes have found, for the commands besides health that warn of it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from forecast_skill.database import Database, call
+
+#: For each probe that has found something, its detail.
+Warnings = dict[str, str]
+
+_NOW = "SELECT probe, detail FROM skill._run_probes(%s) WHERE value > target"
+_AT_THE_LAST_CHECK = """
+    SELECT probe, warnings ->> probe
+    FROM skill._probes, (SELECT warnings FROM skill.check_run ORDER BY id DESC LIMIT 1) AS last
+    WHERE warnings ? probe AND %s = ANY (shown_by)
+    ORDER BY position"""
+
+
+def now(database: Database, command: str) -> Warnings:
+    return dict(database.connection.execute(_NOW, [command]))
+
+
+def at_the_last_check(database: Database, command: str) -> Warnings:
+    return dict(database.connection.execute(_AT_THE_LAST_CHECK, [command]))
+
+
+def about_series(database: Database, arguments: Mapping[str, Any]) -> Warnings:
+    """With these arguments of skill.series_warnings."""
+    query = f"SELECT warning, detail FROM {call('series_warnings', arguments)}"
+    return dict(database.connection.execute(query, arguments))
