@@ -96,7 +96,7 @@ BEGIN
         FROM seats, skill._linked_groups((SELECT max(source) FROM sources), member, panel) AS linked
     ),
     -- An effect plus its group's mean question effect is the Brier expected on all the group's
-    -- questions. That is the shift under which always saying 0.5 scores 0.25.
+    -- questions. So always saying 0.5 scores 0.25 only for a source that answered them all.
     difficulty AS (
         SELECT
             linked[members[1]] AS linked_to,

@@ -50,6 +50,7 @@ def upgrade(
     bind: Mapping[str, str | None] | None = None,
     sql: bool = False,
     index_wait: int = DEFAULT_WAIT,
+    allow_publication: bool = False,
 ) -> Result[Any]:
     """Install or update the schema. A row for each revision applied, or with `sql` one script."""
     from forecast_skill.schema import migrate
@@ -57,7 +58,13 @@ def upgrade(
     binding, script = arguments.pairs("bind", bind), io.StringIO()
     target = "head" if revision is None else arguments.text("revision", revision)
     applied = migrate.upgrade(
-        url, target, binding=binding, as_sql=sql, index_wait=index_wait, output=script
+        url,
+        target,
+        binding=binding,
+        as_sql=sql,
+        index_wait=index_wait,
+        allow_publication=allow_publication,
+        output=script,
     )
     if sql:
         return Result(results.Script, [results.Script(script.getvalue())])

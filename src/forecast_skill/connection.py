@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
-from psycopg.pq import TransactionStatus
+from psycopg.pq import PGconn, TransactionStatus
 from psycopg.rows import tuple_row
 
 from forecast_skill import progress
@@ -20,11 +20,9 @@ Address = str | psycopg.Connection[Any] | None
 
 _WHERE_FROM = "The database comes from --database-url (-x url=), else DATABASE_URL, else PG*."
 
-# Each yields to the URL, and to the variable beside it.
-_DEFAULTS = {
-    "connect_timeout": ("10", "PGCONNECT_TIMEOUT"),
-    "application_name": ("forecast-skill", "PGAPPNAME"),
-}
+# These yield to the URL, a service file and libpq's variables.
+_DEFAULTS = {"connect_timeout": "10", "application_name": "forecast-skill"}
+_UNKNOWN_OPTION = re.compile(r'invalid (?:URI query parameter:|connection option) "([\w.-]+)"')
 
 # A caller's connection has these for as long as we use it.
 _ATTRIBUTES = {
@@ -81,8 +79,8 @@ def _conninfo(url: str | None) -> str:
     )
     try:
         given = conninfo_to_dict(re.sub(r"^postgres(ql)?\+\w+://", "postgresql://", url))
-    except (psycopg.Error, UnicodeError):
-        raise unreadable from None
+    except (psycopg.Error, UnicodeError) as error:
+        raise _unknown_option(url, str(error)) or unreadable from None
     host, port, database = (str(given.get(key, "")) for key in ("host", "port", "dbname"))
     if (
         "@" in host[1:]
@@ -91,8 +89,31 @@ def _conninfo(url: str | None) -> str:
     ):
         raise unreadable
 
-    defaults = {key: value for key, (value, name) in _DEFAULTS.items() if name not in os.environ}
-    return make_conninfo("", **{**defaults, **given, "client_encoding": "UTF8"})
+    return make_conninfo("", **{**_DEFAULTS, **_settled(given), **given, "client_encoding": "UTF8"})
+
+
+def _settled(given: Mapping[str, Any]) -> dict[str, str]:
+    """What libpq makes of the address. psycopg would look up PGHOST, past a service's host."""
+    # libpq reads the service file and the variables, then stops at this sslmode before it connects.
+    attempt = PGconn.connect_start(make_conninfo("", **{**given, "sslmode": "stop"}).encode())
+    options = {option.keyword.decode(): option.val for option in attempt.info}
+    attempt.finish()
+    wanted = ("host", "hostaddr", "port", *_DEFAULTS)
+    return {key: os.fsdecode(value) for key in wanted if (value := options[key]) is not None}
+
+
+def _unknown_option(url: str, error: str) -> Failure | None:
+    """Unless what libpq took for an option may be a part of the password."""
+    if not (found := _UNKNOWN_OPTION.match(error)):
+        return None
+    before, *after = re.split(rf"(?:^|[?&\s]){re.escape(found[1])}\s*=", url, maxsplit=1)
+    if not after or "@" in after[0]:
+        return None
+    name = "an option after the password" if "password" in before.rpartition("@")[2] else None
+    return Failure(
+        f"libpq does not know {name or f'the option {found[1]}'} in the database URL",
+        "Remove it: other drivers have options of their own. psql takes the same URL as this.",
+    )
 
 
 def _relay(notice: psycopg.errors.Diagnostic) -> None:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from forecast_skill.output import Row, table
+from forecast_skill.errors import Failure
+from forecast_skill.output import Row, printable, table
 
 # The exit statuses of a monitoring plugin.
 _STATUSES = ["ok", "warn", "fail"]
 UNKNOWN = 3
 
+_UP = "forecast_skill_health_up"
 _METRICS = {
     "value": "What the probe measured.",
     "target": "The most that is healthy.",
@@ -30,8 +32,14 @@ def page(probes: Sequence[Row]) -> str:
     return f"{summary} need attention\n\n{table(rows, columns)}"
 
 
+def unknown_line(failure: Failure) -> str:
+    return "UNKNOWN: " + printable(str(failure).partition("\n")[0])
+
+
 def prometheus(probes: Sequence[Row]) -> str:
-    lines = []
+    """No probes means that none could be measured."""
+    lines = [f"# HELP {_UP} 1 if the probes could be read.", f"# TYPE {_UP} gauge"]
+    lines.append(f"{_UP} {1 if probes else 0}")
     for column, meaning in _METRICS.items():
         metric = f"forecast_skill_health_{column}"
         lines += [f"# HELP {metric} {meaning}", f"# TYPE {metric} gauge"]

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from forecast_skill.database import Database
+from forecast_skill.database import Database, as_json
 from forecast_skill.errors import Failure
 
 
@@ -60,7 +60,7 @@ def _finite_or_text(text: str) -> float | str:
 
 def _as_json(changes: Mapping[str, Any]) -> str:
     text = json.dumps({str(key): value for key, value in changes.items()}, default=_plain)
-    return json.dumps(json.loads(text, parse_constant=_finite_or_text))
+    return as_json(json.loads(text, parse_constant=_finite_or_text))
 
 
 def _plain(value: Any) -> Any:

@@ -5,33 +5,31 @@ the other commands take to run.
 """
 
 import os
-import sys
 from typing import Any
 
 import click
 
 from forecast_skill.cli import analyst, cron, deploy, files, operator
 from forecast_skill.cli.options import database_url
-from forecast_skill.errors import Failure, error_text, explained, hide_passwords
+from forecast_skill.errors import explained, hide_passwords
+from forecast_skill.streams import ending_cleanly
 
 
 class _Program(click.Group):
+    def main(self, *positional: Any, **keywords: Any) -> Any:
+        with ending_cleanly():
+            return super().main(*positional, **keywords)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with explained():
                 return super().invoke(ctx)
-        except Failure as failure:
-            print(error_text(failure), file=sys.stderr)
-            ctx.exit(1)
         except click.UsageError as error:
             # A URL in the wrong place would be echoed whole.
             message = error.format_message()
             if message != hide_passwords(message):
                 raise click.UsageError(hide_passwords(message), error.ctx) from None
             raise
-        finally:
-            # Here click still answers a closed pipe quietly, which Python does not do on exit.
-            sys.stdout.flush()
 
 
 @click.group(

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from forecast_skill import api, monitoring
+from forecast_skill import api
 from forecast_skill.cli import options
-from forecast_skill.errors import Failure, error_text
+from forecast_skill.cli.health import health
 from forecast_skill.output import print_rows
 from forecast_skill.tables import print_warnings, verdict_table
 
@@ -74,43 +74,6 @@ def check(
             print("Dry run: nothing was written.", file=sys.stderr)
     if fail_on_change and any(row.changed for row in rows):
         sys.exit(_CHANGED)
-
-
-@click.command()
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["table", "csv", "json", "prometheus"]),
-    default="table",
-    show_default=True,
-)
-@options.timeout
-@options.database_url
-def health(output_format: str, timeout: int) -> None:
-    """Probe the ensemble and its data. Exits with 0 (ok), 1 (warn), 2 (fail) or 3 (unknown).
-
-    \b
-    Examples:
-      forecast-skill health
-      forecast-skill health --format prometheus > forecast_skill.prom
-    """
-    try:
-        with options.calling(timeout, exit_status=monitoring.UNKNOWN) as url:
-            rows = api.health(url, timeout=timeout)
-    except Failure as failure:
-        print(error_text(failure), file=sys.stderr)
-        sys.exit(monitoring.UNKNOWN)
-    except KeyboardInterrupt:
-        sys.exit(monitoring.UNKNOWN)
-
-    probes = rows.as_dicts()
-    if output_format == "prometheus":
-        print(monitoring.prometheus(probes))
-    elif output_format == "table":
-        print(monitoring.page(probes))
-    else:
-        print_rows(probes, rows.columns, output_format)
-    sys.exit(monitoring.exit_status(probes))
 
 
 COMMANDS = [refresh, check, health]

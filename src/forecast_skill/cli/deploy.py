@@ -1,13 +1,13 @@
 """Commands for a deploy."""
 
-import json
 import sys
+from typing import Any
 
 import click
 
 from forecast_skill import api, arguments, attribution
 from forecast_skill.cli import options
-from forecast_skill.database import Database
+from forecast_skill.database import Database, as_json
 from forecast_skill.errors import Failure
 from forecast_skill.output import print_rows, printable
 from forecast_skill.schema import indexes
@@ -34,17 +34,22 @@ _index_wait = click.option(
     help="As for `bind`. May be repeated.",
 )
 @click.option("--sql", "as_sql", is_flag=True, help="Print a script for psql; do not connect.")
+@click.option(
+    "--allow-publication",
+    is_flag=True,
+    help="Go on although logical replication publishes our tables. Upgrade subscribers first.",
+)
 @_index_wait
 @options.database_url
-def upgrade(revision: str, binding: dict[str, str], as_sql: bool, index_wait: int) -> None:
-    """Install or update the skill schema. The host table gains the column `forecaster`.
+def upgrade(revision: str, binding: dict[str, str], as_sql: bool, **choices: Any) -> None:
+    """Install or update the skill schema. A host table with no forecaster gains that column.
 
     \b
     Example:
       forecast-skill upgrade --bind question=qid --bind forecast_at=created_at
     """
     with options.calling() as url:
-        rows = api.upgrade(url, revision, bind=binding, sql=as_sql, index_wait=index_wait)
+        rows = api.upgrade(url, revision, bind=binding, sql=as_sql, **choices)
     if as_sql:
         print(rows[0].sql, end="")
     else:
@@ -89,18 +94,20 @@ def status(output_format: str) -> None:
 def bind(changes: dict[str, str], index_wait: int, output_format: str) -> None:
     """Say which host column plays which role. An empty NAME leaves a role unbound.
 
-    The roles are probability, outcome, status, row_key, question, forecast_at, resolved_at and
-    topic. The settings table, timezone, resolved and open are bound in the same way. Roles that
-    were never chosen look for their default columns again.
+    The roles are probability, outcome, forecaster, status, row_key, question, forecast_at,
+    resolved_at and topic. The settings table (which may be a view), timezone, resolved, open,
+    scale, yes, no and void are bound in the same way. Roles that were never chosen look for their
+    default columns again.
 
     \b
     Examples:
       forecast-skill bind question=qid forecast_at=created_at
       forecast-skill bind resolved=settled,closed timezone=Europe/Bucharest
+      forecast-skill bind scale=percent yes=right no=wrong void=annulled
     """
     with options.open_database() as database:
         with database.transaction(write=True, reads_host=False):
-            database.value("SELECT skill.bind(%s)", [json.dumps(changes)])
+            database.value("SELECT skill.bind(%s)", [as_json(changes)])
         indexes.build(database.connection, index_wait)
         _print_binding(database, output_format)
 

@@ -12,6 +12,7 @@ from forecast_skill.arguments import TYPES
 from forecast_skill.cli import options
 from forecast_skill.errors import Failure
 from forecast_skill.output import printable
+from forecast_skill.tables import print_warnings
 
 _READING = [
     click.option("--series", is_flag=True, help="The file holds point forecasts of series."),
@@ -74,6 +75,7 @@ def load(**arguments: Any) -> None:
     with options.calling() as url:
         rows = api.load(url, map=arguments.pop("mapping"), **arguments)
     show_load(rows)
+    print_warnings(rows.warnings)
     if any(not row.dry_run and (row.added or row.updated) for row in rows):
         print("`forecast-skill check` now ranks and judges them.", file=sys.stderr)
 

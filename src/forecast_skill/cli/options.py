@@ -1,9 +1,8 @@
 """Options that several commands share, and the database that they lead to."""
 
 import os
-import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,8 +11,9 @@ import click
 
 from forecast_skill import arguments, progress
 from forecast_skill.database import Database
-from forecast_skill.errors import BadUsage, Failure, error_text
+from forecast_skill.errors import BadUsage, Failure
 from forecast_skill.policy import read_policy_file
+from forecast_skill.streams import complain
 
 _GRACE_SECONDS = 2
 
@@ -78,7 +78,9 @@ def open_database(timeout: int = 0, *, exit_status: int = 1) -> Iterator[Databas
 
 
 @contextmanager
-def calling(timeout: int = 0, *, exit_status: int = 1) -> Iterator[str | None]:
+def calling(
+    timeout: int = 0, *, exit_status: int = 1, last_words: Callable[[Failure], None] = complain
+) -> Iterator[str | None]:
     """Gives the URL for a function of the API, which then speaks and fails as a command does.
 
     The server enforces the timeout. A timer backs it up, for a server that has gone silent.
@@ -86,8 +88,10 @@ def calling(timeout: int = 0, *, exit_status: int = 1) -> Iterator[str | None]:
 
     def give_up() -> None:
         failure = Failure(f"gave up after {timeout} s", "Check the server, or raise --timeout.")
-        print(error_text(failure), file=sys.stderr, flush=True)
-        os._exit(exit_status)
+        try:
+            last_words(failure)
+        finally:
+            os._exit(exit_status)
 
     timer = threading.Timer(timeout + _GRACE_SECONDS, give_up)
     if timeout:

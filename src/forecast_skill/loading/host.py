@@ -121,7 +121,10 @@ class HostTable(Destination):
                 numbers.percentage if self._in_percent else numbers.probability,
                 "skill._as_probability({0})",
             ),
-            "outcome": (self._outcome, f"coalesce({AS_OUTCOME}::text, skill._as_word({{0}}::text))"),
+            "outcome": (
+                self._outcome,
+                f"coalesce({AS_OUTCOME}::text, skill._as_word({{0}}::text))",
+            ),
         }
         if self._statuses:
             special["status"] = (self._statuses.read, self._statuses.compared)

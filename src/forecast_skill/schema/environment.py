@@ -1,6 +1,5 @@
 """One Alembic run: a single transaction around the revisions and the binding, then the indexes."""
 
-import json
 from typing import Any
 
 import psycopg
@@ -11,10 +10,13 @@ from psycopg.sql import quote
 
 from forecast_skill import progress
 from forecast_skill.connection import session
+from forecast_skill.database import as_json
 from forecast_skill.errors import Failure, explain, explained
 from forecast_skill.schema import indexes
 from forecast_skill.schema.revisions import refuse_newer
 from forecast_skill.schema.scripts import execute
+
+_OPTIONS = ("url", "index_wait", "allow_publication", "discard_data")
 
 # Alembic creates its version table before the first revision, so the schema cannot wait for one.
 # CREATE SCHEMA IF NOT EXISTS would demand the right to create one even where a DBA already has.
@@ -97,11 +99,11 @@ def _index_wait(arguments: dict[str, str]) -> int:
 
 def _binding(arguments: dict[str, str]) -> dict[str, str]:
     for key in arguments:
-        if key not in ("url", "discard_data", "index_wait") and not key.startswith("bind."):
+        if key not in _OPTIONS and not key.startswith("bind."):
             name = key.partition(":")[0]
             raise Failure(
                 f"there is no option -x {name}",
-                "Use url=, bind.ROLE=, index_wait= or discard_data=.",
+                "Use url=, bind.ROLE=, index_wait=, allow_publication= or discard_data=.",
             )
     return {
         key.removeprefix("bind."): value
@@ -122,6 +124,8 @@ def _migrate(binding: dict[str, str], **target: Any) -> None:
         raise Failure("there is no upgrade to base", "To remove the toolkit, downgrade to it.")
 
     with context.begin_transaction():
+        if context.is_offline_mode():
+            execute("SET LOCAL client_encoding = 'UTF8'")
         if command in ("upgrade", "downgrade"):
             execute(_TAKE_TURN)
         if not context.is_offline_mode():
@@ -134,7 +138,7 @@ def _migrate(binding: dict[str, str], **target: Any) -> None:
                 execute(_WRITE_ADAPTER)
         if command == "upgrade":
             condition = "" if binding else " WHERE NOT EXISTS (SELECT FROM skill._binding)"
-            execute(f"SELECT skill.bind({quote(json.dumps(binding))}){condition}")
+            execute(f"SELECT skill.bind({quote(as_json(binding))}){condition}")
 
     if not context.is_offline_mode():
         for step in steps:

@@ -26,11 +26,12 @@ def upgrade(
     binding: Mapping[str, str] | None = None,
     as_sql: bool = False,
     index_wait: int = DEFAULT_WAIT,
+    allow_publication: bool = False,
     output: TextIO | None = None,
 ) -> list[str]:
     """Returns the revisions that it applied. A script goes to `output`, or else to stdout."""
     arguments = [f"bind.{role}={name}" for role, name in (binding or {}).items()]
-    arguments.append(f"index_wait={index_wait}")
+    arguments += [f"index_wait={index_wait}", f"allow_publication={allow_publication}"]
     with _configured(url, revision, arguments, output) as config:
         command.upgrade(config, revision, sql=as_sql)
     return list(config.attributes.get("revisions", []))

@@ -22,8 +22,11 @@ def execute(script: str) -> None:
 
 
 def create_tables(revision: str, tables: Iterable[str]) -> None:
-    for name in tables:
-        execute(_table_script(revision, name))
+    scripts = [_table_script(revision, name) for name in tables]
+    for script in scripts:
+        execute(script)
+    if not _is_set("allow_publication"):
+        _refuse_if_published(re.findall(r"(?:CREATE|ALTER) TABLE skill\.(\w+)", "".join(scripts)))
 
 
 def objects_at(revision: str) -> list[tuple[str, str]]:
@@ -58,7 +61,7 @@ def drop_created(scripts: Sequence[str]) -> None:
 
 def refuse_to_discard(tables: Mapping[str, str]) -> None:
     """Stop a downgrade while any of these tables has rows, unless -x discard_data=true."""
-    if context.get_x_argument(as_dictionary=True).get("discard_data", "").lower() == "true":
+    if _is_set("discard_data"):
         return
     for table, contents in tables.items():
         execute(f"""
@@ -66,10 +69,32 @@ def refuse_to_discard(tables: Mapping[str, str]) -> None:
                 LOCK TABLE skill.{table} IN EXCLUSIVE MODE;
                 IF EXISTS (SELECT FROM skill.{table}) THEN
                     RAISE 'this downgrade would discard %', {quote(contents)} USING HINT =
-                        'Save it with pg_dump --schema=skill, then pass -x discard_data=true '
-                        'to alembic, or --discard-data to forecast-skill.';
+                        'Save it as "Rolling back" in docs/deploy.md shows, then pass '
+                        '-x discard_data=true to alembic, or --discard-data to forecast-skill.';
                 END IF;
             END $$""")
+
+
+def _refuse_if_published(tables: list[str]) -> None:
+    """A subscriber that lacks a published table, or a column of it, stops applying anything."""
+    execute(f"""
+        DO $$ DECLARE publications text := (
+            SELECT string_agg(DISTINCT quote_ident(pubname), ', ') FROM pg_publication_tables
+            WHERE schemaname = 'skill' AND tablename = ANY ({quote(tables)}::name[]));
+        BEGIN
+            IF publications IS NOT NULL THEN
+                RAISE 'this upgrade creates or alters tables in the publication %, '
+                    'which would halt its subscribers', publications
+                USING ERRCODE = 'FS001', HINT =
+                    'Nothing was changed. Run the same upgrade on each subscriber first. Then pass '
+                    '-x allow_publication=true to alembic, or --allow-publication to '
+                    'forecast-skill. See "Logical replication" in docs/deploy.md.';
+            END IF;
+        END $$""")
+
+
+def _is_set(flag: str) -> bool:
+    return context.get_x_argument(as_dictionary=True).get(flag, "").lower() == "true"
 
 
 def _drop_overloads(name: str) -> str:
