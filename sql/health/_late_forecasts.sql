@@ -36,7 +36,7 @@ SELECT
     1 AS amount,
     format('%s (%s days ahead, the others %s)', forecaster, days, others) AS finding
 FROM late
-WHERE forecaster = ANY((SELECT skill._ranked_sources())::text[]);
+WHERE forecaster = any((SELECT skill._ranked_sources())::text[]);
 
 COMMENT ON VIEW skill._late_forecasts IS
 'Ranked sources whose counted forecasts have at most a third of the others'' time to go.';

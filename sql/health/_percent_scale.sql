@@ -4,7 +4,10 @@ SELECT
     format('%s (looks like percent: up to %s)', forecaster, max(probability)) AS finding
 FROM skill._forecasts()
 WHERE (SELECT skill._bound('scale') = 'fraction')
-    AND EXISTS (SELECT FROM skill._forecasts() AS f WHERE f.probability >= 2)
+    AND EXISTS (
+        SELECT FROM skill._forecasts() AS f
+        WHERE f.probability >= 2
+    )
     AND skill._is_named(forecaster)
     AND probability > 0 AND probability <= 100
 GROUP BY forecaster

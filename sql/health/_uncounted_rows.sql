@@ -15,8 +15,8 @@ WITH marked AS NOT MATERIALIZED (
             -- Other statuses, such as "draft" or "annulled", are left out on purpose.
             WHEN status ~* 'annul|void|cancel|ambig|invalid|withdr|delet' THEN NULL
             WHEN outcome IS NOT NULL OR status IS NULL OR ARRAY[skill._as_word(status)] <@ (
-                SELECT skill._as_words(skill._bound('resolved') || ',' || skill._bound('open'))
-            ) THEN 'status ' || coalesce(to_json(status)::text, 'NULL')
+                    SELECT skill._as_words(skill._bound('resolved') || ',' || skill._bound('open'))
+                ) THEN 'status ' || coalesce(to_json(status)::text, 'NULL')
         END AS trouble
     FROM skill._forecasts()
     WHERE NOT is_void

@@ -8,18 +8,20 @@ WITH answered AS NOT MATERIALIZED (
 ),
 
 -- It is enough to link each of a question's sources to the first of them.
+firsts AS (
+    SELECT
+        question_id,
+        min(forecaster) AS partner
+    FROM answered
+    GROUP BY question_id
+),
+
 links AS MATERIALIZED (
     SELECT
         answered.forecaster,
         firsts.partner
     FROM answered
-    INNER JOIN (
-        SELECT
-            question_id,
-            min(forecaster) AS partner
-        FROM answered
-        GROUP BY question_id
-    ) AS firsts ON answered.question_id = firsts.question_id
+    INNER JOIN firsts ON answered.question_id = firsts.question_id
     GROUP BY answered.forecaster, firsts.partner
 ),
 
@@ -41,8 +43,7 @@ seats AS (
 ),
 
 linked AS MATERIALIZED (
-    SELECT
-        skill._linked_groups(max(member), array_agg(member), array_agg(panel)) AS group_of
+    SELECT skill._linked_groups(max(member), array_agg(member), array_agg(panel)) AS group_of
     FROM seats
 ),
 
@@ -51,7 +52,7 @@ ranked AS (
         array_agg(sources.forecaster ORDER BY sources.forecaster) AS members,
         count(*) OVER () AS groups
     FROM sources, linked
-    WHERE (SELECT 1 < ANY(l.group_of) FROM linked AS l)
+    WHERE (SELECT 1 < any(l.group_of) FROM linked AS l)
         AND sources.forecaster IN (SELECT unnest(skill._ranked_sources()))
     GROUP BY linked.group_of[sources.source]
 )

@@ -31,7 +31,7 @@ def detail(db, probe):
 
 
 def test_a_healthy_office_exits_0(db):
-    assert db.run("health").stdout.startswith("OK: 0 of 10")
+    assert db.run("health").stdout.startswith("OK: 0 of 19")
     assert db.json("health")[0] == {
         "probe": "active_negative_skill",
         "value": 0,

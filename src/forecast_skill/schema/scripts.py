@@ -69,7 +69,7 @@ def refuse_to_discard(tables: Mapping[str, str]) -> None:
                 LOCK TABLE skill.{table} IN EXCLUSIVE MODE;
                 IF EXISTS (SELECT FROM skill.{table}) THEN
                     RAISE 'this downgrade would discard %', {quote(contents)} USING HINT =
-                        'Save it as "Rolling back" in docs/deploy.md shows, then pass '
+                        'Save it as "Roll back" in docs/deploy.md shows, then pass '
                         '-x discard_data=true to alembic, or --discard-data to forecast-skill.';
                 END IF;
             END $$""")
