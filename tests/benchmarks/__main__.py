@@ -77,6 +77,22 @@ def plans(server):
             judge("plain query / leaderboard", times[0] / times[2], least=100)
 
 
+def probes(server):
+    """A first check with and without the probes that it runs"""
+    shapes = {
+        "1,000 x 1,000": workloads.questions(server, 1000, 1000),
+        "a tenth of them open": workloads.partly_open(server),
+        "each forecast four times": workloads.repeated(server),
+        "no question bound": workloads.without_questions(server),
+        "20 x 500": workloads.questions(server, 20, 500),
+    }
+    for name, workload in shapes.items():
+        with workload as db:
+            times = stopwatch.processes(db, stopwatch.first_check, stopwatch.unprobed_check)
+            show(f"check, {name}", *times[0])
+            judge("with probes / without", times[0][0] / times[1][0], most=1.25)
+
+
 def writes(server):
     """The host's writes under pgbench"""
     for name, (before, after) in host_writes.rates(server).items():
@@ -145,7 +161,10 @@ def replay(server):
         judge("seconds to replay", stopwatch.command(db, "replay")[0], most=60)
 
 
-_ALL = [main, plans, writes, office, tournament, tenfold, repeats, shards, series, replay, analysis]
+_ALL = [
+    *(main, plans, probes, writes, office, tournament, tenfold),
+    *(repeats, shards, series, replay, analysis),
+]
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in _ALL}
 
 if unknown := set(sys.argv[1:]) - set(BENCHMARKS):

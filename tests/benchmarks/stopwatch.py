@@ -37,6 +37,17 @@ def first_check(db):
     return command(db, "check")
 
 
+def unprobed_check(db):
+    probes = db.value("SELECT pg_get_viewdef('skill._probes')").removesuffix(";")
+    columns = "position, probe, target, severity, reads_host, needs, shown_by, advice"
+    replace = f"CREATE OR REPLACE VIEW skill._probes ({columns}) AS {probes}"
+    db.execute(f"{replace} LIMIT 0")
+    try:
+        return first_check(db)
+    finally:
+        db.execute(replace)
+
+
 def pandas_scipy(db):
     return process(db, _RIVALS / "pandas_scipy.py")
 

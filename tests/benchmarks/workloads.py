@@ -49,6 +49,26 @@ def repeated(server):
 
 
 @contextmanager
+def partly_open(server):
+    """1,000 sources on 1,000 questions, of which the last tenth are open."""
+    with server.database() as db:
+        _filled(db, _QUESTIONS, 1000, 1000, 1)
+        db.execute("""
+            UPDATE forecast_resolution SET status = 'open', outcome = NULL, resolved_at = NULL
+            WHERE id > 900000""")
+        db.execute("VACUUM FULL ANALYZE forecast_resolution")
+        db.execute("VACUUM forecast_resolution")
+        yield db
+
+
+@contextmanager
+def without_questions(server):
+    with questions(server, 1000, 1000) as db:
+        db.run("bind", "question=")
+        yield db
+
+
+@contextmanager
 def sharded(server):
     """1,000 sources on 1,000 questions, of which the older half are on a second server."""
     with two_servers(server, split="2020-06-16") as (db, archive):

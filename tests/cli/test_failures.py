@@ -42,6 +42,20 @@ def test_a_password_that_is_not_percent_encoded(password, tmp_path):
     assert_clear(run("check", "--database-url", url, expect=1).stderr, "percent-encode")
 
 
+@pytest.mark.parametrize(
+    ("url", "named"),
+    [
+        (f"postgresql://me:{PASSWORD}@/db?pgbouncer=true", "the option pgbouncer"),
+        (f"postgresql://me:{PASSWORD}@/db?sslmode=require&schema=public", "the option schema"),
+        ("dbname=db pool=5", "the option pool"),
+        (f"postgresql:///db?password=a&{PASSWORD}=b", "an option after the password"),
+        (f"postgresql://me:a/b?{PASSWORD}=c@/db", "percent-encode"),
+    ],
+)
+def test_an_unknown_option_is_named_unless_it_may_be_the_password(url, named):
+    assert_clear(run("check", "--database-url", url, expect=1).stderr, named)
+
+
 def test_a_url_in_the_wrong_place_is_not_echoed():
     assert PASSWORD not in run("check", f"postgresql://me:{PASSWORD}@host/db", expect=2).stderr
 

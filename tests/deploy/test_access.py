@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 
 import pytest
-from psycopg.errors import InsufficientPrivilege
+from psycopg.errors import CheckViolation, InsufficientPrivilege
 
 from tests.support import engine
 from tests.support.readings import fill, queries, readings
@@ -77,13 +77,31 @@ def test_cron_checks_but_cannot_change_the_rules_or_override(server, db):
         cron.run("refresh")
         assert cron.check()["good"].standing == "retired"
         assert db.history("good")[-1].changed_by == cron.role
-        assert powers(db, cron.role) == {
-            *("refresh", "_store_verdicts", "_lock", "_leaderboard"),
-            *("check_run", "_standing", "_history"),
-        }
+        assert powers(db, cron.role) == {"refresh", "_store_verdicts", "_lock", "_leaderboard"}
         for statement in ("UPDATE skill._standing SET pinned = true", "DELETE FROM skill._history"):
             with pytest.raises(InsufficientPrivilege):
                 cron.execute(statement)
+
+
+def test_crons_function_keeps_final_retirements_pins_history_and_the_signature(server, db):
+    fill(db)
+    db.run("source", "retire", "bad", "--reason", "by hand")
+    db.run("source", "pin", "good", "--reason", "trusted")
+    history = db.rows("SELECT * FROM skill.standing_history ORDER BY id")
+    store = """
+        SELECT skill._store_verdicts(json_agg(to_jsonb(s) || %s), 0, '{}')
+        FROM skill._standing AS s WHERE forecaster = %s"""
+    with granted(server, db, "cron") as cron:
+        with pytest.raises(InsufficientPrivilege, match="is final"):
+            cron.execute(store, '{"standing": "promoted", "final": false}', "bad")
+        with pytest.raises(CheckViolation):
+            cron.execute(store, '{"standing": "promoted"}', "bad")
+        cron.execute(
+            store, '{"standing": "shadow", "pinned": false, "changed_by": "owner"}', "good"
+        )
+    assert db.value("SELECT pinned FROM skill.standing WHERE forecaster = 'good'")
+    *old, new = db.rows("SELECT * FROM skill.standing_history ORDER BY id")
+    assert (old, new.changed_by) == (history, cron.role)
 
 
 def test_an_engine_adds_series_forecasts_and_actuals_but_cannot_revise_a_forecast(server, db):

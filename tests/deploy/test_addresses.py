@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 import pytest
 
+from forecast_skill.connection import connect
 from forecast_skill.schema.revisions import known_revisions
 from tests.support.office import run, spawn
 
@@ -54,3 +55,21 @@ def test_an_option_outranks_the_environment(bare, db, monkeypatch):
     monkeypatch.setenv("DATABASE_URL", db.url)
     assert "has not been upgraded" in bare.run("status", expect=1).stderr
     assert "Applied" in spawn("alembic", "-x", f"url={bare.url}", "upgrade", "head").stderr
+
+
+@pytest.mark.parametrize(
+    "named_by", [{"PGSERVICE": "s"}, {"DATABASE_URL": "postgres://?service=s"}]
+)
+def test_a_service_outranks_the_variables_as_in_psql(server, db, named_by, tmp_path, monkeypatch):
+    services = tmp_path / "services"
+    services.write_text(
+        f"[s]\nhost={server.cluster.folder}\nport=5432\nuser=owner\ndbname={db.name}\n"
+        "application_name=nightly\n"
+    )
+    # psycopg looks up a host that is no folder, and this one is refused before any network is used.
+    elsewhere = {"PGSERVICEFILE": str(services), "PGHOST": "no..such", "PGPORT": "1"}
+    for name, value in (named_by | elsewhere).items():
+        monkeypatch.setenv(name, value)
+    with connect(None) as connection:
+        assert connection.info.dbname == db.name
+        assert connection.info.parameter_status("application_name") == "nightly"

@@ -172,3 +172,15 @@ def test_the_host_can_still_retype_its_columns(db):
     db.run("upgrade")
     db.execute("ALTER TABLE forecast_resolution ALTER question_id TYPE text")
     assert_scored(db)
+
+
+@pytest.mark.parametrize("zone", ["CET", "EET", "MET", "WET", "EST", "Europe/Paris"])
+def test_a_zone_whose_name_is_also_an_abbreviation_keeps_its_summer_time(db, zone):
+    db.execute("ALTER TABLE forecast_resolution ALTER forecast_at TYPE timestamp")
+    if not db.value("SELECT count(*) FROM pg_timezone_names WHERE name = %s", zone):
+        assert "no time zone" in db.run("bind", f"timezone={zone}", expect=1).stderr
+        return
+    db.run("bind", f"timezone={zone}")
+    db.insert([("a", "q", 0.5, True, "resolved", "2020-07-01 12:00", "2021-01-01Z")])
+    hour = {"EET": 9, "WET": 11, "EST": 17}.get(zone, 10)
+    assert db.value("SELECT timezone('UTC', forecast_at) FROM skill.scored").hour == hour

@@ -163,7 +163,7 @@ def test_prometheus_gets_three_gauges_for_each_probe(db):
     db.forecast("cheat", made=2, resolved=1)
     lines = db.run("health", "--format", "prometheus", expect=1).stdout.splitlines()
     samples = dict(line.split(" ") for line in lines if not line.startswith("#"))
-    assert len(samples) == 30
+    assert len(samples) == 1 + 3 * 19
     assert float(samples['forecast_skill_health_status{probe="after_resolution"}']) == 1
 
 

@@ -86,3 +86,9 @@ def test_a_constant_near_the_true_rate_seldom_trips_the_window_rule(db):
     retired = [verdict.standing == "retired" for verdict in db.check().values()]
     assert len(retired) == 600
     assert np.mean(retired) < 0.02
+
+
+def test_numpy_still_draws_the_stream_that_stored_intervals_came_from():
+    """If this fails, bound NumPy in pyproject.toml: the stream is not promised across versions."""
+    drawn = np.random.default_rng([0, 50]).integers(50, size=(10_000, 50))
+    assert (drawn[0, :5].tolist(), int(drawn.sum())) == ([12, 38, 29, 42, 27], 12246675)

@@ -1,0 +1,136 @@
+"""A normalised schema behind a view gives what one plain table does, and is left as it was."""
+
+import hashlib
+from uuid import UUID
+
+import pytest
+
+from forecast_skill.demo import engine
+from tests.support.processes import schema_dump
+
+TABLES = """
+    CREATE TYPE verdict AS ENUM ('happened', 'did not', 'annulled');
+    CREATE TABLE users (id uuid PRIMARY KEY, name text);
+    CREATE TABLE questions (id text PRIMARY KEY, verdict verdict, settled timestamptz);
+    CREATE TABLE forecasts (
+        id serial PRIMARY KEY, author uuid REFERENCES users, question_id text REFERENCES questions,
+        chance numeric, made timestamptz)"""
+FROM_THE_WORKED_EXAMPLE = """
+    INSERT INTO users SELECT DISTINCT md5(forecaster)::uuid, forecaster FROM forecast_resolution;
+    INSERT INTO questions
+    SELECT DISTINCT
+        question_id, CASE WHEN outcome THEN 'happened' ELSE 'did not' END::verdict, resolved_at
+    FROM forecast_resolution;
+    INSERT INTO forecasts (author, question_id, chance, made)
+    SELECT md5(forecaster)::uuid, question_id, point_probability::numeric * 100, forecast_at
+    FROM forecast_resolution;
+    DROP TABLE forecast_resolution;
+
+    INSERT INTO questions VALUES ('void', 'annulled', '2026-01-02Z'), ('open', NULL, NULL);
+    INSERT INTO forecasts (author, question_id, chance, made) VALUES
+        (md5('ai_agent')::uuid, 'void', 99, '2026-01-01Z'),
+        (md5('ai_agent')::uuid, 'open', 62, '2026-06-01Z')"""
+VIEW = """
+    CREATE {} everything AS
+    SELECT f.*, q.verdict, q.settled AS resolved_at
+    FROM forecasts AS f JOIN questions AS q ON q.id = f.question_id JOIN users AS u ON u.id = author"""
+BINDING = [
+    f"--bind={pair}"
+    for pair in (
+        *("table=everything", "forecaster=author", "probability=chance", "scale=percent"),
+        *("outcome=verdict", "yes=happened", "no=did not", "void=annulled", "forecast_at=made"),
+    )
+]
+RESULTS = [
+    "SELECT forecaster, rank, n, brier, skill, skill_low, skill_high FROM skill.leaderboard",
+    "SELECT forecaster, standing, reason, evidence FROM skill.standing",
+    "SELECT forecaster, weight FROM skill.ensemble_weights",
+    "SELECT forecaster, adjusted_brier FROM skill.adjusted_leaderboard",
+    "SELECT forecaster, reliability, resolution FROM skill.decomposition",
+]
+
+
+def uuid_of(name):
+    return str(UUID(hashlib.md5(name.encode()).hexdigest()))
+
+
+def results(db, rename=str):
+    return [{rename(name): tuple(rest) for name, *rest in db.rows(query)} for query in RESULTS]
+
+
+@pytest.fixture
+def normalised(bare):
+    engine.create_table(bare.connection)
+    bare.execute("ALTER TABLE forecast_resolution ADD forecaster text")
+    engine.write_worked_example(bare.connection)
+    bare.execute(f"{TABLES}; {FROM_THE_WORKED_EXAMPLE}")
+    return bare
+
+
+def host_state(server, db):
+    rows = [db.rows(f"SELECT xmin::text, * FROM {t}") for t in ("users", "questions", "forecasts")]
+    return schema_dump(server, db, "--schema=public", "--no-privileges"), rows
+
+
+@pytest.mark.parametrize("kind", ["VIEW", "MATERIALIZED VIEW"])
+def test_the_worked_example_is_the_same_for_every_role(server, db, normalised, kind):
+    engine.write_worked_example(db.connection)
+    db.check()
+    expected = results(db, uuid_of)
+    assert expected[0][uuid_of("ai_agent")][:4] == pytest.approx((1, 40, 0.18, 1 - 0.18 / 0.21))
+
+    normalised.execute(VIEW.format(kind))
+    before = host_state(server, normalised)
+    normalised.run("upgrade", *BINDING)
+    for access in ("cron", "analyst"):
+        role = server.role()
+        normalised.run("grant", role, f"--as={access}")
+        with server.session(normalised, role) as session:
+            assert (
+                "Warning" not in session.run("check" if access == "cron" else "leaderboard").output
+            )
+            for got, wanted in zip(results(session), expected, strict=True):
+                assert got == {name: pytest.approx(row) for name, row in wanted.items()}
+            mixed = "SELECT question_id, mean_probability FROM skill.ensemble_forecast"
+            assert session.rows(mixed) == [("open", 0.62)]
+            assert session.rows("SELECT reason FROM skill.excluded") == [("void",)]
+        assert not normalised.value("SELECT has_any_column_privilege(%s, 'users', 'SELECT')", role)
+    assert host_state(server, normalised) == before
+
+
+def test_a_view_is_never_written_and_stays_the_hosts_to_drop(normalised):
+    normalised.execute(VIEW.format("VIEW"))
+    normalised.run("upgrade", *BINDING)
+    for command in (["load", "-"], ["attribute", "me", "--where=true"]):
+        message = normalised.run(*command, input="", expect=1).stderr
+        assert f"{command[0]} writes rows, but public.everything is a view" in message
+    assert "cannot read the binding table=" in normalised.run("downgrade", "0003", expect=1).stderr
+
+    normalised.execute("DROP VIEW everything")
+    assert "everything" in normalised.run("check", expect=1).stderr
+    normalised.execute(VIEW.format("VIEW"))
+    assert len(normalised.check()) == 3
+    normalised.run("downgrade", "--discard-data")
+
+
+@pytest.mark.parametrize("probability", [[], ["--bind=probability=chance"]])
+def test_an_install_that_lacks_a_column_shows_the_way(normalised, probability):
+    message = normalised.run("upgrade", "--bind=table=forecasts", *probability, expect=1).stderr
+    assert "CREATE VIEW forecasts_to_score" in message
+    assert "forecast-skill upgrade --bind table=forecasts_to_score" in message
+    assert normalised.value("SELECT to_regnamespace('skill')") is None
+
+
+@pytest.mark.parametrize(
+    ("binding", "complaint"),
+    [
+        ("scale=permille", "fraction or percent"),
+        ("yes=did not", "would mean both"),
+        ("void=cancelled", "can only hold"),
+        ("forecaster=", "forecaster"),
+        ("forecaster=made", "made"),
+    ],
+)
+def test_a_binding_that_would_misread_is_refused(normalised, binding, complaint):
+    normalised.execute(VIEW.format("VIEW"))
+    assert complaint in normalised.run("upgrade", *BINDING, f"--bind={binding}", expect=1).stderr
