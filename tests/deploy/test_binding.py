@@ -54,7 +54,7 @@ def test_each_binding_changes_what_counts_and_outlasts_the_next(bare):
         ("probability=", ["role probability", "point_probability double precision"]),
         ("colour=topic", ['no role "colour"', "probability, outcome, status"]),
         ("table=nowhere", ["no table nowhere", "public.forecast_resolution"]),
-        ("table=skill.scored", ["is not a table"]),
+        ("table=skill.scored", ["is in schema skill"]),
         ("timezone=+02", ['no time zone "+02"']),
         ("resolved=open", ["none that is also open"]),
     ],

@@ -60,6 +60,7 @@ PRIVILEGES = """
     UNION ALL
     SELECT proname, (aclexplode(proacl)).* FROM pg_proc
     WHERE pronamespace = 'skill'::regnamespace AND proname !~ '^_'"""
+CLOSED_TO_CRON = {"check_run", "_history", "_standing"}
 VIEWS = """
     CREATE VIEW mine.stored AS SELECT * FROM skill.leaderboard;
     CREATE VIEW mine.live AS SELECT * FROM skill.leaderboard_for('own', min_questions => 10)"""
@@ -121,7 +122,9 @@ def assert_same_answers(now, before):
     for line, (status, rows) in before.items():
         assert now[line][0] == status, line
         moving = ["value", "detail"] if "health" in line else ["checked_at", "refreshed_at"]
-        for old, new in zip(rows, now[line][1], strict=True):
+        # Probes and roles that came later are listed last.
+        found = now[line][1][: len(rows)] if line.startswith(("health", "status")) else now[line][1]
+        for old, new in zip(rows, found, strict=True):
             assert list(new)[: len(old)] == list(old), line
             for key in old.keys() - moving:
                 was = pytest.approx(old[key], rel=1e-9) if type(old[key]) is float else old[key]
@@ -150,14 +153,19 @@ def test_an_office_upgrades_with_everything_intact(server, bare, release):
 
         bare.run("upgrade")
 
-        assert readings(ana, asked) == read
+        again = readings(ana, asked)
+        for longer in ("skill.system_health", "skill.binding"):
+            again[longer] = [row for row in again[longer] if row in read[longer]]
+        assert again == read
         for query, shape in shapes.items():
             assert columns(ana, query)[: len(shape)] == shape, query
     now = {name: rest for name, *rest in bare.rows(SIGNATURES)}
     for name, arguments, volatility in signatures:
         assert (now[name][0][: len(arguments)], now[name][1]) == (arguments, volatility), name
     names = {row.relname for row in privileges}
-    assert {row for row in bare.rows(PRIVILEGES) if row.relname in names} == set(privileges)
+    kept = {row for row in bare.rows(PRIVILEGES) if row.relname in names}
+    assert kept <= set(privileges)
+    assert {row.relname for row in set(privileges) - kept} == CLOSED_TO_CRON
     assert_same_answers(answers(Checkout(ROOT), bare, READING), said)
 
     history = bare.rows("TABLE skill.standing_history")

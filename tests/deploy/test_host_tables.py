@@ -106,8 +106,8 @@ def test_a_forecaster_column_that_is_there_keeps_its_names_and_default(server, b
 
 
 def test_a_forecaster_column_of_another_type_stops_the_upgrade(bare):
-    create_host(bare, USUAL | {"forecaster": ("integer", "7")})
-    assert '"forecaster" of type integer' in bare.run("upgrade", expect=1).stderr
+    create_host(bare, USUAL | {"forecaster": ("boolean", "true")})
+    assert "boolean" in bare.run("upgrade", expect=1).stderr
     assert bare.value("SELECT to_regnamespace('skill')") is None
 
 

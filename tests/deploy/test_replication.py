@@ -38,6 +38,7 @@ def test_the_upgrade_stops_and_its_advice_keeps_replication_going():
         publisher.run("upgrade")
 
         tables = "SELECT string_agg('skill.' || tablename, ', ') FROM pg_tables"
+        subscriber.execute("SET session_replication_role = replica")
         subscriber.execute("TRUNCATE " + subscriber.value(f"{tables} WHERE schemaname = 'skill'"))
         subscriber.execute("ALTER SUBSCRIPTION s REFRESH PUBLICATION")
         wait_until(

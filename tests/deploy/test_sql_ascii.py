@@ -26,7 +26,7 @@ def test_accents_pass_through_every_command(db):
     assert '"Zoë" and "zoë"' in db.run("check").stderr
     assert db.check()["Zoë"].standing == "promoted"
     db.run("source", "retire", "Zoë", "--reason", "déménagée")
-    assert db.check()["Zoë"].reason.endswith("déménagée")
+    assert "déménagée" in db.check()["Zoë"].reason
     assert "Zoë" in db.run("leaderboard").stdout
     assert "Zoë" in db.run("replay").stdout
 

@@ -4,7 +4,7 @@ import pytest
 
 from forecast_skill.database import Database
 
-SHOW = "SELECT current_setting('statement_timeout'), current_setting('lock_timeout')"
+SHOW = "SELECT current_setting('statement_timeout') AS a, current_setting('lock_timeout')"
 
 
 @pytest.mark.parametrize(

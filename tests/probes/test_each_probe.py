@@ -3,7 +3,7 @@
 import pytest
 
 from forecast_skill.demo import engine
-from tests.support.records import GOOD, record
+from tests.support.records import BAD, GOOD, record
 
 NEXT_WEEK = "now() + interval '7 days'"
 
@@ -132,12 +132,13 @@ def test_future_times_of_resolutions_and_of_series(office):
 
 
 def test_open_on_resolved_holds_no_evidence_back(office):
+    office.answer("owl", *record(BAD, 100))
     evidence = office.check()["owl"].evidence
     office.forecast("owl", "q000002", 0.5, None, status="open", made=1, resolved=None)
     assert found(office) == {"open_on_resolved": ("warn", "owl (1, such as on q000002)")}
     assert office.check()["owl"].evidence == evidence
     office.forecast("owl", "unanswered", 0.5, None, status="open", made=1, resolved=None)
-    assert office.check()["owl"].evidence != evidence
+    assert office.check()["owl"].evidence < evidence
 
 
 @pytest.mark.parametrize("name", ["Owl", "owl ", "o wl", "owl\u00a0", "\u200bowl"])
@@ -182,7 +183,7 @@ def test_repeated_rows(office):
             forecast_at - k * interval '1 hour', resolved_at
         FROM forecast_resolution, generate_series(1, 2) AS k WHERE forecaster = 'owl'""")
     for k in range(30):
-        office.forecast("coin", f"q{k:06}", 0.5, k % 2 == 0, made=-1, resolved=50)
+        office.forecast("coin", f"q{k:06}", 0.5, k % 2 == 0, made=49.75, resolved=50)
     assert found(office) == {}
     office.run("bind", "question=")
     assert found(office) == {"repeated_rows": ("warn", "owl (60 of 90 rows)")}
