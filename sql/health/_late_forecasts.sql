@@ -1,5 +1,13 @@
 CREATE OR REPLACE VIEW skill._late_forecasts AS
-WITH leads AS (
+-- Nobody can be late where all forecasts on a question are made at about one time.
+WITH spread_out AS (
+    SELECT question_id FROM skill._forecasts()
+    WHERE is_resolved AND isfinite(forecast_at) AND isfinite(resolved_at)
+    GROUP BY question_id
+    HAVING max(resolved_at) - min(forecast_at) >= 3 * (min(resolved_at) - max(forecast_at))
+),
+
+leads AS (
     SELECT
         forecaster,
         question_id,
@@ -7,6 +15,7 @@ WITH leads AS (
         ln(date_part('epoch', resolved_at - forecast_at) / 86400) AS log_days
     FROM skill.scored
     WHERE (SELECT p.forecast = 'latest' FROM skill.policy AS p)
+        AND (SELECT count(s.question_id) > 0 FROM spread_out AS s)
         AND question_id IS NOT NULL
         AND isfinite(forecast_at)
         AND isfinite(resolved_at)

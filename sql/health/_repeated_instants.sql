@@ -1,35 +1,55 @@
 CREATE OR REPLACE VIEW skill._repeated_instants AS
-WITH instants AS (
+WITH keyed AS NOT MATERIALIZED (
     SELECT
         forecaster,
         question_id,
-        -- Rows with a day or no time at all may be updates, unless their outcomes differ too.
-        min(probability) <> max(probability) AND (
-            (bool_or(outcome) AND NOT bool_and(outcome)) OR (forecast_at IS NOT NULL AND (
-                SELECT c.type <> 'date'
-                FROM skill._host_columns(to_regclass(skill._bound('table'))) AS c
-                WHERE c.name = skill._bound('forecast_at')
-            ))
-        ) AS is_ambiguous
+        probability,
+        outcome,
+        forecast_at IS NOT NULL AS is_dated,
+        hashfloat8extended(
+            coalesce(date_part('epoch', forecast_at), 0), skill._answer_key(forecaster, question_id)
+        ) AS instant
     FROM skill._forecasts()
-    WHERE (is_resolved OR is_open) AND NOT is_void AND question_id IS NOT NULL
-    GROUP BY forecaster, question_id, forecast_at
+    WHERE question_id IS NOT NULL AND (is_resolved OR is_open) AND NOT is_void
+),
+
+-- One sort of bare integers clears most tables. skill._repeated_keys explains the FILTER.
+repeats AS (
+    SELECT count(*) - count(DISTINCT instant) FILTER (WHERE question_id IS NOT NULL) AS n
+    FROM keyed
+),
+
+ambiguous AS MATERIALIZED (
+    SELECT instant FROM keyed
+    WHERE (SELECT r.n >= 2 FROM repeats AS r)
+    GROUP BY instant
+    -- Rows with a day or no time at all may be updates, unless their outcomes differ too.
+    HAVING min(probability) <> max(probability) AND (
+        bool_or(outcome) <> bool_and(outcome)
+        OR (bool_or(is_dated) AND (
+            SELECT c.type <> 'date'
+            FROM skill._host_columns(to_regclass(skill._bound('table'))) AS c
+            WHERE c.name = skill._bound('forecast_at')
+        ))
+    )
 ),
 
 sources AS (
     SELECT
-        forecaster,
-        count(DISTINCT question_id) AS questions,
-        count(DISTINCT question_id) FILTER (WHERE is_ambiguous) AS ambiguous
-    FROM instants
-    GROUP BY forecaster
+        keyed.forecaster,
+        count(DISTINCT keyed.question_id) AS questions,
+        count(DISTINCT keyed.question_id) FILTER (WHERE ambiguous.instant IS NOT NULL) AS affected
+    FROM keyed
+    LEFT JOIN ambiguous ON keyed.instant = ambiguous.instant
+    WHERE EXISTS (SELECT FROM ambiguous OFFSET 1)
+    GROUP BY keyed.forecaster
 )
 
 SELECT
-    ambiguous AS amount,
-    format('%s (%s of %s questions)', forecaster, ambiguous, questions) AS finding
+    affected AS amount,
+    format('%s (%s of %s questions)', forecaster, affected, questions) AS finding
 FROM sources
-WHERE skill._is_named(forecaster) AND ambiguous >= least(10, greatest(2, questions / 5.0));
+WHERE skill._is_named(forecaster) AND affected >= least(10, greatest(2, questions / 5.0));
 
 COMMENT ON VIEW skill._repeated_instants IS
 'Questions with several probabilities from one source at one instant, if it has many such.';

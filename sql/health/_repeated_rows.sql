@@ -1,13 +1,32 @@
 CREATE OR REPLACE VIEW skill._repeated_rows AS
-WITH alike AS (
+WITH keyed AS NOT MATERIALIZED (
+    SELECT
+        forecaster,
+        outcome,
+        hashfloat8extended(probability, hashfloat8extended(
+            coalesce(date_part('epoch', coalesce(resolved_at, forecast_at)), 0),
+            skill._answer_key(forecaster, coalesce(topic, ''))
+        )) AS likeness
+    FROM skill._forecasts()
+    WHERE (SELECT skill._bound('question') IS NULL)
+        AND is_resolved
+        AND skill._bad_value(probability, outcome IS NOT NULL) IS NULL
+),
+
+repeats AS (
+    SELECT count(*) - count(DISTINCT likeness) FILTER (WHERE outcome IS NOT NULL) AS n
+    FROM keyed
+),
+
+alike AS (
     SELECT
         forecaster,
         count(*) AS n,
         -- Forecasts that merely look alike will soon differ in their outcomes.
         CASE WHEN bool_and(outcome) = bool_or(outcome) THEN count(*) - 1 ELSE 0 END AS copies
-    FROM skill._resolved
-    WHERE (SELECT skill._bound('question') IS NULL) AND num_nulls(fault) <> 0
-    GROUP BY forecaster, probability, coalesce(resolved_at, forecast_at), topic
+    FROM keyed
+    WHERE (SELECT r.n >= 10 FROM repeats AS r)
+    GROUP BY forecaster, likeness
 )
 
 SELECT
@@ -15,7 +34,7 @@ SELECT
     format('%s (%s of %s rows)', forecaster, sum(copies), sum(n)) AS finding
 FROM alike
 GROUP BY forecaster
-HAVING sum(copies) >= greatest(10, sum(n) / 2);
+HAVING skill._is_named(forecaster) AND sum(copies) >= greatest(10, sum(n) / 2);
 
 COMMENT ON VIEW skill._repeated_rows IS
 'Without a question column, the copies in each record that is at least half copies.';

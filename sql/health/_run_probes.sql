@@ -3,6 +3,7 @@ RETURNS TABLE (probe text, value float8, target float8, status text, detail text
 LANGUAGE plpgsql STABLE
 SET row_security = off
 SET jit = off
+SET work_mem = '64MB'
 AS $$
 DECLARE
     -- A plain view over all the probes would fail whole, just when it has most to report.

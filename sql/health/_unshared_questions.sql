@@ -53,7 +53,7 @@ ranked AS (
         count(*) OVER () AS groups
     FROM sources, linked
     WHERE (SELECT 1 < any(l.group_of) FROM linked AS l)
-        AND sources.forecaster IN (SELECT unnest(skill._ranked_sources()))
+        AND sources.forecaster = any((SELECT skill._ranked_sources())::text[])
     GROUP BY linked.group_of[sources.source]
 )
 

@@ -60,7 +60,6 @@ PRIVILEGES = """
     UNION ALL
     SELECT proname, (aclexplode(proacl)).* FROM pg_proc
     WHERE pronamespace = 'skill'::regnamespace AND proname !~ '^_'"""
-CLOSED_TO_CRON = {"check_run", "_history", "_standing"}
 VIEWS = """
     CREATE VIEW mine.stored AS SELECT * FROM skill.leaderboard;
     CREATE VIEW mine.live AS SELECT * FROM skill.leaderboard_for('own', min_questions => 10)"""
@@ -165,7 +164,7 @@ def test_an_office_upgrades_with_everything_intact(server, bare, release):
     names = {row.relname for row in privileges}
     kept = {row for row in bare.rows(PRIVILEGES) if row.relname in names}
     assert kept <= set(privileges)
-    assert {row.relname for row in set(privileges) - kept} == CLOSED_TO_CRON
+    assert {row.relname for row in set(privileges) - kept} == {"check_run"}
     assert_same_answers(answers(Checkout(ROOT), bare, READING), said)
 
     history = bare.rows("TABLE skill.standing_history")

@@ -11,9 +11,10 @@ DAYS = 24
 
 
 def short_history():
-    """Sources that turn, with updated forecasts, uneven waits and a question that stays open."""
+    """Sources that turn, with updated forecasts, uneven waits and rows that stay open."""
     generator = random.Random(0)
     rows = [("fading", "stuck", 0.5, None, "open", day(17), None)]
+    rows.append(("awful", 30, 0.5, None, "open", day(5), None))
     for k in range(120):
         asked, outcome = k / 6, generator.random() < 0.4
         resolved = asked + generator.uniform(0.2, 3)
