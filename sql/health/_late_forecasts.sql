@@ -4,7 +4,8 @@ WITH spread_out AS (
     SELECT question_id FROM skill._forecasts()
     WHERE is_resolved AND isfinite(forecast_at) AND isfinite(resolved_at)
     GROUP BY question_id
-    HAVING max(resolved_at) - min(forecast_at) >= 3 * (min(resolved_at) - max(forecast_at))
+    HAVING skill._days_between(min(forecast_at), max(resolved_at))
+        >= 3 * skill._days_between(max(forecast_at), min(resolved_at))
 ),
 
 leads AS (
@@ -12,7 +13,7 @@ leads AS (
         forecaster,
         question_id,
         -- On this scale, a mean is not decided by the few questions that ran for years.
-        ln(date_part('epoch', resolved_at - forecast_at) / 86400) AS log_days
+        ln(greatest(skill._days_between(forecast_at, resolved_at), 1e-9)) AS log_days
     FROM skill.scored
     WHERE (SELECT p.forecast = 'latest' FROM skill.policy AS p)
         AND (SELECT count(s.question_id) > 0 FROM spread_out AS s)
