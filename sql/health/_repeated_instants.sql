@@ -19,19 +19,22 @@ repeats AS (
     FROM keyed
 ),
 
+clock AS (
+    SELECT type <> 'date' AS has_time_of_day
+    FROM skill._host_columns(to_regclass(skill._bound('table')))
+    WHERE name = skill._bound('forecast_at')
+),
+
 ambiguous AS MATERIALIZED (
     SELECT instant FROM keyed
     WHERE (SELECT r.n >= 2 FROM repeats AS r)
     GROUP BY instant
     -- Rows with a day or no time at all may be updates, unless their outcomes differ too.
-    HAVING min(probability) <> max(probability) AND (
-        bool_or(outcome) <> bool_and(outcome)
-        OR (bool_or(is_dated) AND (
-            SELECT c.type <> 'date'
-            FROM skill._host_columns(to_regclass(skill._bound('table'))) AS c
-            WHERE c.name = skill._bound('forecast_at')
-        ))
-    )
+    HAVING min(probability) <> max(probability)
+        AND (
+            bool_or(outcome) <> bool_and(outcome)
+            OR (bool_or(is_dated) AND (SELECT c.has_time_of_day FROM clock AS c))
+        )
 ),
 
 sources AS (
@@ -41,7 +44,7 @@ sources AS (
         count(DISTINCT keyed.question_id) FILTER (WHERE ambiguous.instant IS NOT NULL) AS affected
     FROM keyed
     LEFT JOIN ambiguous ON keyed.instant = ambiguous.instant
-    WHERE EXISTS (SELECT FROM ambiguous OFFSET 1)
+    WHERE (SELECT count(*) >= 2 FROM ambiguous AS a)
     GROUP BY keyed.forecaster
 )
 

@@ -33,7 +33,9 @@ FROM_THE_WORKED_EXAMPLE = """
 VIEW = """
     CREATE {} everything AS
     SELECT f.*, q.verdict, q.settled AS resolved_at
-    FROM forecasts AS f JOIN questions AS q ON q.id = f.question_id JOIN users AS u ON u.id = author"""
+    FROM forecasts AS f
+    JOIN questions AS q ON q.id = f.question_id
+    JOIN users AS u ON u.id = f.author"""
 BINDING = [
     f"--bind={pair}"
     for pair in (
