@@ -44,7 +44,7 @@ sources AS (
         count(DISTINCT keyed.question_id) FILTER (WHERE ambiguous.instant IS NOT NULL) AS affected
     FROM keyed
     LEFT JOIN ambiguous ON keyed.instant = ambiguous.instant
-    WHERE (SELECT count(*) >= 2 FROM ambiguous AS a)
+    WHERE (SELECT count(*) >= 2 FROM ambiguous)
     GROUP BY keyed.forecaster
 )
 

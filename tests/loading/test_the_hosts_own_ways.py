@@ -32,6 +32,14 @@ def test_a_word_that_the_table_means_otherwise_is_refused(bare, load):
     assert "another meaning in the table" in load(bare, f"{HEADER}a,q,0.5,1", expect=1).stderr
 
 
+def test_own_words_match_however_their_accents_are_composed(bare, load):
+    bare.execute("CREATE TABLE forecast_resolution (question_id text, p real, outcome text)")
+    bare.run("upgrade", "--bind=probability=p", "--bind=void=annul\u00e9")
+    load(bare, f"{HEADER}a,q,0.5,Annule\u0301")
+    assert bare.value("SELECT reason FROM skill.excluded") == "void"
+    assert "For void, the table has annul" in load(bare, f"{HEADER}a,q,0.5,off", expect=1).stderr
+
+
 @pytest.mark.parametrize("rebound", [False, True])
 def test_a_stalled_pipe_holds_no_lock(db, tmp_path, rebound):
     os.mkfifo(tmp_path / "pipe")

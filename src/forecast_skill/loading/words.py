@@ -18,6 +18,7 @@ AS_OUTCOME = """skill._as_outcome({0}::text,
 
 _WORDS = """
     SELECT
+        role,
         ARRAY(SELECT btrim(w) FROM string_to_table(skill._bound(role), ',') AS w) AS own,
         string_to_array(by_default, ',') AS usual
     FROM skill._roles WHERE role IN ('yes', 'no', 'void') AND skill._bound(role) <> ''"""
@@ -28,7 +29,10 @@ _MOST_NOTES = 20
 def outcome_reader(database: Database, table: str, column: DictRow) -> Reader:
     """A file may use the table's words or the usual ones, unless the two disagree."""
     readings: defaultdict[str, set[str | None]] = defaultdict(set)
+    way_out = "Write yes or no, true or false, or 1 or 0. Leave it empty if there is no answer."
     for words in database.rows(_WORDS):
+        if words["own"] != words["usual"]:
+            way_out += f" For {words['role']}, the table has {', '.join(words['own'])}."
         stored = _stored_outcome(database, table, column, words["own"])
         for word in (*words["own"], *words["usual"]):
             readings[_plain(word)].add(stored)
@@ -40,11 +44,7 @@ def outcome_reader(database: Database, table: str, column: DictRow) -> Reader:
             case [stored]:
                 return stored
             case []:
-                raise BadCell(
-                    "is neither yes nor no",
-                    "Write yes or no, true or false, or 1 or 0. "
-                    "Leave it empty if there is no answer.",
-                )
+                raise BadCell("is neither yes nor no", way_out)
         raise BadCell("has another meaning in the table than it usually has", "Write yes or no.")
 
     return read
@@ -53,7 +53,7 @@ def outcome_reader(database: Database, table: str, column: DictRow) -> Reader:
 def _plain(word: str) -> str:
     if number := _NUMBER.fullmatch(word):
         return f"{number[1]}.{number[2]}" if number[2] else number[1]
-    return word.lower()
+    return unicodedata.normalize("NFC", word).lower()
 
 
 def _stored_outcome(database: Database, table: str, column: DictRow, words: Sequence[str]) -> str:
