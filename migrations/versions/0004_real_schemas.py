@@ -27,6 +27,7 @@ DO $$ DECLARE newer text := (
     WHERE CASE
         WHEN role = 'table' THEN NOT skill._is_table(to_regclass(bound_to))
         WHEN role = 'status' THEN bound_to IS NULL
+        WHEN role = 'forecaster' AND skill._bound_family(role) <> 'text' THEN TRUE
         ELSE role IN ({NEW_ROLES}) AND bound_to <> by_default
     END);
 BEGIN

@@ -15,15 +15,14 @@ HAVING count(*) FILTER (WHERE probability >= 2) > count(*) FILTER (WHERE probabi
 UNION ALL
 SELECT
     1 AS amount,
-    format('%s (looks like fractions: never above 1%%)', forecaster) AS finding
+    format('%s (looks like fractions: %s rows under 1%%)', forecaster, count(*)) AS finding
 FROM skill._forecasts()
 WHERE (SELECT skill._bound('scale') = 'percent')
+    AND skill._is_named(forecaster)
+    AND probability > 0 AND probability < 0.01
 GROUP BY forecaster
 -- The outcomes tell it from a source that forecasts rare events.
-HAVING skill._is_named(forecaster)
-    AND max(probability) <= 0.01
-    AND avg(outcome::integer) > 0.1
-    AND count(*) FILTER (WHERE outcome AND probability > 0) >= 3;
+HAVING avg(outcome::integer) > 0.1 AND count(*) FILTER (WHERE outcome) >= 3;
 
 COMMENT ON VIEW skill._percent_scale IS
 'Sources whose probabilities seem to be on the other scale.';

@@ -5,7 +5,7 @@ WITH keyed AS NOT MATERIALIZED (
         question_id,
         probability,
         outcome,
-        forecast_at IS NOT NULL AS is_dated,
+        forecast_at,
         hashfloat8extended(
             coalesce(date_part('epoch', forecast_at), 0), skill._answer_key(forecaster, question_id)
         ) AS instant
@@ -19,12 +19,6 @@ repeats AS (
     FROM keyed
 ),
 
-clock AS (
-    SELECT type <> 'date' AS has_time_of_day
-    FROM skill._host_columns(to_regclass(skill._bound('table')))
-    WHERE name = skill._bound('forecast_at')
-),
-
 ambiguous AS MATERIALIZED (
     SELECT instant FROM keyed
     WHERE (SELECT r.n >= 2 FROM repeats AS r)
@@ -33,7 +27,7 @@ ambiguous AS MATERIALIZED (
     HAVING min(probability) <> max(probability)
         AND (
             bool_or(outcome) <> bool_and(outcome)
-            OR (bool_or(is_dated) AND (SELECT c.has_time_of_day FROM clock AS c))
+            OR timezone((SELECT skill._zone()), max(forecast_at))::time <> '00:00'
         )
 ),
 
@@ -41,9 +35,9 @@ sources AS (
     SELECT
         keyed.forecaster,
         count(DISTINCT keyed.question_id) AS questions,
-        count(DISTINCT keyed.question_id) FILTER (WHERE ambiguous.instant IS NOT NULL) AS affected
+        count(DISTINCT keyed.question_id) FILTER (WHERE a.instant IS NOT NULL) AS affected
     FROM keyed
-    LEFT JOIN ambiguous ON keyed.instant = ambiguous.instant
+    LEFT JOIN ambiguous AS a ON keyed.instant = a.instant
     WHERE (SELECT count(*) >= 2 FROM ambiguous)
     GROUP BY keyed.forecaster
 )

@@ -3,12 +3,15 @@ WITH keyed AS NOT MATERIALIZED (
     SELECT
         forecaster,
         outcome,
+        -- Without a time, nothing tells a copy from one more round number.
+        coalesce(resolved_at, forecast_at) IS NOT NULL
+        OR abs(probability * 20 - round(probability * 20)) > 1e-6 AS is_distinctive,
         hashfloat8extended(probability, hashfloat8extended(
             coalesce(date_part('epoch', coalesce(resolved_at, forecast_at)), 0),
             skill._answer_key(forecaster, coalesce(topic, ''))
         )) AS likeness
     FROM skill._forecasts()
-    WHERE (SELECT skill._bound('question') IS NULL)
+    WHERE question_id IS NULL
         AND is_resolved
         AND skill._bad_value(probability, outcome IS NOT NULL) IS NULL
 ),
@@ -23,7 +26,10 @@ alike AS (
         forecaster,
         count(*) AS n,
         -- Forecasts that merely look alike will soon differ in their outcomes.
-        CASE WHEN bool_and(outcome) = bool_or(outcome) THEN count(*) - 1 ELSE 0 END AS copies
+        CASE
+            WHEN bool_and(is_distinctive) AND bool_and(outcome) = bool_or(outcome) THEN count(*) - 1
+            ELSE 0
+        END AS copies
     FROM keyed
     WHERE (SELECT r.n >= 10 FROM repeats AS r)
     GROUP BY forecaster, likeness
@@ -37,4 +43,4 @@ GROUP BY forecaster
 HAVING skill._is_named(forecaster) AND sum(copies) >= greatest(10, sum(n) / 2);
 
 COMMENT ON VIEW skill._repeated_rows IS
-'Without a question column, the copies in each record that is at least half copies.';
+'The copies among a source''s rows that name no question, if they are at least half.';

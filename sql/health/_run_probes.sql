@@ -36,6 +36,12 @@ BEGIN
                 CASE WHEN (value <= target) IS NOT TRUE THEN spec.advice END,
                 'skipped for yes/no questions: bind ' || unbound);
         END IF;
+        -- A SQL_ASCII database may hold bytes that no client of ours can be sent.
+        BEGIN
+            PERFORM convert_to(detail, 'UTF8');
+        EXCEPTION WHEN character_not_in_repertoire THEN
+            detail := encode(convert_to(detail, 'SQL_ASCII'), 'escape');
+        END;
         status := CASE WHEN value <= target THEN 'ok' ELSE spec.severity END;
         RETURN NEXT;
     END LOOP;

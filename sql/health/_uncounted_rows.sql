@@ -2,11 +2,11 @@ CREATE OR REPLACE VIEW skill._uncounted_rows AS
 WITH marked AS NOT MATERIALIZED (
     SELECT
         forecaster,
-        -- Open rows are always the newest, so they are held against each other alone.
         is_resolved OR (is_open IS NOT TRUE AND outcome IS NOT NULL) AS settled,
         coalesce(
             CASE WHEN is_open IS NOT TRUE THEN resolved_at END, forecast_at, '-infinity'
         ) AS dated,
+        coalesce(forecast_at, '-infinity') AS made,
         coalesce(row_serial, 0) AS serial,
         is_resolved OR is_open AS has_known_status,
         CASE
@@ -27,7 +27,8 @@ bad AS (
         *,
         row_number() OVER (
             PARTITION BY forecaster, settled ORDER BY dated DESC, serial DESC, trouble ASC
-        ) AS place
+        ) AS place,
+        count(*) OVER (PARTITION BY forecaster, settled ORDER BY dated DESC, serial DESC) AS as_new
     FROM marked
     WHERE trouble IS NOT NULL
 ),
@@ -42,17 +43,20 @@ third_newest AS MATERIALIZED (
 -- A few good rows may be among the bad, as 0 and 1 are among percentages.
 recovered AS (
     SELECT
-        good.forecaster,
-        good.settled
+        t.forecaster,
+        t.settled
     FROM marked AS good
-    INNER JOIN third_newest AS t ON good.forecaster = t.forecaster AND good.settled = t.settled
+    INNER JOIN third_newest AS t ON good.forecaster = t.forecaster
     WHERE EXISTS (SELECT FROM third_newest)
         AND good.has_known_status
         AND good.trouble IS NULL
         AND NOT skill._is_future(good.dated)
-        AND (good.dated, good.serial) >= (t.dated, t.serial)
-    GROUP BY good.forecaster, good.settled
-    HAVING count(*) >= 3
+        -- A sound open row says nothing of whether rows count once they are settled.
+        AND (good.settled OR NOT t.settled)
+        AND (CASE WHEN t.settled THEN good.dated ELSE good.made END, good.serial)
+        >= (t.dated, t.serial)
+    GROUP BY t.forecaster, t.settled, t.as_new
+    HAVING count(*) >= t.as_new
 )
 
 SELECT

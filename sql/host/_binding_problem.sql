@@ -7,7 +7,7 @@ BEGIN
     RETURN NULL;
 EXCEPTION
     WHEN undefined_table OR undefined_column OR undefined_function OR cannot_coerce
-        OR invalid_schema_name OR object_not_in_prerequisite_state OR SQLSTATE 'FS001'
+        OR invalid_schema_name OR SQLSTATE 'FS001'
     THEN RETURN format(
         'the binding no longer fits %s: %s', skill._bound('table'), SQLERRM);
 END

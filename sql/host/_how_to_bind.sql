@@ -17,7 +17,8 @@ AS $$
             format(CASE spec.role
                 WHEN 'outcome' THEN
                     E'q.COLUMN AS %s\n  FROM %s AS f JOIN QUESTIONS AS q ON q.id = f.question_id'
-                ELSE E'(f.COLUMN ->> ''KEY'')::float8 AS %s\n  FROM %s AS f'
+                ELSE E'CASE jsonb_typeof(f.COLUMN -> ''KEY'')\n'
+                    '  WHEN ''number'' THEN (f.COLUMN -> ''KEY'')::numeric END AS %s FROM %s AS f'
             END, spec.by_default, host))
         END)
 $$;

@@ -33,9 +33,9 @@ BEGIN
             outcome, skill._as_words(skill._bound('void')));
     END IF;
     IF skill._bound('status') IS NULL THEN
-        is_resolved := format(CASE skill._bound_family('outcome')
-            WHEN 'text' THEN '(btrim(%s::text) <> '''') IS TRUE' ELSE '%s IS NOT NULL'
-        END, outcome);
+        is_resolved := format(CASE WHEN skill._bound_family('outcome') IN ('text', 'enum')
+            THEN '(skill._as_word(%s) <> ALL (%L::text[])) IS TRUE' ELSE '%s IS NOT NULL'
+        END, outcome, skill._as_words(',' || skill._bound('open')));
         is_open := 'NOT ' || is_resolved;
     END IF;
 

@@ -32,6 +32,12 @@ BEGIN
     INSERT INTO skill._binding (role, value, chosen)
     SELECT key, value, choices ? key FROM jsonb_each_text(binding);
 
+    IF binding ->> 'status' IS NULL AND NOT choices ? 'status' THEN
+        RAISE WARNING 'Warning: no status is bound, so every row with an outcome is scored. If one '
+            'can be open or annulled even so, bind status=COLUMN%; if not, bind status=',
+            (SELECT coalesce(' (perhaps ' || b.candidates || ')', '')
+            FROM skill.binding AS b WHERE b.role = 'status');
+    END IF;
     PERFORM skill._add_forecaster(host)
     WHERE skill._is_table(host) AND binding ->> 'forecaster' = 'forecaster';
     PERFORM skill._write_adapter();

@@ -35,3 +35,11 @@ def test_bytes_that_are_not_utf8_are_named_as_the_cause(db):
     db.run("upgrade")
     db.execute(r"INSERT INTO forecast_resolution (forecaster, question_id) VALUES (E'Zo\xeb', 'q')")
     assert "not UTF-8" in db.run("check", expect=1).stderr
+
+
+def test_such_bytes_in_a_finding_do_not_fail_the_check(db):
+    db.run("upgrade")
+    db.execute(r"""
+        INSERT INTO forecast_resolution (forecaster, question_id, status)
+        VALUES ('a', E'caf\351', 'resolved'), ('b', E'caf\351', 'open')""")
+    assert r"such as on caf\351" in db.run("check").stderr

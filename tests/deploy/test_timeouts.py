@@ -26,3 +26,10 @@ def test_a_load_obeys_the_roles_statement_timeout(db):
     result = db.run("load", "-", input="forecaster,probability,outcome\na,0.5,1\n", expect=1)
     assert "the role's statement_timeout" in result.stderr
     assert db.value("SELECT count(*) FROM forecast_resolution") == 0
+
+
+def test_a_lock_on_the_host_is_not_blamed_on_the_binding(db):
+    db.execute(f"ALTER ROLE owner IN DATABASE {db.name} SET lock_timeout = '50ms'")
+    with db.connection.transaction():
+        db.execute("LOCK forecast_resolution")
+        assert "Another session holds a lock" in db.run("check", expect=1).stderr

@@ -136,3 +136,21 @@ def test_an_install_that_lacks_a_column_shows_the_way(normalised, probability):
 def test_a_binding_that_would_misread_is_refused(normalised, binding, complaint):
     normalised.execute(VIEW.format("VIEW"))
     assert complaint in normalised.run("upgrade", *BINDING, f"--bind={binding}", expect=1).stderr
+
+
+def test_without_a_status_the_binding_warns_and_open_words_are_no_outcome(bare):
+    bare.execute("""
+        CREATE TABLE t (forecaster int, point_probability real, outcome text, state text);
+        INSERT INTO t SELECT 7, 0.5, unnest('{yes,Pending," ",NULL,maybe}'::text[])""")
+    assert "status=COLUMN (perhaps state)" in bare.run("upgrade", "--bind=table=t").stderr
+    assert "Warning" not in bare.run("bind", "status=").stderr
+    assert bare.row("SELECT scored, open, bad_outcome FROM skill.coverage") == (1, 3, 1)
+    bare.run("bind", "status=state")
+    assert "forecaster=forecaster" in bare.run("downgrade", "0003", expect=1).stderr
+
+
+def test_a_materialized_view_that_is_not_filled_asks_for_a_refresh(normalised):
+    normalised.execute(VIEW.format("MATERIALIZED VIEW"))
+    normalised.run("upgrade", *BINDING)
+    normalised.execute("REFRESH MATERIALIZED VIEW everything WITH NO DATA")
+    assert "REFRESH MATERIALIZED VIEW" in normalised.run("check", expect=1).stderr

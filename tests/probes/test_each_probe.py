@@ -84,6 +84,21 @@ def test_sound_open_rows_do_not_hide_that_resolved_ones_stopped_counting(office)
     assert "uncounted_rows" in found(office)
 
 
+def test_bad_open_rows_matter_until_the_source_has_written_good_ones(office):
+    office.forecast("owl", "old", None, None, status="open", made=29.5, resolved=None, times=3)
+    assert found(office) == {"uncounted_rows": ("warn", "owl (no_probability)")}
+    office.answer("owl", *record(GOOD, 3))
+    assert found(office) == {}
+
+
+def test_rows_without_any_order_are_judged_by_the_majority(office):
+    office.run("bind", "row_key=", "forecast_at=", "resolved_at=")
+    change_owl(office, "status = 'Resolved'", since="q000015")
+    assert found(office) == {}
+    change_owl(office, "status = 'Resolved'", since="q000014")
+    assert "uncounted_rows" in found(office)
+
+
 @pytest.mark.parametrize("change", ["status = 'annulled'", "status = 'draft', outcome = NULL"])
 def test_rows_that_are_left_out_on_purpose_are_no_fault(office, change):
     change_owl(office, change)
@@ -95,8 +110,14 @@ def test_percent_scale(office):
     assert found(office)["percent_scale"] == ("warn", "owl (looks like percent: up to 70)")
     office.run("bind", "scale=percent")
     assert found(office) == {
-        "percent_scale": ("warn", "lark (looks like fractions: never above 1%)")
+        "percent_scale": ("warn", "lark (looks like fractions: 30 rows under 1%)")
     }
+
+
+def test_a_source_that_switches_to_fractions(db):
+    db.answer("owl", [80, 20] * 30 + [0.8, 0.2] * 3, [1, 0] * 33)
+    db.run("bind", "scale=percent")
+    assert found(db) == {"percent_scale": ("warn", "owl (looks like fractions: 6 rows under 1%)")}
 
 
 def test_rare_events_in_percent_are_not_taken_for_fractions(db):
@@ -163,13 +184,11 @@ def test_repeated_instants(office):
     assert found(office) == {"repeated_instants": ("warn", "owl (6 of 30 questions)")}
 
 
-@pytest.mark.parametrize("coarse", ["forecast_at TYPE date", "forecast_at TYPE date USING NULL"])
-def test_without_a_time_of_day_updates_pass_and_options_do_not(office, coarse):
-    office.execute("ALTER TABLE forecast_resolution ALTER forecast_at DROP NOT NULL")
-    office.execute(f"ALTER TABLE forecast_resolution ALTER {coarse}")
+@pytest.mark.parametrize("made", [0.5, None], ids=["midnight", "no time"])
+def test_without_a_time_of_day_updates_pass_and_options_do_not(office, made):
     for question in ("a", "b"):
         for probability in (0.2, 0.8):
-            office.forecast("wren", question, probability, made=None if "NULL" in coarse else 0)
+            office.forecast("wren", question, probability, made=made)
     assert found(office) == {}
     office.execute("UPDATE forecast_resolution SET outcome = false WHERE point_probability = 0.2")
     assert found(office) == {"repeated_instants": ("warn", "wren (2 of 2 questions)")}
@@ -187,6 +206,21 @@ def test_repeated_rows(office):
     assert found(office) == {}
     office.run("bind", "question=")
     assert found(office) == {"repeated_rows": ("warn", "owl (60 of 90 rows)")}
+
+
+def test_without_question_or_time_only_an_unusual_number_shows_a_copy(db):
+    for name, probability in (("round", 0.0), ("copied", 0.0137)):
+        db.forecast(name, None, probability, False, made=None, resolved=None, times=30)
+    assert found(db) == {"repeated_rows": ("warn", "copied (29 of 30 rows)")}
+
+
+def test_a_collation_that_ignores_case_breaks_no_probe(office):
+    office.execute("""
+        CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
+        ALTER TABLE forecast_resolution
+            ALTER status TYPE text COLLATE loose, ALTER forecaster TYPE text COLLATE loose""")
+    change_owl(office, "status = 'done'")
+    assert found(office) == {"uncounted_rows": ("warn", 'owl (status "done")')}
 
 
 def test_unshared_questions_until_a_chain_links_them(office):

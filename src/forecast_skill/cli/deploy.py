@@ -1,7 +1,6 @@
 """Commands for a deploy."""
 
 import sys
-from typing import Any
 
 import click
 
@@ -41,7 +40,9 @@ _index_wait = click.option(
 )
 @_index_wait
 @options.database_url
-def upgrade(revision: str, binding: dict[str, str], as_sql: bool, **choices: Any) -> None:
+def upgrade(
+    revision: str, binding: dict[str, str], as_sql: bool, index_wait: int, **flags: bool
+) -> None:
     """Install or update the skill schema. A host table with no forecaster gains that column.
 
     \b
@@ -49,7 +50,7 @@ def upgrade(revision: str, binding: dict[str, str], as_sql: bool, **choices: Any
       forecast-skill upgrade --bind question=qid --bind forecast_at=created_at
     """
     with options.calling() as url:
-        rows = api.upgrade(url, revision, bind=binding, sql=as_sql, **choices)
+        rows = api.upgrade(url, revision, bind=binding, sql=as_sql, index_wait=index_wait, **flags)
     if as_sql:
         print(rows[0].sql, end="")
     else:

@@ -49,6 +49,8 @@ _USUAL_TITLES = {
     "topic": ["topic"],
     "forecaster": ["forecaster"],
 }
+_IS_NO_OUTCOME = """(skill._as_word({}::text) <> ALL (
+    (SELECT skill._as_words(',' || skill._bound('open')))::text[])) IS NOT TRUE"""
 _WITHOUT = {
     "question": "The file has no question column, so each row is a question of its own.",
     "forecast_at": "The file has no forecast_at, so forecasts made too late cannot be excluded.",
@@ -151,7 +153,7 @@ class HostTable(Destination):
 
     def is_open(self, row: str) -> Composable:
         if not self._statuses:
-            return SQL("(btrim({}::text) <> '') IS NOT TRUE").format(Identifier(row, "outcome"))
+            return SQL(_IS_NO_OUTCOME).format(Identifier(row, "outcome"))
         state = SQL(self._statuses.compared).format(Identifier(row, "status"))
         return SQL("coalesce({} = 'open', TRUE)").format(state)
 
