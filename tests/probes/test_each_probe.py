@@ -215,6 +215,8 @@ def test_without_question_or_time_only_an_unusual_number_shows_a_copy(db):
 
 
 def test_a_collation_that_ignores_case_breaks_no_probe(office):
+    if not office.value("SELECT EXISTS (SELECT FROM pg_collation WHERE collprovider = 'i')"):
+        pytest.skip("this server was built without ICU")
     office.execute("""
         CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
         ALTER TABLE forecast_resolution
