@@ -122,7 +122,7 @@ def report(output: Path, title: str, featured: tuple[str, ...], timeout: int) ->
     with options.open_database(timeout) as database:
         snapshot = read_snapshot(database, featured)
     page = render(snapshot, title).encode()
-    if str(output) == "-":
+    if output == options.STDOUT:
         sys.stdout.buffer.write(page)
     else:
         save(page, output)

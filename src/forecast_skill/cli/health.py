@@ -16,8 +16,6 @@ from forecast_skill.output import print_rows
 from forecast_skill.report.saving import save
 from forecast_skill.streams import complain, ending_cleanly
 
-_STDOUT = Path("-")
-
 
 @click.command()
 @click.option(
@@ -32,12 +30,12 @@ _STDOUT = Path("-")
     "--output",
     metavar="FILE",
     type=click.Path(readable=False, allow_dash=True, path_type=Path),
-    default=_STDOUT,
+    default=options.STDOUT,
     help="Replace this file in one step, so that no reader sees half of it.",
 )
 @options.timeout
 @options.database_url
-def health(output_format: str, timeout: int, output: Path = _STDOUT) -> None:
+def health(output_format: str, timeout: int, output: Path = options.STDOUT) -> None:
     """Probe the ensemble and its data. Exits with 0 (ok), 1 (warn), 2 (fail) or 3 (unknown).
 
     \b
@@ -75,7 +73,7 @@ def health(output_format: str, timeout: int, output: Path = _STDOUT) -> None:
 
 @contextmanager
 def _printing_to(output: Path) -> Iterator[None]:
-    if output == _STDOUT:
+    if output == options.STDOUT:
         yield
         sys.stdout.flush()
         return

@@ -15,6 +15,7 @@ from forecast_skill.errors import BadUsage, Failure
 from forecast_skill.policy import read_policy_file
 from forecast_skill.streams import complain
 
+STDOUT = Path("-")
 _GRACE_SECONDS = 2
 
 
