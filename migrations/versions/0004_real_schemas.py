@@ -1,4 +1,4 @@
-"""Define each score once, read the schemas that engines have, and probe what could mislead."""
+"""Read the schemas that engines have, score updates over time, and probe what could mislead."""
 
 from alembic import context
 
@@ -8,7 +8,7 @@ from forecast_skill.schema.swap import swap
 revision = "0004"
 down_revision = "0003"
 
-NEW_ROLES = "'forecaster', 'scale', 'yes', 'no', 'void'"
+NEW_ROLES = "'forecaster', 'scale', 'yes', 'no', 'void', 'opened_at', 'closes_at'"
 
 # From here on it reaches them through skill._store_verdicts alone.
 TAKE_THE_TABLES_FROM_CRON = """
@@ -28,19 +28,44 @@ DO $$ DECLARE newer text := (
         WHEN role = 'table' THEN NOT skill._is_table(to_regclass(bound_to))
         WHEN role = 'status' THEN bound_to IS NULL
         WHEN role = 'forecaster' AND skill._bound_family(role) <> 'text' THEN TRUE
+        WHEN role IN ('opened_at', 'closes_at') THEN FALSE
         ELSE role IN ({NEW_ROLES}) AND bound_to <> by_default
     END);
+    forecast text := (SELECT p.forecast FROM skill.policy AS p);
+    successor text := (SELECT min(forecaster) FROM skill.source WHERE replaces IS NOT NULL);
 BEGIN
     IF newer IS NOT NULL THEN
         RAISE 'revision 0003 cannot read the binding %', newer
         USING ERRCODE = 'FS001', HINT = 'Bind those as they are by default, or downgrade to base.';
+    ELSIF forecast NOT IN ('latest', 'first') THEN
+        RAISE 'revision 0003 cannot score by the policy forecast = "%"', forecast
+        USING ERRCODE = 'FS003', HINT = 'Run: forecast-skill policy use classic';
+    ELSIF successor IS NOT NULL THEN
+        RAISE 'revision 0003 cannot keep that "%" replaces another source', successor
+        USING ERRCODE = 'FS004', HINT = 'Run: forecast-skill source register NAME --replaces ""';
+    ELSIF skill._bound('closes_at') IS NOT NULL AND skill._binding_problem() IS NULL THEN
+        IF EXISTS (SELECT FROM skill._resolved WHERE fault = 'after_close') THEN
+            RAISE 'revision 0003 would score the forecasts that were made after their close'
+            USING ERRCODE = 'FS001', HINT = 'To accept that, run: forecast-skill bind closes_at=';
+        END IF;
     END IF;
 END $$"""
+
+UNDO_TABLE_CHANGES = [
+    "ALTER TABLE skill._standing DROP COLUMN is_series",
+    "ALTER TABLE skill.check_run DROP COLUMN warnings",
+    "ALTER TABLE skill.policy DROP COLUMN lead_days",
+    "COMMENT ON COLUMN skill.policy.forecast IS "
+    "'Which forecast of a question counts: latest or first.'",
+    "ALTER TABLE skill._leaderboard DROP COLUMN time_covered, DROP COLUMN averaged",
+    "ALTER TABLE skill.source DROP COLUMN replaces",
+    f"DELETE FROM skill._binding WHERE role IN ({NEW_ROLES})",
+]
 
 
 def upgrade() -> None:
     with swap(down_revision, revision):
-        scripts.create_tables(revision, ["standing"])
+        scripts.create_tables(revision, ["standing", "updates"])
     scripts.execute(TAKE_THE_TABLES_FROM_CRON)
 
 
@@ -49,6 +74,5 @@ def downgrade() -> None:
     if context.get_revision_argument() is not None:
         scripts.execute(REFUSE_TO_MISREAD)
     with swap(revision, down_revision):
-        scripts.execute("ALTER TABLE skill._standing DROP COLUMN is_series")
-        scripts.execute("ALTER TABLE skill.check_run DROP COLUMN warnings")
-        scripts.execute(f"DELETE FROM skill._binding WHERE role IN ({NEW_ROLES})")
+        for statement in UNDO_TABLE_CHANGES:
+            scripts.execute(statement)

@@ -6,7 +6,8 @@ RETURNS TABLE (
     brier float8,
     adjusted_brier float8,
     peer_score float8,
-    linked_to integer
+    linked_to integer,
+    time_covered float8
 )
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
@@ -14,6 +15,11 @@ SET jit = off
 SET work_mem = '64MB'
 AS $$
 #variable_conflict use_column
+DECLARE
+    policy skill.policy := (SELECT p FROM skill.policy AS p);
+    averaged boolean := policy.forecast = 'average';
+    -- A reference matters only where there are gaps for it to fill.
+    reference text := CASE WHEN averaged THEN policy.reference ELSE 'own' END;
 BEGIN
     RETURN QUERY
     WITH losses AS MATERIALIZED (
@@ -21,9 +27,15 @@ BEGIN
             s.forecaster,
             (dense_rank() OVER (ORDER BY s.forecaster))::integer AS source,
             s.question_id COLLATE "C" AS question_id,
-            s.loss
-        FROM skill.scored AS s
+            CASE WHEN averaged THEN
+                skill._ranked_loss(s.loss, s.gap, s.gap * outcome::integer, skill._reference_rate(
+                    reference, count(*) OVER own, sum(outcome::integer) OVER own,
+                    count(*) OVER (), sum(outcome::integer) OVER ()))
+            ELSE s.loss END AS loss,
+            s.gap
+        FROM skill._ranked_rows(reference, policy.forecast) AS s
         WHERE skill._in_slice(s.resolved_at, s.topic, since, until, _adjusted_scores.topic)
+        WINDOW own AS (PARTITION BY s.forecaster)
     ),
     questions AS MATERIALIZED (
         SELECT array_agg(source) AS members, array_agg(loss) AS losses, avg(loss) AS mean_loss
@@ -105,9 +117,12 @@ BEGIN
         FROM panels, fit
         GROUP BY 1
     )
-    SELECT forecaster, n, shared, brier, effect[source] + mean_effect, peer_score, linked_to
+    SELECT
+        forecaster, n, shared, brier, effect[source] + mean_effect, peer_score, linked_to, 1 - gap
     FROM sources
-    INNER JOIN (SELECT DISTINCT source, forecaster FROM losses) AS names USING (source)
+    INNER JOIN (
+        SELECT source, forecaster, avg(gap) AS gap FROM losses GROUP BY source, forecaster
+    ) AS names USING (source)
     CROSS JOIN fit
     INNER JOIN difficulty ON linked_to = linked[source];
 END

@@ -3,34 +3,51 @@ RETURNS TABLE (
     forecaster text,
     bin integer,
     n bigint,
-    yes bigint,
+    effective_n float8,
+    weight float8,
+    yes float8,
     mean_probability float8,
-    loss float8
+    loss float8,
+    ended bigint,
+    ended_yes bigint
 )
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
 SET jit = off
 AS $$
+#variable_conflict use_column
 BEGIN
     IF (bins BETWEEN 1 AND 1000) IS NOT TRUE THEN
         RAISE 'bins must be from 1 to 1000, not %', bins USING ERRCODE = 'invalid_parameter_value';
     END IF;
 
     RETURN QUERY
+    -- Updates of one question are one observation. Rows without a key are a question each.
+    WITH cells AS (
+        SELECT
+            forecaster,
+            -- In binary, 0.29 * 100 falls just short of 29, the edge on which 0.29 belongs.
+            least(floor(probability * bins + 1e-9)::integer + 1, bins) AS bin,
+            outcome::integer AS yes,
+            CASE WHEN question_key IS NULL THEN count(*) ELSE 1 END AS n,
+            sum(share) AS weight,
+            -- As in skill.brier_loss, a probability whose square would underflow is zero.
+            sum(share * CASE WHEN probability < 1e-30 THEN 0 ELSE probability END) AS said,
+            sum(share * loss) AS loss,
+            count(*) FILTER (WHERE is_last) AS ended
+        FROM skill._counted()
+        WHERE source IS NULL OR forecaster = source
+        GROUP BY 1, 2, outcome, question_key
+    )
     SELECT
-        s.forecaster,
-        -- In binary, 0.29 * 100 falls just short of 29, the edge on which 0.29 belongs.
-        least(floor(s.probability * bins + 1e-9)::integer + 1, bins),
-        count(*),
-        count(*) FILTER (WHERE s.outcome),
-        -- As in skill.brier_loss, a probability whose square would underflow is zero.
-        avg(CASE WHEN s.probability < 1e-30 THEN 0 ELSE s.probability END),
-        sum(s.loss)
-    FROM skill.scored AS s
-    WHERE source IS NULL OR s.forecaster = source
-    GROUP BY 1, 2;
+        forecaster, bin, sum(n)::bigint, sum(weight) ^ 2 / sum(weight ^ 2 / n), sum(weight),
+        sum(weight * yes), sum(said) / sum(weight), sum(loss),
+        sum(ended)::bigint, sum(ended * yes)::bigint
+    FROM cells
+    GROUP BY forecaster, bin;
 END
 $$;
 
 COMMENT ON FUNCTION skill._bins IS
-'Scored forecasts of one source, or of all, in equal bins of probability numbered from 1.';
+'Counted forecasts of one source, or of all, in equal bins of probability numbered from 1, each
+weighted by its share. n questions had one there, and ended had their last. effective_n is Kish''s.';

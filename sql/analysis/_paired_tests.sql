@@ -22,7 +22,11 @@ AS $$
             a.name AS a, b.name AS b, coalesce(d.n, 0) AS n, d.brier_a, d.brier_b, d.difference,
             d.std_error, coalesce(d.clusters, 0) AS clusters, d.df,
             CASE
-                WHEN d.n IS NULL THEN 'they share no scored question'
+                WHEN d.n IS NULL THEN 'they share no scored question' || CASE
+                    WHEN (SELECT forecast = 'average' FROM skill.policy) OR (
+                        SELECT count(*) > count(DISTINCT newest) FROM skill._versions
+                        WHERE forecaster IN (a.name, b.name)
+                    ) THEN ' at the same time' ELSE '' END
                 WHEN d.n < (SELECT min_questions FROM skill.policy) THEN format(
                     'too few shared questions: %s, and a test needs %s',
                     d.n, (SELECT min_questions FROM skill.policy))

@@ -7,12 +7,14 @@ RETURNS TABLE (
     outcome boolean,
     resolved_at timestamptz,
     loss float8,
+    gap float8,
     known_loss float8
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
     WITH ranked AS NOT MATERIALIZED (
-        SELECT forecaster, question_id, topic, probability, outcome, resolved_at, loss, known_loss
+        SELECT
+            forecaster, question_id, topic, probability, outcome, resolved_at, loss, gap, known_loss
         FROM skill._ranked_rows()
     )
     -- With OR in place of UNION, one source's rows would cost a sort of everyone's.

@@ -9,7 +9,8 @@ SELECT
     adjusted_brier,
     brier_index,
     peer_score,
-    note
+    note,
+    time_covered
 FROM skill.adjusted_leaderboard_for();
 
 COMMENT ON VIEW skill.adjusted_leaderboard IS
@@ -29,3 +30,4 @@ COMMENT ON COLUMN skill.adjusted_leaderboard.brier_index IS
 COMMENT ON COLUMN skill.adjusted_leaderboard.peer_score IS
 'The others'' mean loss less its own, averaged over its shared questions. Above 0 is better.';
 COMMENT ON COLUMN skill.adjusted_leaderboard.note IS 'What it cannot be compared with, if any.';
+COMMENT ON COLUMN skill.adjusted_leaderboard.time_covered IS 'As in skill.leaderboard.';

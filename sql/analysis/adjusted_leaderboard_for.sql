@@ -14,7 +14,8 @@ RETURNS TABLE (
     adjusted_brier float8,
     brier_index float8,
     peer_score float8,
-    note text
+    note text,
+    time_covered float8
 )
 LANGUAGE plpgsql STABLE
 AS $$
@@ -49,7 +50,8 @@ BEGIN
         CASE
             WHEN comparable = 1 THEN 'not comparable: no question links it to another source here'
             WHEN comparable < everyone THEN 'not comparable with other groups: no shared question'
-        END
+        END,
+        time_covered
     FROM listed
     ORDER BY 1, 2, forecaster COLLATE "C";
 END

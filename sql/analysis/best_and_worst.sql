@@ -39,7 +39,10 @@ BEGIN
         FROM answers
     ),
     referenced AS (
-        SELECT *, skill._reference_loss(1, outcome::integer, rate, known_loss) AS reference_loss
+        SELECT
+            question_id, topic, resolved_at, probability, outcome,
+            skill._ranked_loss(loss, gap, gap * outcome::integer, rate) AS loss,
+            skill._reference_loss(1, outcome::integer, rate, known_loss) AS reference_loss
         FROM answers, rated
         WHERE forecaster = source
     ),

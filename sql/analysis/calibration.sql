@@ -23,16 +23,17 @@ BEGIN
         b.bin::float8 / bins,
         b.n,
         b.mean_probability,
-        b.yes::float8 / b.n,
+        rate,
         -- Exactly 0 and 1, so that rounding never leaves the rate outside its own interval.
-        CASE WHEN b.yes = 0 THEN 0 ELSE (wilson.centre - wilson.margin) / (b.n + z ^ 2) END,
-        CASE WHEN b.yes = b.n THEN 1 ELSE (wilson.centre + wilson.margin) / (b.n + z ^ 2) END
+        CASE WHEN rate = 0 THEN 0 ELSE (centre - margin) / (b.effective_n + z ^ 2) END,
+        CASE WHEN rate = 1 THEN 1 ELSE (centre + margin) / (b.effective_n + z ^ 2) END
     FROM
         skill._bins(calibration.forecaster, bins) AS b,
+        LATERAL (SELECT b.yes / b.weight AS rate) AS observed,
         LATERAL (
             SELECT
-                b.yes + z ^ 2 / 2 AS centre,
-                z * sqrt(b.yes::float8 * (b.n - b.yes) / b.n + z ^ 2 / 4) AS margin
+                b.effective_n * rate + z ^ 2 / 2 AS centre,
+                z * sqrt(b.effective_n * rate * (1 - rate) + z ^ 2 / 4) AS margin
         ) AS wilson
     ORDER BY b.bin;
 END
@@ -40,4 +41,5 @@ $$;
 
 COMMENT ON FUNCTION skill.calibration IS
 'What a source said against how often it happened, for each bin [bin_low, bin_high) that it used.
-The last bin includes 1. rate_low to rate_high is Wilson''s interval at the policy''s confidence.';
+The last bin includes 1. rate_low to rate_high is Wilson''s interval at the policy''s confidence.
+Under "average", a forecast weighs as long as it stood, and n counts questions that had one there.';

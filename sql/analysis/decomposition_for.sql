@@ -10,27 +10,42 @@ RETURNS TABLE (
 )
 LANGUAGE sql STABLE
 AS $$
-    WITH rated AS (
+    WITH said AS (
+        SELECT * FROM skill._bins(NULL, bins)
+    ),
+    sources AS (
         SELECT
-            *,
-            yes::float8 / n AS rate,
-            sum(yes) OVER own / (sum(n) OVER own)::float8 AS base_rate
-        FROM skill._bins(NULL, bins)
-        WINDOW own AS (PARTITION BY forecaster)
+            forecaster,
+            sum(ended)::bigint AS n,
+            sum(ended_yes) / sum(ended)::float8 AS base_rate,
+            sum(ended) - sum(weight) AS gap,
+            sum(ended_yes) - sum(yes) AS gap_on_yes
+        FROM said
+        GROUP BY forecaster
+    ),
+    binned AS (
+        SELECT forecaster, weight, yes, mean_probability, loss FROM said
+        UNION ALL
+        -- Time that is not covered is one more bin, which says the base rate.
+        SELECT
+            forecaster, gap, gap_on_yes, base_rate,
+            skill._reference_loss(gap, gap_on_yes, base_rate)
+        FROM sources
+        WHERE gap > 1e-9
     ),
     sums AS (
         SELECT
             forecaster,
             base_rate,
-            sum(n)::bigint AS n,
+            n,
             sum(loss) AS loss,
-            sum(n * (mean_probability - rate) ^ 2) AS reliability,
-            sum(n * (rate - base_rate) ^ 2) AS between_bins,
+            sum(weight * (mean_probability - yes / weight) ^ 2) AS reliability,
+            sum(weight * (yes / weight - base_rate) ^ 2) AS between_bins,
             -- Murphy's terms add up to the loss of forecasts rounded to their bin's mean. What the
             -- unrounded ones gain on that is resolution too, and makes the sum exact.
-            sum(skill._reference_loss(n, yes, mean_probability) - loss) AS within_bins
-        FROM rated
-        GROUP BY forecaster, base_rate
+            sum(skill._reference_loss(weight, yes, mean_probability) - loss) AS within_bins
+        FROM binned INNER JOIN sources USING (forecaster)
+        GROUP BY forecaster, base_rate, n
     )
     SELECT
         forecaster, n, loss / n, reliability / n, (between_bins + within_bins) / n,

@@ -6,9 +6,22 @@ WITH topics AS (
         count(*) AS n,
         count(*) FILTER (WHERE outcome) AS yes,
         sum(loss) AS loss,
+        sum(gap) AS gap,
+        sum(gap * outcome::integer) AS gap_on_yes,
         sum(known_loss) AS known_loss
     FROM skill._ranked_rows()
     GROUP BY forecaster, topic
+),
+
+rated AS (
+    SELECT
+        *,
+        skill._reference_rate(
+            (SELECT p.reference FROM skill._amended_policy('{}') AS p),
+            n, yes, sum(n) OVER pool, sum(yes) OVER pool
+        ) AS rate
+    FROM topics
+    WINDOW pool AS (PARTITION BY topic)
 )
 
 SELECT
@@ -16,14 +29,13 @@ SELECT
     topic,
     n,
     yes::float8 / n AS base_rate,
-    loss / n AS brier,
-    skill.skill_score(loss, skill._reference_loss(n, yes, skill._reference_rate(
-        (SELECT p.reference FROM skill._amended_policy('{}') AS p),
-        n, yes, sum(n) OVER pool, sum(yes) OVER pool
-    ), known_loss)) AS skill
-FROM topics
-WHERE skill._require('skill by topic', 'topic')
-WINDOW pool AS (PARTITION BY topic);
+    skill._ranked_loss(loss, gap, gap_on_yes, rate) / n AS brier,
+    skill.skill_score(
+        skill._ranked_loss(loss, gap, gap_on_yes, rate),
+        skill._reference_loss(n, yes, rate, known_loss)
+    ) AS skill
+FROM rated
+WHERE skill._require('skill by topic', 'topic');
 
 COMMENT ON VIEW skill.skill_by_topic IS
 'Every source on every topic, as skill.leaderboard_for would score it, with no minimum. Live.';

@@ -28,28 +28,44 @@ AS $$
             count(*) AS n,
             count(*) FILTER (WHERE r.outcome) AS yes,
             sum(r.loss) AS loss,
+            sum(r.gap) AS gap,
+            sum(r.gap * r.outcome::integer) AS gap_on_yes,
             sum(r.known_loss) AS known_loss
         FROM skill._rows_to_score(skill_over_time.forecaster) AS r
         WHERE isfinite(r.resolved_at)
         GROUP BY 1, 2
     ),
-    running AS (
+    rated AS (
         SELECT
-            p.forecaster, start, n, loss,
-            skill._reference_loss(n, yes, skill._reference_rate(
+            p.*,
+            skill._reference_rate(
                 (SELECT reference FROM policy), n, yes, sum(n) OVER pool, sum(yes) OVER pool
-            ), known_loss) AS reference_loss,
-            sum(n) OVER so_far AS total_n,
-            sum(loss) OVER so_far AS total_loss,
-            skill._reference_loss(sum(n) OVER so_far, sum(yes) OVER so_far, skill._reference_rate(
+            ) AS rate,
+            skill._reference_rate(
                 (SELECT reference FROM policy), sum(n) OVER so_far, sum(yes) OVER so_far,
                 sum(n) OVER pool_so_far, sum(yes) OVER pool_so_far
-            ), sum(known_loss) OVER so_far) AS total_reference_loss
+            ) AS rate_so_far
         FROM periods AS p
         WINDOW
             pool AS (PARTITION BY start),
             pool_so_far AS (ORDER BY start),
             so_far AS (PARTITION BY p.forecaster ORDER BY start)
+    ),
+    running AS (
+        SELECT
+            p.forecaster, start, n,
+            skill._ranked_loss(loss, gap, gap_on_yes, rate) AS loss,
+            skill._reference_loss(n, yes, rate, known_loss) AS reference_loss,
+            sum(n) OVER so_far AS total_n,
+            skill._ranked_loss(
+                sum(loss) OVER so_far, sum(gap) OVER so_far, sum(gap_on_yes) OVER so_far,
+                rate_so_far
+            ) AS total_loss,
+            skill._reference_loss(
+                sum(n) OVER so_far, sum(yes) OVER so_far, rate_so_far, sum(known_loss) OVER so_far
+            ) AS total_reference_loss
+        FROM rated AS p
+        WINDOW so_far AS (PARTITION BY p.forecaster ORDER BY start)
     )
     SELECT
         r.forecaster, start, n, loss / n, skill.skill_score(loss, reference_loss),

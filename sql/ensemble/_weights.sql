@@ -6,8 +6,7 @@ SELECT
     coalesce(
         merit / nullif(sum(merit) OVER members, 0), 1::float8 / count(*) OVER members
     ) AS weight
-FROM skill._standing
-WHERE in_ensemble
+FROM skill._seats
 WINDOW members AS (PARTITION BY series);
 
 COMMENT ON VIEW skill._weights IS

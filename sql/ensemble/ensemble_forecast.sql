@@ -2,38 +2,38 @@ CREATE OR REPLACE VIEW skill.ensemble_forecast AS
 WITH open_rows AS (
     SELECT
         f.*,
+        v.weight,
+        v.age,
+        coalesce(v.member, f.forecaster) AS member,
         skill._bad_value(f.probability, has_outcome => TRUE) IS NULL
-        AND (f.forecast_at < f.resolved_at) IS NOT FALSE
+        AND (f.forecast_at < least(f.resolved_at, f.closes_at)) IS NOT FALSE
         AND NOT skill._is_future(f.forecast_at) AS valid
     FROM skill._open_rows AS f
+    LEFT JOIN skill._voices AS v ON f.forecaster = v.forecaster AND NOT v.is_series
     WHERE f.question_id IS NOT NULL AND NOT f.is_answered
 ),
 
 latest AS (
-    SELECT DISTINCT ON (question_id, forecaster)
+    SELECT DISTINCT ON (question_id, member)
         question_id,
-        forecaster,
-        valid,
+        CASE WHEN valid THEN weight END AS weight,
         -- PostgreSQL raises an error when a product underflows.
         CASE WHEN probability < 1e-100 THEN 0 ELSE probability END AS probability
     FROM open_rows
     ORDER BY
-        question_id ASC, forecaster ASC, valid DESC, forecast_at DESC NULLS LAST,
+        question_id ASC, member ASC, valid DESC, age ASC, forecast_at DESC NULLS LAST,
         row_serial DESC, row_label COLLATE "C" DESC, probability DESC
 )
 
 SELECT
-    latest.question_id,
-    count(w.weight) AS members,
-    avg(latest.probability) FILTER (WHERE w.weight IS NOT NULL) AS mean_probability,
+    question_id,
+    count(weight) AS members,
+    avg(probability) FILTER (WHERE weight IS NOT NULL) AS mean_probability,
     skill._mix(
-        sum(w.weight * latest.probability),
-        sum(w.weight),
-        avg(latest.probability) FILTER (WHERE w.weight IS NOT NULL)
+        sum(weight * probability), sum(weight), avg(probability) FILTER (WHERE weight IS NOT NULL)
     ) AS weighted_probability
 FROM latest
-LEFT JOIN skill.ensemble_weights AS w ON latest.forecaster = w.forecaster AND latest.valid
-GROUP BY latest.question_id
+GROUP BY question_id
 UNION ALL
 -- This adds no row. Without a question column, it raises the error that the planner would otherwise
 -- optimise away along with the branch above, whatever the caller selects or filters on.

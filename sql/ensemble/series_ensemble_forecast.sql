@@ -1,7 +1,10 @@
 CREATE OR REPLACE VIEW skill.series_ensemble_forecast AS
 WITH latest AS (
-    SELECT DISTINCT ON (f.series, f.target_at, f.forecaster) f.*
+    SELECT DISTINCT ON (f.series, f.target_at, coalesce(v.member, f.forecaster))
+        f.*,
+        v.weight
     FROM skill.series_forecast AS f
+    LEFT JOIN skill._voices AS v ON f.series = v.series AND f.forecaster = v.forecaster
     WHERE f.actual IS NULL
         AND f.forecast_at < f.target_at
         AND NOT skill._is_future(f.forecast_at)
@@ -11,24 +14,25 @@ WITH latest AS (
                 AND other.target_at = f.target_at
                 AND other.actual IS NOT NULL
         )
-    ORDER BY f.series ASC, f.target_at ASC, f.forecaster ASC, f.forecast_at DESC
+    ORDER BY
+        f.series ASC, f.target_at ASC, coalesce(v.member, f.forecaster) ASC, v.age ASC,
+        f.forecast_at DESC
 ),
 
 mixed AS (
     SELECT
-        latest.series,
-        latest.target_at,
-        count(w.weight) AS members,
-        avg(latest.predicted) FILTER (WHERE w.weight IS NOT NULL) AS mean,
-        sum(w.weight * latest.predicted) AS weighted_sum,
-        sum(w.weight) AS total_weight,
+        series,
+        target_at,
+        count(weight) AS members,
+        avg(predicted) FILTER (WHERE weight IS NOT NULL) AS mean,
+        sum(weight * predicted) AS weighted_sum,
+        sum(weight) AS total_weight,
         (array_agg(
-            latest.last_observed
-            ORDER BY w.weight IS NULL ASC, latest.forecast_at DESC, latest.last_observed ASC
+            last_observed
+            ORDER BY weight IS NULL ASC, forecast_at DESC, last_observed ASC
         ))[1] AS last_observed
     FROM latest
-    LEFT JOIN skill._weights AS w ON latest.series = w.series AND latest.forecaster = w.forecaster
-    GROUP BY latest.series, latest.target_at
+    GROUP BY series, target_at
 )
 
 SELECT

@@ -26,8 +26,8 @@ shares AS (
         1 AS weight
     FROM models
     WHERE NOT EXISTS (
-            SELECT FROM skill._standing AS s
-            WHERE s.series = models.series AND s.in_ensemble
+            SELECT FROM skill._seats AS s
+            WHERE s.series = models.series
         )
 )
 

@@ -6,8 +6,8 @@ WITH skills AS (
         sums.n,
         skill.skill_score(sums.loss, sums.reference_loss) AS skill,
         s.in_ensemble
-    FROM skill.policy,
-        skill._loss_sums(policy.reference, NULL, NULL, NULL, fresh_only => TRUE) AS sums
+    FROM skill.policy AS p,
+        skill._loss_sums(p, NULL, NULL, NULL, fresh_only => TRUE) AS sums
     LEFT JOIN skill.standing AS s ON sums.forecaster = s.forecaster
     UNION ALL
     SELECT

@@ -60,7 +60,7 @@ VALUES
 ),
 (
     19, 'late_forecasts', 0, 'ok', TRUE, '{question,forecast_at,resolved_at}', '{leaderboard}',
-    'a later forecast is an easier one: compare with the policy forecast = "first"'
+    'a later forecast is an easier one: compare with leaderboard --forecast average'
 );
 
 COMMENT ON VIEW skill._probes IS

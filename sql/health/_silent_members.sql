@@ -1,21 +1,20 @@
 CREATE OR REPLACE VIEW skill._silent_members AS
 WITH latest AS (
     SELECT
-        f.forecaster AS subject,
+        v.member AS subject,
         max(f.forecast_at) AS forecast_at
     FROM skill._forecasts() AS f
-    INNER JOIN skill.standing AS s ON f.forecaster = s.forecaster AND s.in_ensemble
+    INNER JOIN skill._voices AS v ON f.forecaster = v.forecaster AND NOT v.is_series
     WHERE NOT skill._is_future(f.forecast_at)
-    GROUP BY f.forecaster
+    GROUP BY v.member
     UNION ALL
     SELECT
-        f.forecaster || ' on ' || f.series AS subject,
+        v.member || ' on ' || f.series AS subject,
         max(f.forecast_at) AS forecast_at
     FROM skill.series_forecast AS f
-    INNER JOIN skill.series_standing AS s
-        ON f.forecaster = s.forecaster AND f.series = s.series AND s.in_ensemble
+    INNER JOIN skill._voices AS v ON f.forecaster = v.forecaster AND f.series = v.series
     WHERE NOT skill._is_future(f.forecast_at)
-    GROUP BY f.forecaster, f.series
+    GROUP BY v.member, f.series
 )
 
 SELECT
@@ -25,4 +24,4 @@ FROM latest
 WHERE forecast_at < now() - interval '336 hours';
 
 COMMENT ON VIEW skill._silent_members IS
-'Members whose latest forecast is more than 14 days old.';
+'Members whose latest forecast, in any version, is more than 14 days old.';

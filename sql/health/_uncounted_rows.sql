@@ -11,7 +11,16 @@ WITH marked AS NOT MATERIALIZED (
         is_resolved OR is_open AS has_known_status,
         CASE
             WHEN is_resolved OR is_open
-                THEN skill._bad_value(probability, is_open OR outcome IS NOT NULL)
+                THEN coalesce(
+                        skill._bad_value(probability, is_open OR outcome IS NOT NULL),
+                        CASE
+                            WHEN (SELECT skill._goes_by_time(p.forecast) FROM skill.policy AS p)
+                                AND (
+                                    forecast_at IS NULL
+                                    OR (is_resolved AND coalesce(resolved_at, closes_at) IS NULL)
+                                ) THEN 'no_time'
+                        END
+                    )
             -- Other statuses, such as "draft" or "annulled", are left out on purpose.
             WHEN status ~* 'annul|void|cancel|ambig|invalid|withdr|delet' THEN NULL
             WHEN outcome IS NOT NULL OR status IS NULL OR ARRAY[skill._as_word(status)] <@ (

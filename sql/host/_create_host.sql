@@ -16,7 +16,10 @@ BEGIN
             outcome boolean,
             status text NOT NULL DEFAULT ''open'',
             forecast_at timestamptz,
-            resolved_at timestamptz
+            resolved_at timestamptz,
+            forecaster text,
+            opened_at timestamptz,
+            closes_at timestamptz
         )', name);
     EXECUTE format('CREATE INDEX ON %s (question_id)', name);
     RAISE NOTICE 'No schema has a table forecast_resolution, so % was created. '

@@ -14,7 +14,9 @@ RETURNS TABLE (
     forecast_at timestamptz,
     resolved_at timestamptz,
     is_void boolean,
-    status text
+    status text,
+    opened_at timestamptz,
+    closes_at timestamptz
 )
 LANGUAGE plpgsql STABLE
 AS $$

@@ -41,7 +41,17 @@ VALUES
 (13, 'scale', 'fraction', NULL, TRUE, NULL, NULL),
 (14, 'yes', 'yes,y,true,t,1', NULL, TRUE, NULL, NULL),
 (15, 'no', 'no,n,false,f,0', NULL, TRUE, NULL, NULL),
-(16, 'void', '', NULL, TRUE, NULL, NULL);
+(16, 'void', '', NULL, TRUE, NULL, NULL),
+(
+    17, 'opened_at', 'opened_at', ARRAY['time'], FALSE,
+    'a question opens with its first forecast', 'open|start|begin|publish|launch'
+),
+(
+    18, 'closes_at', 'closes_at', ARRAY['time'], FALSE,
+    'a question closes when it resolves: under forecast = "average", one that ends early '
+    || 'weighs more a day, and exaggerating its chance pays',
+    'clos|deadline|due|expir|(^|_)end'
+);
 
 COMMENT ON VIEW skill._roles IS
 'All that can be bound: its default, the types that its column may have, and what a gap costs.';

@@ -17,6 +17,9 @@ DECLARE
         SELECT format(', %L::text[], %L::text[]',
             skill._as_words(skill._bound('yes')), skill._as_words(skill._bound('no')))
         FROM skill._roles WHERE role IN ('yes', 'no') AND skill._bound(role) <> by_default LIMIT 1);
+    -- A date stands for the whole day.
+    from_day_start text := 'skill._as_instant(%s, %L, ''00:00'')';
+    to_day_end text := 'skill._as_instant(%s, %L, ''23:59:59.999999'')';
     is_void text := 'FALSE';
     is_resolved text := format('%s::text = ANY (%L::text[])',
         host_column ->> 'status', string_to_array(skill._bound('resolved'), ','));
@@ -54,12 +57,12 @@ BEGIN
             format('skill._as_outcome(%s%s)', outcome, own_words),
             format('%s OR %s', is_resolved, is_void),
             format('%s AND NOT %s', is_open, is_void),
-            format('skill._as_instant(%s, %L, ''00:00'')',
-                host_column ->> 'forecast_at', skill._zone()),
-            format('skill._as_instant(%s, %L, ''23:59:59.999999'')',
-                host_column ->> 'resolved_at', skill._zone()),
+            format(from_day_start, host_column ->> 'forecast_at', skill._zone()),
+            format(to_day_end, host_column ->> 'resolved_at', skill._zone()),
             is_void,
-            host_column ->> 'status' || '::text'
+            host_column ->> 'status' || '::text',
+            format(from_day_start, host_column ->> 'opened_at', skill._zone()),
+            format(to_day_end, host_column ->> 'closes_at', skill._zone())
         ), skill._bound('table')));
 END
 $$;

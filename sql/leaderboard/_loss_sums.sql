@@ -1,5 +1,5 @@
 CREATE OR REPLACE FUNCTION skill._loss_sums(
-    reference text, since timestamptz, until timestamptz, topic text, fresh_only boolean
+    policy skill.policy, since timestamptz, until timestamptz, topic text, fresh_only boolean
 )
 RETURNS TABLE (
     forecaster text,
@@ -9,7 +9,8 @@ RETURNS TABLE (
     loss_squared float8,
     reference_loss float8,
     reference_squared float8,
-    loss_by_reference float8
+    loss_by_reference float8,
+    gap float8
 )
 LANGUAGE plpgsql STABLE
 -- Planned for the arguments at hand, the branches and filters that they do not use fall away.
@@ -19,7 +20,9 @@ SET jit = off
 AS $$
 #variable_conflict use_column
 DECLARE
-    repeated bigint[] := (SELECT skill._repeated_keys());
+    reference text := policy.reference;
+    averaged boolean := policy.forecast = 'average';
+    repeated bigint[] := (SELECT skill._repeated_keys(policy.forecast));
 BEGIN
     RETURN QUERY
     -- A constant reference has one loss for YES and one for NO. So two cells a source are enough,
@@ -33,10 +36,13 @@ BEGIN
             count(*) * outcome::integer AS yes,
             sum(loss) AS loss,
             sum(loss * loss) AS loss_squared,
+            CASE WHEN averaged THEN sum(gap) ELSE 0 END AS gap,
+            CASE WHEN averaged THEN sum(gap * gap) ELSE 0 END AS gap_squared,
+            CASE WHEN averaged THEN sum(loss * gap) ELSE 0 END AS loss_by_gap,
             CASE reference WHEN 'known' THEN sum(known_loss) END AS known_loss,
             CASE reference WHEN 'known' THEN sum(known_loss * known_loss) END AS known_squared,
             CASE reference WHEN 'known' THEN sum(loss * known_loss) END AS loss_by_known
-        FROM skill._ranked_rows(reference, repeated => repeated) AS r
+        FROM skill._ranked_rows(reference, policy.forecast, policy.lead_days, repeated) AS r
         WHERE skill._in_slice(resolved_at, r.topic, since, until, _loss_sums.topic)
         GROUP BY 1, outcome
     ),
@@ -48,11 +54,17 @@ BEGIN
         WINDOW own AS (PARTITION BY forecaster)
     )
     SELECT
-        forecaster, sum(n)::bigint, sum(yes)::bigint, sum(loss), sum(loss_squared),
+        forecaster, sum(n)::bigint, sum(yes)::bigint, sum(ranked_loss),
+        sum(loss_squared + coalesce(2 * on_each * loss_by_gap + on_each ^ 2 * gap_squared, 0)),
         sum(skill._reference_loss(n, yes, rate, known_loss)),
         sum(coalesce(known_squared, n * on_each ^ 2)),
-        sum(coalesce(loss_by_known, loss * on_each))
-    FROM rated, LATERAL (SELECT skill._reference_loss(1, outcome::integer, rate) AS on_each) AS cell
+        sum(coalesce(loss_by_known, ranked_loss * on_each)),
+        sum(gap)
+    FROM rated, LATERAL (
+        SELECT
+            skill._reference_loss(1, outcome::integer, rate) AS on_each,
+            skill._ranked_loss(loss, gap, gap * outcome::integer, rate) AS ranked_loss
+    ) AS cell
     WHERE forecaster IS NOT NULL
     GROUP BY forecaster;
 END

@@ -14,7 +14,8 @@ SELECT
     CASE WHEN num_nonnulls(s.fresh_after, s.fresh_after_row) = 0 THEN s.skill_low END AS skill_low,
     CASE WHEN num_nonnulls(s.fresh_after, s.fresh_after_row) = 0 THEN s.skill_high END
         AS skill_high,
-    s.standing
+    s.standing,
+    l.time_covered
 FROM skill._leaderboard AS l
 LEFT JOIN skill._standing AS s ON l.forecaster = s.forecaster AND NOT s.is_series
 ORDER BY l.rank, l.forecaster COLLATE "C"; -- noqa: RF02
@@ -34,3 +35,5 @@ COMMENT ON COLUMN skill.leaderboard.skill_low IS
 'Lower bound of skill at the last check. NULL once reinstated: see skill.standing.';
 COMMENT ON COLUMN skill.leaderboard.skill_high IS 'Upper bound of skill at the last check.';
 COMMENT ON COLUMN skill.leaderboard.standing IS 'The verdict in skill.standing.';
+COMMENT ON COLUMN skill.leaderboard.time_covered IS
+'The mean of skill.scored.time_covered. In brier, the rest of the time scores as the reference.';

@@ -11,7 +11,10 @@ AS $$
 
     WITH stored AS (
         INSERT INTO skill._leaderboard
-        SELECT *, now() FROM skill.leaderboard_for()
+        SELECT
+            rank, forecaster, n, base_rate, brier, reference_brier, skill, std_error, brier_index,
+            now(), time_covered, (SELECT forecast = 'average' FROM skill.policy)
+        FROM skill.leaderboard_for()
         RETURNING forecaster
     )
     SELECT count(*) FROM stored;

@@ -1,6 +1,6 @@
 CREATE OR REPLACE FUNCTION skill._amended_policy(changes jsonb)
 RETURNS skill.policy
-LANGUAGE plpgsql STABLE
+LANGUAGE plpgsql STABLE PARALLEL SAFE
 AS $$
 DECLARE
     stored skill.policy := (SELECT p FROM skill.policy AS p);
@@ -23,7 +23,10 @@ BEGIN
                 '$ >= 0 && $ <= 2147483647 && $.floor() == $'),
             ('confidence', 'a number from 0.5 to 0.9999', '$ >= 0.5 && $ <= 0.9999'),
             ('reference', '"own", "pooled" or "known"', '$ like_regex "^(own|pooled|known)$"'),
-            ('forecast', '"latest" or "first"', '$ like_regex "^(latest|first)$"'),
+            ('forecast', '"latest", "first", "average" or "lead"',
+                '$ like_regex "^(latest|first|average|lead)$"'),
+            ('lead_days', 'a whole number from 1 to 36500',
+                '$ >= 1 && $ <= 36500 && $.floor() == $'),
             ('final', '"with_evidence", "always" or "never"',
                 '$ like_regex "^(with_evidence|always|never)$"'),
             ('series_error', '"mape", "mae" or "smape"', '$ like_regex "^(mape|mae|smape)$"')
@@ -44,9 +47,8 @@ BEGIN
             END));
     END LOOP;
 
-    IF amended.reference = 'known' THEN
-        PERFORM skill._require('reference = "known"', 'forecast_at', 'resolved_at');
-    END IF;
+    PERFORM skill._require(format('%s = %s', key, value), VARIADIC roles)
+    FROM skill._policy_needs WHERE to_jsonb(amended) -> key = value;
     RETURN amended;
 END
 $$;

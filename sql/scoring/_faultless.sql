@@ -1,5 +1,5 @@
 CREATE OR REPLACE FUNCTION skill._faultless(
-    forecast text DEFAULT NULL, only_keys bigint[] DEFAULT NULL
+    forecast text DEFAULT NULL, lead_days integer DEFAULT NULL, only_keys bigint[] DEFAULT NULL
 )
 RETURNS TABLE (
     row_serial numeric,
@@ -11,7 +11,10 @@ RETURNS TABLE (
     outcome boolean,
     forecast_at timestamptz,
     resolved_at timestamptz,
-    counts boolean
+    fate text,
+    question_key text,
+    stands_from float8,
+    stands_until float8
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
@@ -20,14 +23,16 @@ AS $$
         forecast_at, resolved_at,
         -- The latest forecast has no row of its question after it, and the first none before it.
         -- A NULL question equals nothing, which makes such a row a question of its own.
-        (question_id = lead(question_id, (
+        CASE WHEN question_id = lead(question_id, (
             SELECT CASE coalesce(_faultless.forecast, p.forecast) WHEN 'latest' THEN 1 ELSE -1 END
             FROM skill.policy AS p
-        )) OVER in_order) IS NOT TRUE
+        )) OVER in_order THEN 'superseded' ELSE 'scored' END,
+        NULL::text, 0::float8, 1::float8
     FROM skill._resolved
     -- "fault IS NULL", in a form that the planner expects most rows to pass rather than 0.5%.
     WHERE num_nulls(fault) <> 0
         AND (only_keys IS NULL OR skill._answer_key(forecaster, question_id) = ANY (only_keys))
+        AND NOT skill._goes_by_time(coalesce(forecast, (SELECT p.forecast FROM skill.policy AS p)))
     WINDOW in_order AS (
         PARTITION BY forecaster
         ORDER BY
@@ -35,7 +40,12 @@ AS $$
             probability, outcome, resolved_at
         ROWS CURRENT ROW
     )
+    UNION ALL
+    SELECT * FROM skill._spans(forecast, lead_days)
+    WHERE skill._goes_by_time(coalesce(forecast, (SELECT p.forecast FROM skill.policy AS p)))
 $$;
 
 COMMENT ON FUNCTION skill._faultless IS
-'Resolved rows without a fault, and whether each counts under "latest", "first" or the policy.';
+'Resolved rows without a fault. fate is scored for the last that counts on its question, updated for
+those that counted before it, and else the reason. Only under "average" does a row stand for less
+than the whole life, from 0 to 1, and have a question_key, which a row without a question has too.';

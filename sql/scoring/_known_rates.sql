@@ -1,4 +1,4 @@
-CREATE OR REPLACE FUNCTION skill._known_rates(forecast text, repeated bigint[])
+CREATE OR REPLACE FUNCTION skill._known_rates(forecast text, lead_days integer, repeated bigint[])
 RETURNS TABLE (
     row_serial numeric,
     forecaster text,
@@ -9,6 +9,7 @@ RETURNS TABLE (
     forecast_at timestamptz,
     resolved_at timestamptz,
     loss float8,
+    time_covered float8,
     known_rate float8
 )
 LANGUAGE sql STABLE PARALLEL SAFE
@@ -22,7 +23,7 @@ AS $$
             (count(*) FILTER (WHERE event.resolves AND s.outcome) OVER so_far + 1)::float8
             / (count(*) FILTER (WHERE event.resolves) OVER so_far + 2) AS known_rate
         FROM
-            skill._scored(forecast, repeated) AS s,
+            skill._scored(forecast, lead_days, repeated) AS s,
             LATERAL (VALUES (s.forecast_at, FALSE), (s.resolved_at, TRUE)) AS event (at, resolves)
         WHERE isfinite(event.at)
         WINDOW so_far AS (
@@ -31,7 +32,7 @@ AS $$
     )
     SELECT
         row_serial, forecaster, question_id, topic, probability, outcome, forecast_at, resolved_at,
-        loss, known_rate
+        loss, time_covered, known_rate
     FROM events
     WHERE NOT resolves
 $$;

@@ -7,6 +7,7 @@ SELECT
     f.probability,
     f.forecast_at,
     f.resolved_at,
+    f.closes_at,
     a.question_id IS NOT NULL AS is_answered,
     a.known_at
 FROM skill._forecasts() AS f

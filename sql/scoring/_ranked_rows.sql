@@ -1,5 +1,8 @@
 CREATE OR REPLACE FUNCTION skill._ranked_rows(
-    reference text DEFAULT NULL, forecast text DEFAULT NULL, repeated bigint[] DEFAULT NULL
+    reference text DEFAULT NULL,
+    forecast text DEFAULT NULL,
+    lead_days integer DEFAULT NULL,
+    repeated bigint[] DEFAULT NULL
 )
 RETURNS TABLE (
     row_serial numeric,
@@ -11,6 +14,7 @@ RETURNS TABLE (
     forecast_at timestamptz,
     resolved_at timestamptz,
     loss float8,
+    gap float8,
     known_loss float8,
     fresh boolean
 )
@@ -18,7 +22,7 @@ LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
     SELECT
         r.row_serial, r.forecaster, r.question_id, r.topic, r.probability, r.outcome,
-        r.forecast_at, r.resolved_at, r.loss, r.known_loss,
+        r.forecast_at, r.resolved_at, r.loss, 1 - r.time_covered, r.known_loss,
         coalesce(
             coalesce(r.resolved_at, r.forecast_at) > s.fresh_after,
             r.row_serial > s.fresh_after_row,
@@ -26,13 +30,18 @@ AS $$
     FROM (
         SELECT
             row_serial, forecaster, question_id, topic, probability, outcome, forecast_at,
-            resolved_at, loss, NULL::float8 AS known_loss, FALSE AS under_known
-        FROM skill._scored(forecast, repeated)
+            resolved_at, time_covered * loss AS loss, time_covered, NULL::float8 AS known_loss,
+            FALSE AS under_known
+        FROM skill._scored(forecast, lead_days, repeated)
         UNION ALL
         SELECT
             row_serial, forecaster, question_id, topic, probability, outcome, forecast_at,
-            resolved_at, loss, skill.brier_loss(known_rate, outcome), TRUE
-        FROM skill._known_rates(forecast, repeated)
+            resolved_at,
+            skill._ranked_loss(
+                time_covered * loss, 1 - time_covered, (1 - time_covered) * outcome::integer,
+                known_rate),
+            time_covered, skill.brier_loss(known_rate, outcome), TRUE
+        FROM skill._known_rates(forecast, lead_days, repeated)
     ) AS r
     -- On the whole key, not on is_series, so that the planner drops the join if nobody reads fresh.
     LEFT JOIN skill._standing AS s
@@ -44,4 +53,5 @@ $$;
 
 COMMENT ON FUNCTION skill._ranked_rows IS
 'The scored rows that this reference, or the policy''s, can rank. known_loss costs a sort, and is
-NULL under the others. A row is fresh unless it dates from before its source was reinstated.';
+NULL under the others, where loss leaves out the gap in time_covered: see skill._ranked_loss. A row
+is fresh unless it dates from before its source was reinstated.';

@@ -1,4 +1,4 @@
-CREATE OR REPLACE FUNCTION skill._repeated_keys()
+CREATE OR REPLACE FUNCTION skill._repeated_keys(forecast text)
 -- One row. PostgreSQL runs a query in parallel for RETURN QUERY, and not for RETURN.
 RETURNS SETOF bigint[]
 LANGUAGE plpgsql STABLE
@@ -10,6 +10,11 @@ AS $$
 DECLARE
     too_many constant integer := 50000;
 BEGIN
+    IF skill._goes_by_time(forecast) THEN
+        RETURN NEXT NULL;
+        RETURN;
+    END IF;
+
     -- Learning that there are none takes half as long as listing none. The FILTER changes no count:
     -- without it, PostgreSQL 18 sorts whole rows in place of the keys, and spills to disk.
     IF (
@@ -35,5 +40,6 @@ END
 $$;
 
 COMMENT ON FUNCTION skill._repeated_keys IS
-'The answer keys that more than one resolved row has; NULL if they are too many to be worth listing.
-Choosing among repeats takes most of the time of scoring, and this spares the other rows.';
+'The answer keys that more than one resolved row has; NULL if they are too many to be worth listing,
+or if every row''s time matters. Choosing among repeats takes most of the time of scoring, and this
+spares the other rows.';

@@ -1,5 +1,5 @@
 CREATE OR REPLACE FUNCTION skill._scored(
-    forecast text DEFAULT NULL, repeated bigint[] DEFAULT NULL
+    forecast text DEFAULT NULL, lead_days integer DEFAULT NULL, repeated bigint[] DEFAULT NULL
 )
 RETURNS TABLE (
     row_serial numeric,
@@ -11,32 +11,27 @@ RETURNS TABLE (
     outcome boolean,
     forecast_at timestamptz,
     resolved_at timestamptz,
-    loss float8
+    loss float8,
+    time_covered float8,
+    updates bigint
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
     SELECT
         row_serial, row_label, forecaster, question_id, topic, probability, outcome,
-        forecast_at, resolved_at, skill.brier_loss(probability, outcome)
+        forecast_at, resolved_at, loss, time_covered, updates
     FROM (
-        -- A source's only forecast on a question counts, with no choosing.
         SELECT
             row_serial, row_label, forecaster, question_id, topic, probability, outcome,
-            forecast_at, resolved_at
-        FROM skill._resolved
-        WHERE num_nulls(fault) <> 0 AND repeated IS NOT NULL AND (
-            repeated = '{}'
-            OR (skill._answer_key(forecaster, question_id) = ANY (repeated)) IS NOT TRUE)
+            forecast_at, resolved_at, loss, 1::float8 AS time_covered, 1::bigint AS updates,
+            FALSE AS averaged
+        FROM skill._counted(forecast, lead_days, repeated)
         UNION ALL
-        SELECT
-            row_serial, row_label, forecaster, question_id, topic, probability, outcome,
-            forecast_at, resolved_at
-        FROM skill._faultless(forecast, only_keys => repeated)
-        -- Even on no rows, its window would keep the whole query from running in parallel.
-        WHERE counts AND repeated IS DISTINCT FROM '{}'
-    ) AS counted
+        SELECT *, TRUE FROM skill._averaged()
+    ) AS either
+    -- Asked inside each branch, this would cost every row another step of the plan.
+    WHERE averaged = (coalesce(forecast, (SELECT p.forecast FROM skill.policy AS p)) = 'average')
 $$;
 
 COMMENT ON FUNCTION skill._scored IS
-'Which forecast counts, and its loss: every rank, analysis and verdict starts here. Passing
-skill._repeated_keys() as a constant gives the same rows, faster if all of them are wanted.';
+'skill._counted as one row for each source and question. A NULL argument means the policy''s.';

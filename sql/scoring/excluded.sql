@@ -19,13 +19,14 @@ SELECT
     outcome,
     forecast_at,
     resolved_at,
-    'superseded' AS reason,
+    fate AS reason,
     topic,
     coalesce(row_label, row_serial::text) AS row_key
 FROM skill._faultless()
-WHERE NOT counts;
+WHERE fate NOT IN ('scored', 'updated');
 
-COMMENT ON VIEW skill.excluded IS 'Every resolved row that is not in skill.scored, and why. Live.';
+COMMENT ON VIEW skill.excluded IS
+'Every resolved row that is not behind skill.scored, and why. Live.';
 COMMENT ON COLUMN skill.excluded.forecaster IS 'The source, if the row names one.';
 COMMENT ON COLUMN skill.excluded.question_id IS 'The question.';
 COMMENT ON COLUMN skill.excluded.probability IS 'The probability as a fraction, valid or not.';
@@ -34,6 +35,7 @@ COMMENT ON COLUMN skill.excluded.forecast_at IS 'When the forecast was made.';
 COMMENT ON COLUMN skill.excluded.resolved_at IS 'When the answer became known.';
 COMMENT ON COLUMN skill.excluded.reason IS
 'The first that applies of unattributed, void, no_probability, bad_probability, bad_outcome,
-after_resolution, before_cutoff and superseded.';
+after_resolution, after_close, before_cutoff and superseded. "average" and "lead" add no_time,
+never_open and replaced, and "lead" resolved_before_lead and after_lead.';
 COMMENT ON COLUMN skill.excluded.topic IS 'The question''s topic.';
 COMMENT ON COLUMN skill.excluded.row_key IS 'The key of the host row.';

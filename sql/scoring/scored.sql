@@ -8,16 +8,22 @@ SELECT
     resolved_at,
     loss,
     topic,
-    coalesce(row_label, row_serial::text) AS row_key
+    coalesce(row_label, row_serial::text) AS row_key,
+    time_covered,
+    updates
 FROM skill._scored();
 
-COMMENT ON VIEW skill.scored IS 'The one forecast that counts for each source and question. Live.';
+COMMENT ON VIEW skill.scored IS
+'What counts for each source and question: one forecast or, under "average", their mean. Live.';
 COMMENT ON COLUMN skill.scored.forecaster IS 'The source.';
 COMMENT ON COLUMN skill.scored.question_id IS 'The question; NULL makes the row its own question.';
-COMMENT ON COLUMN skill.scored.probability IS 'The probability given to YES.';
+COMMENT ON COLUMN skill.scored.probability IS 'The probability given to YES, weighted by time.';
 COMMENT ON COLUMN skill.scored.outcome IS 'Whether it happened.';
-COMMENT ON COLUMN skill.scored.forecast_at IS 'When the forecast was made.';
+COMMENT ON COLUMN skill.scored.forecast_at IS 'When the first forecast behind it was made.';
 COMMENT ON COLUMN skill.scored.resolved_at IS 'When the answer became known.';
-COMMENT ON COLUMN skill.scored.loss IS '(probability - outcome)^2.';
+COMMENT ON COLUMN skill.scored.loss IS '(probability - outcome)^2, weighted by time.';
 COMMENT ON COLUMN skill.scored.topic IS 'The question''s topic.';
-COMMENT ON COLUMN skill.scored.row_key IS 'The key of the host row.';
+COMMENT ON COLUMN skill.scored.row_key IS 'The key of the last host row behind it.';
+COMMENT ON COLUMN skill.scored.time_covered IS
+'The share of the question''s life for which a forecast stood; 1 unless under "average".';
+COMMENT ON COLUMN skill.scored.updates IS 'The host rows behind it; 1 unless under "average".';

@@ -4,7 +4,12 @@ LANGUAGE plpgsql
 AS $$
 DECLARE
     before skill._standing[] := skill._begin_override(name, only_series, reason);
+    successor text := (SELECT newest FROM skill._versions WHERE forecaster = name AND age > 0);
 BEGIN
+    IF pin AND successor IS NOT NULL THEN
+        RAISE '"%" has been replaced by "%"', name, successor
+        USING ERRCODE = 'FS004', HINT = 'Pin that one.';
+    END IF;
     UPDATE skill.source SET pinned = pin WHERE forecaster = name AND only_series IS NULL;
     UPDATE skill._standing SET pinned = pin
     WHERE forecaster = name AND series = coalesce(only_series, series);

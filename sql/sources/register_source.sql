@@ -3,7 +3,8 @@ CREATE OR REPLACE FUNCTION skill.register_source(
     kind text DEFAULT NULL,
     knowledge_cutoff date DEFAULT NULL,
     in_use boolean DEFAULT NULL,
-    is_new boolean DEFAULT FALSE
+    is_new boolean DEFAULT FALSE,
+    replaces text DEFAULT NULL
 )
 RETURNS bigint
 LANGUAGE plpgsql
@@ -19,10 +20,11 @@ BEGIN
     ELSIF kind NOT IN ('model', 'agent', 'human', 'reference') THEN
         RAISE 'kind must be model, agent, human or reference, not "%"', kind
         USING ERRCODE = 'FS004';
-    ELSIF is_new THEN
+    ELSIF is_new OR replaces <> '' THEN
         LOCK TABLE skill._lock IN EXCLUSIVE MODE;
         INSERT INTO skill.source VALUES (name) ON CONFLICT DO NOTHING;
     END IF;
+    PERFORM skill._set_predecessor(name, nullif(replaces, '')) WHERE replaces IS NOT NULL;
     before := skill._begin_override(name, NULL, 'registered');
     IF isfinite(knowledge_cutoff) AND EXISTS (SELECT FROM unnest(before) WHERE NOT is_series) THEN
         PERFORM skill._require('a knowledge cutoff', 'resolved_at');
@@ -36,6 +38,13 @@ BEGIN
             coalesce(register_source.knowledge_cutoff, s.knowledge_cutoff), '-infinity')
     WHERE s.forecaster = name
     RETURNING s.* INTO source;
+    IF EXISTS (
+        SELECT FROM skill._versions AS v INNER JOIN skill.source AS s USING (forecaster)
+        WHERE s.kind = 'reference')
+    THEN
+        RAISE 'a reference has no place in the ensemble, so it neither replaces nor is replaced'
+        USING ERRCODE = 'FS004';
+    END IF;
 
     UPDATE skill._standing AS s
     SET standing = 'reference', final = false, pinned = false, unsupported = false,
@@ -50,7 +59,8 @@ BEGIN
     PERFORM skill._log_override('register', name, before, concat_ws(', ',
         'registered' || coalesce(' as ' || source.kind, ''),
         'knowledge cutoff ' || to_char(source.knowledge_cutoff, 'YYYY-MM-DD'),
-        CASE WHEN source.in_use THEN 'in use' END));
+        CASE WHEN source.in_use THEN 'in use' END,
+        'replaces ' || source.replaces));
 
     RETURN (
         SELECT count(*) FROM skill._resolved AS r
@@ -63,6 +73,7 @@ $$;
 
 COMMENT ON FUNCTION skill.register_source IS
 'Describes a source, and returns how many rows its cutoff excludes. NULL keeps a value, a cutoff of
--infinity removes it, and is_new allows a name that has no forecasts yet.';
+-infinity removes it, and is_new allows a name that has no forecasts yet. So does replaces, which
+names the version whose place it takes; empty text undoes that.';
 
 REVOKE ALL ON FUNCTION skill.register_source FROM public;

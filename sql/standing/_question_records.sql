@@ -1,4 +1,4 @@
-CREATE OR REPLACE FUNCTION skill._question_records(forecast text)
+CREATE OR REPLACE FUNCTION skill._question_records(forecast text, lead_days integer)
 RETURNS TABLE (forecaster text, questions bytea, ordered boolean)
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
@@ -6,7 +6,7 @@ SET work_mem = '64MB'
 AS $$
 #variable_conflict use_column
 DECLARE
-    repeated bigint[] := (SELECT skill._repeated_keys());
+    repeated bigint[] := (SELECT skill._repeated_keys(forecast));
 BEGIN
     RETURN QUERY
     SELECT
@@ -21,14 +21,17 @@ BEGIN
             question_id,
             at,
             CASE WHEN at IS NULL OR question_id IS NULL THEN row_serial END AS serial,
-            -- The layout is ROW in forecast_skill.judging.questions.
+            -- The layout is ROW, or ROW_WITH_GAP, in forecast_skill.judging.questions.
             float8send(loss)
             || timestamptz_send(coalesce(forecast_at, '-infinity'))
             || timestamptz_send(coalesce(resolved_at, '-infinity'))
-            || (boolsend(outcome) || boolsend(fresh)) AS packed
+            || CASE forecast
+                WHEN 'average' THEN boolsend(outcome) || boolsend(fresh) || float8send(gap)
+                ELSE boolsend(outcome) || boolsend(fresh)
+            END AS packed
         FROM
             -- Under any reference: the check works out the known rates for less.
-            skill._ranked_rows('own', forecast, repeated),
+            skill._ranked_rows('own', forecast, lead_days, repeated),
             LATERAL (SELECT coalesce(resolved_at, forecast_at) AS at) AS dated
         -- Sorting here leaves the packing to parallel workers.
         ORDER BY 1

@@ -26,6 +26,13 @@ WITH mentions AS (
         series,
         NULL AS first_open
     FROM skill._standing
+    UNION ALL
+    SELECT
+        v.newest AS forecaster,
+        s.series,
+        NULL AS first_open
+    FROM skill._standing AS s
+    INNER JOIN skill._versions AS v ON s.forecaster = v.forecaster
 ),
 
 subjects AS (
@@ -48,7 +55,8 @@ SELECT
     coalesce(s.window_fired, FALSE) AS window_fired,
     s.final_n,
     s.final_loss,
-    coalesce(source.kind = 'reference', FALSE) AS is_reference
+    coalesce(source.kind = 'reference', FALSE) AS is_reference,
+    num_nonnulls(s.fresh_after, s.fresh_after_row) > 0 AS reinstated
 FROM subjects
 LEFT JOIN skill._standing AS s
     ON subjects.forecaster = s.forecaster AND subjects.series = s.series

@@ -4,7 +4,8 @@ SELECT
     series,
     standing,
     final,
-    in_ensemble,
+    (forecaster, series) IN (SELECT seat.forecaster, seat.series FROM skill._seats AS seat)
+        AS in_ensemble,
     reason,
     n,
     skill,
@@ -24,7 +25,7 @@ COMMENT ON COLUMN skill.series_standing.forecaster IS 'The model.';
 COMMENT ON COLUMN skill.series_standing.series IS 'The series.';
 COMMENT ON COLUMN skill.series_standing.standing IS 'As in skill.standing.';
 COMMENT ON COLUMN skill.series_standing.final IS 'Whether it stays retired until reinstated.';
-COMMENT ON COLUMN skill.series_standing.in_ensemble IS 'Promoted, on probation, or pinned.';
+COMMENT ON COLUMN skill.series_standing.in_ensemble IS 'As in skill.standing.';
 COMMENT ON COLUMN skill.series_standing.reason IS 'The verdict as a sentence, with its figures.';
 COMMENT ON COLUMN skill.series_standing.n IS 'Fully resolved origins in the record.';
 COMMENT ON COLUMN skill.series_standing.skill IS 'Skill against the random walk on those origins.';

@@ -3,7 +3,8 @@ SELECT
     forecaster,
     standing,
     final,
-    in_ensemble,
+    (forecaster, series) IN (SELECT seat.forecaster, seat.series FROM skill._seats AS seat)
+        AS in_ensemble,
     reason,
     n,
     skill,
@@ -23,7 +24,8 @@ COMMENT ON COLUMN skill.standing.forecaster IS 'The source.';
 COMMENT ON COLUMN skill.standing.standing IS
 'promoted, probation, shadow, retired, unranked or reference.';
 COMMENT ON COLUMN skill.standing.final IS 'Whether it stays retired until reinstated by hand.';
-COMMENT ON COLUMN skill.standing.in_ensemble IS 'Promoted, on probation, or pinned.';
+COMMENT ON COLUMN skill.standing.in_ensemble IS
+'Promoted, on probation or pinned, or in the place of a version that is; never once replaced.';
 COMMENT ON COLUMN skill.standing.reason IS 'The verdict as a sentence, with its figures.';
 COMMENT ON COLUMN skill.standing.n IS 'Questions in the record, which restarts on reinstatement.';
 COMMENT ON COLUMN skill.standing.skill IS 'Skill over the record.';

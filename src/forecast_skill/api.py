@@ -18,6 +18,7 @@ from forecast_skill.database import Database
 from forecast_skill.errors import BadUsage, Failure, explained
 from forecast_skill.loading.request import Request
 from forecast_skill.output import printable
+from forecast_skill.policy import with_preset
 from forecast_skill.results import Result
 from forecast_skill.schema.indexes import DEFAULT_WAIT
 
@@ -120,12 +121,14 @@ def check(
     quiet: bool = False,
     fail_on_change: bool = False,
     timeout: int = arguments.DEFAULT_TIMEOUT,
+    preset: str | None = None,
 ) -> Result[results.Standing]:
     """Refresh and judge. A row for each verdict, or with `quiet` for each one that changed."""
     from forecast_skill.judging.check import run_check
 
     changes = arguments.policy_changes(policy)
     with Database.open(url, timeout) as database:
+        changes, left_out = with_preset(database, preset, changes)
         done = run_check(database, dry_run=dry_run, policy_changes=changes)
 
     changed = [row for row in done.standings if row.changed]
@@ -134,7 +137,7 @@ def check(
         lines += map(": ".join, done.new_warnings.items())
         raise Failure(f"standings that changed: {len(changed)}", "\n".join(map(printable, lines)))
     rows = changed if quiet else done.standings
-    return Result(results.Standing, rows, done.notes(), done.new_warnings)
+    return Result(results.Standing, rows, [*left_out, *done.notes()], done.new_warnings)
 
 
 @_public
@@ -150,17 +153,27 @@ def leaderboard(
     series: bool | str | None = None,
     horizon: int | None = None,
     error: str | None = None,
+    forecast: str | None = None,
+    lead_days: int | None = None,
 ) -> Result[Any]:
     """The rows of skill.leaderboard, or with `series` (True, or a name) of series_leaderboard.
 
     With `live` or any slice, they are those of the function of that name with `_for`.
     """
     of_series = series is not None and series is not False
-    for_questions = {"reference": reference, "topic": topic}
+    for_questions = {
+        "reference": reference,
+        "topic": topic,
+        "forecast": forecast,
+        "lead_days": lead_days,
+    }
     for_series = {"horizon": horizon, "error": error}
     for name, value in (for_questions if of_series else for_series).items():
         if value is not None:
-            raise BadUsage(f"--{name} {'excludes' if of_series else 'needs'} --series.")
+            option = name.replace("_", "-")
+            raise BadUsage(f"--{option} {'excludes' if of_series else 'needs'} --series.")
+    if lead_days and forecast not in (None, "lead"):
+        raise BadUsage(f"--lead-days does not go with --forecast {forecast}.")
     arguments.period(since, until)
     slices = {"since": since, "until": until, "min_questions": min_questions}
     slices |= {**for_questions, "horizon": horizon, "series_error": error}
@@ -174,6 +187,8 @@ def leaderboard(
         board = boards.sources(database, given if live else None)
         # A stored board is read in milliseconds, and probing would take a pass over the forecasts.
         board.warnings = (probes.now if live else probes.at_the_last_check)(database, "leaderboard")
+        if lead_days or forecast not in (None, "latest"):
+            board.warnings.pop("late_forecasts", None)
         return board
 
 
@@ -192,6 +207,7 @@ def replay(
     since: date | str | None = None,
     until: date | str | None = None,
     ensembles: bool = False,
+    preset: str | None = None,
 ) -> results.Replayed:
     """Run the check over history. A row for each change, or with `ensembles` for each of those."""
     from forecast_skill.replay.past import Past
@@ -203,12 +219,13 @@ def replay(
     with Database.open(url) as database:
         if ensembles:
             database.value("SELECT skill._require('scoring ensembles', 'question')")
+        changes, left_out = with_preset(database, preset, changes)
         past = Past.read(database, changes)
     done = run_replay(past, first, end, say_progress)
 
     scores = done.scoreboard.scores()
     kind, rows = (results.EnsembleScore, scores) if ensembles else (results.Change, done.overturned)
-    result = results.Replayed(kind, rows, past.notes())
+    result = results.Replayed(kind, rows, [*left_out, *past.notes()])
     result.ensembles = Result(results.EnsembleScore, scores)
     result.unanswered = done.scoreboard.unanswered
     return result

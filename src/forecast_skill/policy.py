@@ -10,13 +10,14 @@ from typing import Any, Literal, Self
 
 from forecast_skill.database import Database, as_json
 from forecast_skill.errors import Failure
+from forecast_skill.progress import say
 
 
 @dataclass(frozen=True)
 class Policy:
     min_questions: int
     reference: Literal["own", "pooled", "known"]
-    forecast: Literal["latest", "first"]
+    forecast: Literal["latest", "first", "average", "lead"]
     window_size: int
     retire_after: int
     final: Literal["with_evidence", "always", "never"]
@@ -24,6 +25,7 @@ class Policy:
     resamples: int
     seed: int
     series_error: Literal["mape", "mae", "smape"]
+    lead_days: int = 7
 
     @classmethod
     def load(cls, database: Database, changes: Mapping[str, Any] | None = None) -> Self:
@@ -36,8 +38,32 @@ class Policy:
         (row,) = database.rows("SELECT * FROM skill.apply_policy(%s)", [_as_json(changes)])
         return cls(**row)
 
+    @classmethod
+    def use(cls, database: Database, preset: str) -> Self:
+        """Stores what the binding allows of a preset, and says what it left out."""
+        changes, left_out = with_preset(database, preset)
+        for note in left_out:
+            say(note)
+        return cls.apply(database, changes or {})
+
     def as_toml(self) -> str:
         return "\n".join(f"{key} = {json.dumps(value)}" for key, value in asdict(self).items())
+
+
+def with_preset(
+    database: Database, preset: str | None, changes: Mapping[str, Any] | None = None
+) -> tuple[Mapping[str, Any] | None, list[str]]:
+    """The changes on top of what the binding allows of a preset, and notes on what it does not."""
+    if preset is None:
+        return changes, []
+    keys = database.rows("SELECT * FROM skill._presets WHERE preset = %s ORDER BY key", [preset])
+    notes = [
+        f"Left out {row['key']} = {json.dumps(row['value'])}: bind {' and '.join(row['unbound'])}."
+        for row in keys
+        if row["unbound"] and row["key"] not in (changes or {})
+    ]
+    allowed = {row["key"]: row["value"] for row in keys if not row["unbound"]}
+    return {**allowed, **(changes or {})}, notes
 
 
 def read_policy_file(path: Path) -> dict[str, Any]:

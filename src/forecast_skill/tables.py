@@ -12,8 +12,8 @@ from forecast_skill.output import Row, printable, table
 _REASONS = (
     *("unattributed", "no_probability", "bad_probability", "bad_outcome"),
     *("after_resolution", "before_cutoff", "superseded", "void", "other_status"),
+    *("after_close", "no_time", "never_open", "replaced", "resolved_before_lead", "after_lead"),
 )
-_SCORES = ["rank", "forecaster", "n", "base_rate", "brier"]
 _MOST_MISSING = 20
 
 
@@ -37,12 +37,12 @@ def ensemble_table(scores: Sequence[Row], unanswered: int) -> str:
     return f"{table(rows, list(scores[0]))}\n\n{paragraph(note)}"
 
 
-def live_leaderboard_table(rows: Sequence[Row]) -> str:
+def live_leaderboard_table(rows: Sequence[Row], *, averaged: bool = False) -> str:
     if not rows:
         return (
             "No source has enough scored questions in this slice. Widen it, or lower the minimum."
         )
-    return table(rows, [*_SCORES, "reference_brier", "skill", "std_error", "brier_index"])
+    return table(rows, [*_scores(averaged), "reference_brier", "skill", "std_error", "brier_index"])
 
 
 def leaderboard_page(database: Database, rows: Sequence[Row] | None = None) -> str:
@@ -56,9 +56,11 @@ def leaderboard_page(database: Database, rows: Sequence[Row] | None = None) -> s
             {**row, "reference": row["reference_brier"], "interval": _span(row)} for row in rows
         ]
         refreshed = f"{rows[0]['refreshed_at']:%Y-%m-%d %H:%M}"
+        averaged = database.value("SELECT bool_or(averaged) FROM skill._leaderboard")
+        silence = " Time not covered scores as the reference." if averaged else ""
         parts = [
-            table(shown, [*_SCORES, "reference", "skill", "interval", "standing"]),
-            f"skill = 1 - brier / reference. Refreshed {refreshed} UTC.",
+            table(shown, [*_scores(averaged), "reference", "skill", "interval", "standing"]),
+            f"skill = 1 - brier / reference.{silence} Refreshed {refreshed} UTC.",
         ]
     if missing:
         listed = {row["forecaster"] for row in rows}
@@ -100,6 +102,10 @@ def print_warnings(warnings: Mapping[str, str], *, under_a_table: bool = False) 
 
 def paragraph(text: str) -> str:
     return textwrap.fill(" ".join(text.split()), 100)
+
+
+def _scores(averaged: bool) -> list[str]:
+    return ["rank", "forecaster", "n", *["time_covered"] * bool(averaged), "base_rate", "brier"]
 
 
 def _transition(verdict: Row) -> str:

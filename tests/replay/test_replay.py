@@ -3,9 +3,13 @@ from statistics import fmean
 
 import pytest
 
+from forecast_skill.database import Database
 from forecast_skill.demo import gold
+from forecast_skill.replay.nights import judge_nightly, schedule
+from forecast_skill.replay.past import Past
 from tests.support.office import day
 from tests.support.records import BAD, GOOD, record
+from tests.support.updates import generated, write
 
 DAYS = 24
 
@@ -74,6 +78,21 @@ def test_replay_equals_a_real_check_night_by_night(db, reference):
     assert sorted(replayed, key=str) == [pytest.approx(row) for row in sorted(checked, key=str)]
     weighted = db.json("replay", "--ensembles")[2]
     assert (weighted["n"], weighted["brier"]) == (len(losses), pytest.approx(fmean(losses)))
+
+
+@pytest.mark.parametrize("forecast", ["latest", "first", "average", "lead"])
+def test_the_last_night_gives_the_checks_verdicts(db, forecast):
+    write(db, generated(1, questions=90))
+    db.policy(forecast=forecast, lead_days=3, min_questions=5, final="never", resamples=200)
+    with Database.open(db.url) as database:
+        past = Past.read(database)
+    *_, last = judge_nightly(past.histories, schedule(past.histories), past.policy)
+    checked = db.check()
+    assert len(checked) == len(last.standings) == 3
+    for (name, _), replayed in last.standings.items():
+        verdict, figures, row = replayed.verdict, replayed.figures, checked[name]
+        assert (verdict.standing, verdict.reason) == (row.standing, row.reason)
+        assert (figures.record.skill, figures.evidence) == pytest.approx((row.skill, row.evidence))
 
 
 @pytest.fixture

@@ -29,10 +29,12 @@ FIGURES = """
     ],
     ids=["which forecast counts", "its loss"],
 )
-def test_a_change_to_that_relation_reaches_every_figure(db, old, new, n, brier):
+@pytest.mark.parametrize("forecast", ["latest", "average"])
+def test_a_change_to_that_relation_reaches_every_figure(db, forecast, old, new, n, brier):
+    db.policy(forecast=forecast)
     for name in ("good", "other"):
         db.answer(name, *record(GOOD, 60))
-    text = (SQL / "scoring" / "_scored.sql").read_text("utf-8")
+    text = (SQL / "scoring" / "_counted.sql").read_text("utf-8")
     assert text.count(old) == 1
     db.execute(text.replace(old, new))
 

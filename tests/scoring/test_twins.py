@@ -70,7 +70,9 @@ def test_known_rates(db, seed):
     assert len(by_source) == 4
     for subject, record in by_source.items():
         rates = twins.known_rates(record.outcome, record.forecast_at, record.resolved_at)
-        query = "SELECT loss, known_rate FROM skill._known_rates(NULL, NULL) WHERE forecaster = %s"
+        query = """
+            SELECT loss, known_rate FROM skill._known_rates(NULL, NULL, NULL)
+            WHERE forecaster = %s"""
         dated = record.forecast_at > np.iinfo(np.int64).min
         ours = zip(record.loss[dated], rates[dated], strict=True)
         assert sorted(ours) == sorted(db.rows(query, subject.forecaster))

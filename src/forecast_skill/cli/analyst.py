@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from forecast_skill.arguments import TYPES
 from forecast_skill.cli import files
 from forecast_skill.cli.leaderboard import leaderboard
 from forecast_skill.loading.request import Request
@@ -12,8 +13,9 @@ from forecast_skill.loading.request import Request
 @click.command()
 @click.argument("file", required=False)
 @click.option("--keep", is_flag=True, help="Leave the server running, and say how to reach it.")
+@click.option("--preset", type=TYPES["preset"], help="The policy to judge by. Default: classic.")
 @files.reading_options
-def demo(file: str | None, keep: bool, **reading: Any) -> None:
+def demo(file: str | None, keep: bool, preset: str | None = None, **reading: Any) -> None:
     """Show the whole job on a private, throwaway PostgreSQL. Your database is never touched.
 
     Given FILE, it ranks the forecasts in that file, which is read as by `load`.
@@ -27,11 +29,11 @@ def demo(file: str | None, keep: bool, **reading: Any) -> None:
     from forecast_skill.demo.story import run_demo
 
     if file is not None:
-        rank_file(Request(file, **reading), keep=keep)
+        rank_file(Request(file, **reading), keep=keep, preset=preset)
     elif any(reading.values()):
         raise click.UsageError("the options for reading a file need a FILE")
     else:
-        run_demo(keep=keep)
+        run_demo(keep=keep, preset=preset)
 
 
 COMMANDS = [leaderboard, demo]

@@ -34,6 +34,7 @@ def refresh(quiet: bool, timeout: int) -> None:
 @click.command()
 @click.option("--dry-run", is_flag=True, help="Judge, but write nothing.")
 @options.policy_file
+@options.preset
 @click.option("--quiet", is_flag=True, help="Print changes only, so that cron mails only news.")
 @click.option("--fail-on-change", is_flag=True, help="Exit with 3 if any standing changed.")
 @options.output_format
@@ -46,6 +47,7 @@ def check(
     fail_on_change: bool,
     output_format: str,
     timeout: int,
+    preset: str | None = None,
 ) -> None:
     """Refresh, then promote, shadow or retire each source.
 
@@ -53,9 +55,12 @@ def check(
     Examples:
       forecast-skill check --quiet
       forecast-skill check --policy stricter.toml
+      forecast-skill check --preset recommended
     """
     with options.calling(timeout) as url:
-        rows = api.check(url, dry_run=dry_run, policy=policy_changes, quiet=quiet, timeout=timeout)
+        rows = api.check(
+            url, dry_run=dry_run, policy=policy_changes, quiet=quiet, timeout=timeout, preset=preset
+        )
 
     print_warnings(rows.warnings)
     if quiet and not rows and output_format != "json":
@@ -70,7 +75,7 @@ def check(
     if rows or not quiet:
         for note in rows.notes:
             print(note, file=sys.stderr)
-        if dry_run or policy_changes is not None:
+        if dry_run or preset or policy_changes is not None:
             print("Dry run: nothing was written.", file=sys.stderr)
     if fail_on_change and any(row.changed for row in rows):
         sys.exit(_CHANGED)

@@ -23,6 +23,13 @@ from forecast_skill.tables import (
 @click.option("--min-questions", type=TYPES["min_questions"], metavar="N")
 @click.option("--reference", type=TYPES["reference"])
 @click.option("--topic")
+@click.option("--forecast", type=TYPES["forecast"], help="Which forecasts of a question count.")
+@click.option(
+    "--lead-days",
+    type=TYPES["lead_days"],
+    metavar="N",
+    help="Score what stood this long before the close. Implies --forecast lead.",
+)
 @click.option(
     "--series",
     is_flag=False,
@@ -41,6 +48,7 @@ def leaderboard(live: bool, series: str | None, output_format: str, **slices: An
     Examples:
       forecast-skill leaderboard
       forecast-skill leaderboard --since 2026-01-01 --format csv
+      forecast-skill leaderboard --forecast average
       forecast-skill leaderboard --series gold --horizon 1
     """
     with options.calling() as url:
@@ -49,14 +57,16 @@ def leaderboard(live: bool, series: str | None, output_format: str, **slices: An
     rows, sliced = board.as_dicts(), any(value is not None for value in slices.values())
     if output_format != "table":
         print_rows(rows, board.columns, output_format)
-    elif series is None and (live or sliced):
-        print(live_leaderboard_table(rows))
     else:
-        # These pages go on to say who is missing, which costs a pass over the forecasts.
         with options.open_database() as database, database.transaction(reads_host=False):
-            if series is None:
+            if series is not None:
+                print(series_page(database, rows, missing_from=None if sliced else series))
+            elif live or sliced:
+                forecast = slices["forecast"] or database.value("SELECT forecast FROM skill.policy")
+                averaged = forecast == "average" and not slices["lead_days"]
+                print(live_leaderboard_table(rows, averaged=averaged))
+            else:
+                # This page goes on to say who is missing, which costs a pass over the forecasts.
                 print(leaderboard_page(database, rows))
                 board.warnings = probes.now(database, "leaderboard")
-            else:
-                print(series_page(database, rows, missing_from=None if sliced else series))
     print_warnings(board.warnings, under_a_table=output_format == "table")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from forecast_skill.arguments import TYPES
 from forecast_skill.cli import options
 from forecast_skill.cli.replay import replay
 from forecast_skill.cli.source import source
@@ -47,6 +48,25 @@ def apply(file: Path) -> None:
     changes = read_policy_file(file)
     with options.open_database() as database, database.transaction(write=True, reads_host=False):
         stored = Policy.apply(database, changes)
+    _show_stored(stored)
+
+
+@policy.command()
+@click.argument("name", type=TYPES["preset"])
+@options.database_url
+def use(name: str) -> None:
+    """Store a preset's keys, as far as the binding allows. Other keys keep their values.
+
+    \b
+    Example:
+      forecast-skill policy use recommended
+    """
+    with options.open_database() as database, database.transaction(write=True, reads_host=False):
+        stored = Policy.use(database, name)
+    _show_stored(stored)
+
+
+def _show_stored(stored: Policy) -> None:
     print(stored.as_toml())
     print("Stored. Standings follow at the next check.", file=sys.stderr)
 

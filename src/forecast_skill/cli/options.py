@@ -57,6 +57,11 @@ policy_file = click.option(
     callback=_read_policy,
     help="Try the keys in this TOML file in place of the stored ones. Writes nothing.",
 )
+preset = click.option(
+    "--preset",
+    type=arguments.TYPES["preset"],
+    help="Try this preset's keys in place of the stored ones. Those of --policy go on top.",
+)
 timeout = click.option(
     "--timeout",
     metavar="SECONDS",

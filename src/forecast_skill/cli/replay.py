@@ -16,6 +16,7 @@ _DATE = click.DateTime(["%Y-%m-%d"])
 
 @click.command()
 @options.policy_file
+@options.preset
 @click.option("--since", type=_DATE, metavar="DATE", help="Report from this UTC day on.")
 @click.option("--until", type=_DATE, metavar="DATE", help="Stop before this UTC day.")
 @click.option("--ensembles", is_flag=True, help="Print the ensembles' scores, not the changes.")
@@ -27,11 +28,13 @@ def replay(
     until: datetime | None,
     ensembles: bool,
     output_format: str,
+    preset: str | None = None,
 ) -> None:
     """Run the nightly check over history. It uses only what was known then, and writes nothing.
 
     It prints each change of standing and, as a table, the out-of-sample Brier of four ensembles.
-    References and cutoffs apply; pins, and retirements and reinstatements by hand, do not.
+    References, cutoffs and versions apply; pins, and retirements and reinstatements by hand, do
+    not.
 
     \b
     Examples:
@@ -39,7 +42,9 @@ def replay(
       forecast-skill replay --since 2025-01-01 --ensembles --format json
     """
     with options.calling() as url:
-        rows = api.replay(url, policy=policy_changes, since=since, until=until, ensembles=ensembles)
+        rows = api.replay(
+            url, policy=policy_changes, since=since, until=until, ensembles=ensembles, preset=preset
+        )
 
     for note in rows.notes:
         print(note, file=sys.stderr)

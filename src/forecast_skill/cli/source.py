@@ -10,6 +10,12 @@ from forecast_skill.cli import options
 from forecast_skill.output import printable
 from forecast_skill.tables import verdict_table
 
+_SUCCESSOR = """
+    SELECT
+        EXISTS (SELECT FROM skill._seats WHERE forecaster = %(name)s) AS seated,
+        EXISTS (SELECT FROM skill._forecasts() WHERE forecaster = %(name)s)
+        OR EXISTS (SELECT FROM skill.series_forecast WHERE forecaster = %(name)s) AS has_forecast"""
+
 _name = click.argument("name")
 _reason = click.option("--reason", required=True, help="Why. It goes into the history.")
 _series = click.option("--series", help="On this series only, instead of everywhere.")
@@ -39,6 +45,11 @@ def source() -> None:
     "--in-use/--not-in-use", default=None, help="Whether the engine uses it, member or not."
 )
 @click.option("--new", "is_new", is_flag=True, help="Accept a name that has no forecasts yet.")
+@click.option(
+    "--replaces",
+    metavar="OLD",
+    help="The earlier version, whose place in the ensemble it takes. An empty name undoes that.",
+)
 @options.database_url
 def register(
     name: str,
@@ -47,21 +58,30 @@ def register(
     no_knowledge_cutoff: bool,
     in_use: bool | None,
     is_new: bool,
+    replaces: str | None = None,
 ) -> None:
     """Say what a source is. What you leave out stays as it was.
 
     \b
-    Example:
+    Examples:
       forecast-skill source register ai_agent --kind agent --knowledge-cutoff 2026-01-31
+      forecast-skill source register monte_carlo_2 --replaces monte_carlo
     """
     if knowledge_cutoff and no_knowledge_cutoff:
         raise click.UsageError("Give --knowledge-cutoff or --no-knowledge-cutoff, not both.")
     cutoff = "-infinity" if no_knowledge_cutoff else knowledge_cutoff and knowledge_cutoff.date()
     with options.open_database() as database, database.transaction(write=True):
         excluded = database.value(
-            "SELECT skill.register_source(%s, %s, %s, %s, %s)", [name, kind, cutoff, in_use, is_new]
+            "SELECT skill.register_source(%s, %s, %s, %s, %s, %s)",
+            [name, kind, cutoff, in_use, is_new, replaces],
         )
+        successors = database.rows(_SUCCESSOR, {"name": name}) if replaces else []
     print(f"Registered {printable(name)}.")
+    for successor in successors:
+        place = "is in the ensemble" if successor["seated"] else "is not in the ensemble"
+        print(printable(f"It replaces {replaces}, and {place}."))
+        if not successor["has_forecast"]:
+            print("No forecast has that name yet. Is it the one they will have?", file=sys.stderr)
     if knowledge_cutoff:
         print(f"Its knowledge cutoff excludes {excluded} of its rows.")
     if cutoff:
@@ -78,7 +98,7 @@ def retire(name: str, reason: str, series: str | None) -> None:
 
     \b
     Example:
-      forecast-skill source retire monte_carlo --reason "replaced by monte_carlo_2"
+      forecast-skill source retire monte_carlo --reason "its price feed is broken"
     """
     _override("retire_source", name, reason, series)
 

@@ -6,6 +6,7 @@ from forecast_skill.demo.cluster import demo_server
 from forecast_skill.judging.check import run_check
 from forecast_skill.loading.load import load_file
 from forecast_skill.loading.request import Request
+from forecast_skill.policy import Policy
 from forecast_skill.schema.migrate import upgrade
 from forecast_skill.tables import (
     leaderboard_page,
@@ -15,12 +16,22 @@ from forecast_skill.tables import (
     verdict_table,
 )
 
+_ROLES_IT_LACKS = """
+    SELECT jsonb_strip_nulls(jsonb_build_object(
+        'question', CASE count(question_id) WHEN 0 THEN '' END,
+        'forecast_at', CASE count(forecast_at) WHEN 0 THEN '' END,
+        'resolved_at', CASE count(resolved_at) WHEN 0 THEN '' END))::text
+    FROM skill._forecasts()"""
 
-def rank_file(request: Request, *, keep: bool) -> None:
+
+def rank_file(request: Request, *, keep: bool, preset: str | None = None) -> None:
     with demo_server(keep=keep, client_min_messages="warning") as url:
         upgrade(url)
         with Database.open(url) as database:
             load_file(database, request).show()
+            if preset and not request.series:
+                database.value("SELECT skill.bind(%s::jsonb)", [database.value(_ROLES_IT_LACKS)])
+                Policy.use(database, preset)
             verdicts = run_check(database).verdicts
             with database.transaction():
                 page, warnings = (_series_page if request.series else _page)(database)
@@ -35,7 +46,8 @@ def _page(database: Database) -> tuple[str, probes.Warnings]:
     page = leaderboard_page(database, stored)
     early = [] if stored else boards.sources(database, {"min_questions": 1}).as_dicts()
     if early:
-        page += f"\n\nToo few questions to judge by, but so far:\n\n{live_leaderboard_table(early)}"
+        so_far = live_leaderboard_table(early, averaged=Policy.load(database).forecast == "average")
+        page += f"\n\nToo few questions to judge by, but so far:\n\n{so_far}"
     return page, probes.now(database, "leaderboard")
 
 

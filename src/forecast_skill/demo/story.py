@@ -6,6 +6,7 @@ from forecast_skill.demo import engine, gold
 from forecast_skill.demo.cluster import demo_server
 from forecast_skill.judging.check import run_check
 from forecast_skill.output import table
+from forecast_skill.policy import Policy
 from forecast_skill.schema.migrate import upgrade
 from forecast_skill.tables import leaderboard_page, paragraph, verdict_table
 
@@ -13,10 +14,12 @@ _BATCH = 20
 _MOST_BATCHES = 50
 
 
-def run_demo(*, keep: bool) -> None:
+def run_demo(*, keep: bool, preset: str | None = None) -> None:
     with demo_server(keep=keep) as url:
         _migrate(url)
         with Database.open(url) as database:
+            if preset:
+                Policy.use(database, preset)
             _judge_the_worked_example(database)
             _let_time_pass(database)
             _judge_gold(database)

@@ -1,11 +1,11 @@
 """The nightly check: refresh, judge one snapshot, and write all of it or nothing."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from forecast_skill import probes
 from forecast_skill.database import Database, as_json
@@ -17,6 +17,7 @@ from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.records import Record, question_records, series_records
 from forecast_skill.judging.series import Series
 from forecast_skill.judging.subject import Subject, listing_order
+from forecast_skill.judging.versions import Claim, Versions
 from forecast_skill.output import Row
 from forecast_skill.policy import Policy
 from forecast_skill.results import Standing
@@ -29,7 +30,7 @@ COLUMNS = (
 )
 _POOLED_RATE = """
     SELECT skill._reference_rate('pooled', NULL, NULL, count(*), count(*) FILTER (WHERE outcome))
-    FROM skill._scored(%s)"""
+    FROM skill._scored(%s, %s)"""
 _STORE = """
     SELECT skill._store_verdicts(
         %s, (SELECT count(*) FROM skill._forecasts() WHERE NOT skill._is_named(forecaster)), %s)"""
@@ -73,6 +74,7 @@ class _State:
     final_n: int | None
     final_loss: float | None
     is_reference: bool
+    reinstated: bool
     now: datetime
 
 
@@ -88,7 +90,11 @@ class _Kept:
     unsupported: bool = False
 
 
-_Judged = tuple[Subject, Standing, _Kept]
+class _Judged(NamedTuple):
+    subject: Subject
+    standing: Standing
+    kept: _Kept
+    claim: Claim
 
 
 def run_check(
@@ -104,14 +110,18 @@ def run_check(
                 database.value("SELECT skill.refresh()")
             warnings = probes.now(database, "check")
         known = probes.at_the_last_check(database, "check")
-        judged = sorted(backlog.results, key=lambda result: listing_order(result[0]))
-        stored: list[Row] = [vars(standing) | vars(kept) for _, standing, kept in judged]
+        judged = sorted(backlog.results, key=lambda result: listing_order(result.subject))
+        standings = list(_seated(judged, Versions.read(database)))
+        stored: list[Row] = [
+            vars(standing) | vars(result.kept)
+            for standing, result in zip(standings, judged, strict=True)
+        ]
         if write:
             database.value(_STORE, [as_json(stored), as_json(warnings)])
         undated = database.value(_UNDATED) if policy.reference == "known" else 0
         skipped = database.rows("SELECT * FROM skill._skipped_rules")
     news = {probe: detail for probe, detail in warnings.items() if probe not in known}
-    return Check(stored, skipped, undated, [standing for _, standing, _ in judged], news)
+    return Check(stored, skipped, undated, standings, news)
 
 
 def _fetch(database: Database, policy: Policy) -> Backlog[_Judged]:
@@ -122,7 +132,7 @@ def _fetch(database: Database, policy: Policy) -> Backlog[_Judged]:
     }
     pooled_rate = None
     if policy.reference == "pooled":
-        pooled_rate = database.value(_POOLED_RATE, [policy.forecast])
+        pooled_rate = database.value(_POOLED_RATE, [policy.forecast, policy.lead_days])
 
     backlog: Backlog[_Judged] = Backlog()
 
@@ -175,7 +185,22 @@ def _judge(subject: Subject, state: _State, record: Record | None, policy: Polic
         evidence=figures.evidence,
         checked_at=state.now,
     )
-    return subject, standing, kept
+    claim = Claim(verdict, figures.merit, state.pinned, state.reinstated)
+    return _Judged(subject, standing, kept, claim)
+
+
+def _seated(judged: Sequence[_Judged], versions: Versions) -> Iterator[Standing]:
+    """Where a replacement overrules a standing's own say on membership, its reason tells."""
+    seats = versions.seats({result.subject: result.claim for result in judged})
+    for subject, standing, *_ in judged:
+        if (seated := subject in seats) == standing.in_ensemble:
+            yield standing
+            continue
+        note = "until then it has the place of the version before it"
+        if not seated:
+            note = f"replaced by {versions.newest(subject.forecaster)}"
+        reason = standing.reason if standing.final else f"{standing.reason}; {note}"
+        yield replace(standing, in_ensemble=seated, reason=reason)
 
 
 def _has_lost_its_grounds(

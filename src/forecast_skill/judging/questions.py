@@ -10,7 +10,7 @@ from forecast_skill.judging.bootstrap import bootstrap, closed_form
 from forecast_skill.judging.clock import DAY, NEVER, Times, is_dated
 from forecast_skill.judging.evidence import daily_means, e_value
 from forecast_skill.judging.figures import Estimate, Figures, Floats
-from forecast_skill.judging.twins import base_rate, brier_loss, known_rates
+from forecast_skill.judging.twins import base_rate, brier_loss, known_rates, ranked_loss
 from forecast_skill.policy import Policy
 
 #: One question as skill._question_records packs it.
@@ -23,6 +23,8 @@ ROW = np.dtype(
         ("fresh", "?"),
     ]
 )
+#: The same under forecast = "average".
+ROW_WITH_GAP = np.dtype([*ROW.descr, ("gap", ">f8")])
 
 _EACH_OUTCOME_FOR_CLOSED_FORM = 200
 
@@ -44,6 +46,8 @@ class Questions:
     first_open: int = NEVER
     #: The base rate of all sources, if the policy's reference is `pooled`.
     pooled_rate: float | None = None
+    #: Under `average`, the share of each question's life that is not covered, nor in its loss.
+    gap: Floats | None = None
 
     @classmethod
     def from_rows(cls, rows: NDArray[Any], policy: Policy, *, ordered: bool = True) -> Self:
@@ -52,7 +56,10 @@ class Questions:
         resolved_at = rows["resolved_at"].astype(np.int64)
         known_loss = brier_loss(known_rates(outcome, forecast_at, resolved_at), outcome)
         loss = rows["loss"].astype(np.float64)
-        record = cls(loss, outcome, forecast_at, resolved_at, known_loss, rows["fresh"], ordered)
+        gap = rows["gap"].astype(np.float64) if rows.dtype == ROW_WITH_GAP else None
+        record = cls(
+            loss, outcome, forecast_at, resolved_at, known_loss, rows["fresh"], ordered, gap=gap
+        )
         return record[is_dated(forecast_at)] if policy.reference == "known" else record
 
     def __len__(self) -> int:
@@ -67,6 +74,7 @@ class Questions:
             resolved_at=self.resolved_at[which],
             known_loss=self.known_loss[which],
             is_fresh=self.is_fresh[which],
+            gap=None if self.gap is None else self.gap[which],
         )
 
     def fresh(self) -> Self:
@@ -86,9 +94,12 @@ class Questions:
             loss=float(self.loss.sum()),
             record=self._estimate(policy),
             window=window._estimate(policy) if full else Estimate(),
-            behind_known=bool(window.loss.sum() > window.known_loss.sum()) if has_known else None,
+            behind_known=window._is_behind_known() if has_known else None,
             evidence=self._evidence(),
         )
+
+    def _is_behind_known(self) -> bool:
+        return bool(ranked_loss(self.loss, self.gap, self.known_loss).sum() > self.known_loss.sum())
 
     def _evidence(self) -> float | None:
         """The smaller of two e-values, since either order of days can mislead.
@@ -100,7 +111,7 @@ class Questions:
         if not dated.any():
             return None
         known = self if dated.all() else self[dated]
-        excess = known.loss - known.known_loss
+        excess = ranked_loss(known.loss, known.gap, known.known_loss) - known.known_loss
         settled = known.forecast_at < self.first_open // DAY * DAY
         return min(
             e_value(daily_means(excess, known.resolved_at)),
@@ -113,7 +124,8 @@ class Questions:
         else:
             rate = base_rate(self.outcome) if self.pooled_rate is None else self.pooled_rate
             reference = brier_loss(rate, self.outcome)
+        loss = ranked_loss(self.loss, self.gap, reference)
         yes = int(np.count_nonzero(self.outcome))
         long_enough = min(yes, len(self) - yes) >= _EACH_OUTCOME_FOR_CLOSED_FORM
-        shortcut = closed_form(self.loss, reference, policy) if long_enough else None
-        return shortcut or bootstrap(self.loss, reference, policy)
+        shortcut = closed_form(loss, reference, policy) if long_enough else None
+        return shortcut or bootstrap(loss, reference, policy)

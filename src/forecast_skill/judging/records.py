@@ -23,11 +23,13 @@ Subject = tuple[str, str]
 def question_records(
     database: Database, policy: Policy
 ) -> Iterator[Iterator[tuple[subject.Subject, Questions]]]:
-    with database.stream("SELECT * FROM skill._question_records(%s)", [policy.forecast]) as rows:
+    query = "SELECT * FROM skill._question_records(%s, %s)"
+    layout = questions.ROW_WITH_GAP if policy.forecast == "average" else questions.ROW
+    with database.stream(query, [policy.forecast, policy.lead_days]) as rows:
         yield (
             (
                 subject.Subject(name),
-                Questions.from_rows(np.frombuffer(packed, questions.ROW), policy, ordered=ordered),
+                Questions.from_rows(np.frombuffer(packed, layout), policy, ordered=ordered),
             )
             for name, packed, ordered in rows
         )

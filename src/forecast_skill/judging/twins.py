@@ -25,6 +25,11 @@ def brier_loss(probability: Any, outcome: Any) -> Any:
     return (probability - outcome) ** 2
 
 
+def ranked_loss(loss: Floats, gap: Floats | None, reference: Floats) -> Floats:
+    """skill._ranked_loss, given the reference's loss on each question."""
+    return loss if gap is None else loss + gap * reference
+
+
 def base_rate(*records: Outcomes) -> float:
     """skill._reference_rate: `own` for one source's outcomes, and `pooled` for everyone's."""
     return sum(int(np.count_nonzero(record)) for record in records) / max(sum(map(len, records)), 1)

@@ -48,7 +48,10 @@ _USUAL_TITLES = {
     "resolved_at": ["resolved_at"],
     "topic": ["topic"],
     "forecaster": ["forecaster"],
+    "opened_at": ["opened_at"],
+    "closes_at": ["closes_at"],
 }
+_SCHEDULE = ("opened_at", "closes_at")
 _IS_NO_OUTCOME = """(skill._as_word({}::text) <> ALL (
     (SELECT skill._as_words(',' || skill._bound('open')))::text[])) IS NOT TRUE"""
 _WITHOUT = {
@@ -72,6 +75,13 @@ class HostTable(Destination):
             role: [binding[role], *usual] if binding[role] else usual
             for role, usual in _USUAL_TITLES.items()
         }
+        # Unless it has a column of its own to go to, a file's schedule is read only if mapped.
+        for role in _SCHEDULE:
+            own = self._bound.pop(role, None)
+            if own and not own["automatic"] and own not in self._bound.values():
+                self._bound[role] = own
+            else:
+                titles[role] = []
         # The table may need columns of which the toolkit knows nothing, such as a tenant.
         taken = {column["name"] for column in self._bound.values()}
         for number, column in enumerate(catalog.values()):
@@ -109,11 +119,12 @@ class HostTable(Destination):
             if role in written:
                 read: Reader = read_label if role in _USUAL_TITLES else read_text
                 if host["family"] == "time":
-                    day_means = time.max if role == "resolved_at" else time.min
+                    day_means = time.max if role in ("resolved_at", "closes_at") else time.min
                     read = times.reader(host["base_type"], day_means=day_means)
                 elif host["family"] == "number":
                     read = numbers.number
-                late = role in ("outcome", "status", "resolved_at") or role not in _USUAL_TITLES
+                late = role in ("outcome", "status", "resolved_at", *_SCHEDULE)
+                late |= role not in _USUAL_TITLES
                 columns[role] = Column(
                     host["name"], read, _compared(host), comes_with_the_answer=late
                 )

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from forecast_skill.judging.twins import brier_loss, mix
+from forecast_skill.judging.versions import Versions
 from forecast_skill.output import Row
 from forecast_skill.results import EnsembleScore
 
@@ -15,7 +16,8 @@ _SHARE_OF_THE_MOST_ACTIVE = 0.9
 
 
 class Scoreboard:
-    def __init__(self) -> None:
+    def __init__(self, versions: Versions | None = None) -> None:
+        self._versions = versions or Versions()
         self.losses: dict[str, list[float]] = {
             "everyone_equally": [],
             "members_equally": [],
@@ -33,9 +35,9 @@ class Scoreboard:
         probabilities: Sequence[float],
         merits: Mapping[str, float],
     ) -> None:
-        """One question, mixed as skill.ensemble_forecast mixes it. Merits name the members."""
+        """One question, mixed as skill.ensemble_forecast mixes it. Merits name the voices."""
         answers = dict(zip(forecasters, probabilities, strict=True))
-        members = [name for name in answers if name in merits]
+        members = self._versions.latest_among(name for name in answers if name in merits)
         if not members:
             self.unanswered += 1
             return

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from forecast_skill.database import Database
 from forecast_skill.judging.clock import as_time, is_dated
 from forecast_skill.judging.records import question_records, series_records
 from forecast_skill.judging.subject import Subject
+from forecast_skill.judging.versions import Versions
 from forecast_skill.policy import Policy
 from forecast_skill.replay.nights import History, QuestionHistory
 from forecast_skill.tables import skipped_line
@@ -35,6 +36,7 @@ class Past:
     undated: int
     #: The rows of skill._skipped_rules.
     skipped: list[dict[str, Any]]
+    versions: Versions = field(default_factory=Versions)
 
     @classmethod
     def read(cls, database: Database, policy_changes: Mapping[str, Any] | None = None) -> Self:
@@ -53,12 +55,18 @@ class Past:
                 "SELECT ARRAY(SELECT forecaster FROM skill.source WHERE kind = 'reference')"
             )
             skipped = database.rows("SELECT * FROM skill._skipped_rules")
-        return cls(policy, histories, set(references), dict(questions), undated, skipped)
+            versions = Versions.read(database)
+        return cls(policy, histories, set(references), dict(questions), undated, skipped, versions)
 
     def notes(self) -> list[str]:
         notes = list(map(skipped_line, self.skipped))
         if self.undated:
             notes.append(f"Left out {self.undated} scored rows without a resolution time.")
+        if self.policy.forecast in ("average", "lead") and self.questions:
+            notes.append(
+                "Ensembles are scored on each source's last forecast, as published before the "
+                f'resolution. Only their members and weights follow "{self.policy.forecast}".'
+            )
         return notes
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from forecast_skill.judging.clock import as_date, as_day
+from forecast_skill.judging.versions import Claim
 from forecast_skill.output import Row
 from forecast_skill.progress import on_terminal, say
 from forecast_skill.replay.ensembles import Scoreboard
@@ -36,7 +37,7 @@ def run_replay(
     """The nights before `since` are judged too, for the standings that they leave, but not told."""
     days = {day: who for day, who in schedule(past.histories).items() if day < as_day(until)}
     changes: list[Change] = []
-    scoreboard = Scoreboard()
+    scoreboard = Scoreboard(past.versions)
     merits: dict[str, float] = {}
     nights = judge_nightly(past.histories, days, past.policy, past.references)
     for done, night in enumerate(nights, 1):
@@ -45,11 +46,12 @@ def run_replay(
             for question in past.questions.get(night.day, []):
                 scoreboard.score(*question, merits)
             changes.extend(_changes(night))
-        merits = {
-            subject.forecaster: judgement.figures.merit
+        claims = {
+            subject: Claim(judgement.verdict, judgement.figures.merit)
             for subject, judgement in night.standings.items()
-            if judgement.verdict.is_member and not subject.is_series
+            if not subject.is_series
         }
+        merits = {voice.forecaster: merit for voice, merit in past.versions.voices(claims).items()}
         progress(done, len(days))
     return Replay([dict(vars(change)) for change in changes], scoreboard, changes)
 

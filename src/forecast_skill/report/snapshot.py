@@ -18,7 +18,7 @@ _LATEST_CHANGES = 8
 # saw; otherwise the standard error gives an approximate one.
 _SOURCES = """
     SELECT
-        l.rank, l.forecaster, l.n, l.brier, l.reference_brier, l.skill,
+        l.rank, l.forecaster, l.n, l.brier, l.reference_brier, l.skill, l.time_covered,
         s.standing, s.final, s.pinned, s.in_ensemble, s.reason, w.weight,
         NOT current AND l.skill IS NOT NULL AS approximate,
         CASE WHEN current THEN s.skill_low ELSE l.skill - margin END AS low,

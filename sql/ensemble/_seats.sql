@@ -1,0 +1,33 @@
+CREATE OR REPLACE VIEW skill._seats AS
+WITH versions AS (
+    SELECT
+        s.is_series,
+        s.series,
+        s.in_ensemble,
+        s.merit,
+        coalesce(v.newest, s.forecaster) AS forecaster,
+        coalesce(v.age, 0) AS age,
+        s.standing <> 'unranked' OR num_nonnulls(s.fresh_after, s.fresh_after_row) > 0 AS judged
+    FROM skill._standing AS s
+    LEFT JOIN skill._versions AS v ON s.forecaster = v.forecaster
+),
+
+claims AS (
+    SELECT
+        *,
+        min(age) FILTER (WHERE judged) OVER (PARTITION BY series, forecaster) AS last_judged
+    FROM versions
+)
+
+SELECT DISTINCT ON (series, forecaster)
+    is_series,
+    series,
+    forecaster,
+    merit
+FROM claims
+WHERE in_ensemble AND (age > last_judged) IS NOT TRUE
+ORDER BY series ASC, forecaster ASC, age DESC;
+
+COMMENT ON VIEW skill._seats IS
+'The members. A source''s versions share one seat, in the newest one''s name. Until that has had a
+verdict, it keeps the place and the merit of the one before it.';

@@ -1,0 +1,94 @@
+"""Presets, and a look at another way of scoring without changing the policy."""
+
+import pytest
+from pytest import approx
+
+import forecast_skill
+from tests.support.office import run
+from tests.support.updates import Update, write
+
+
+@pytest.fixture
+def office(db):
+    """Its one source has skill 0.84 on the last fifth of each question's ten days."""
+    db.policy(resamples=100)
+    write(
+        db,
+        (
+            Update("late", f"q{k}", 0.2 + k % 2 * 0.6, k % 2 == 1, k + 8, k + 10, k)
+            for k in range(30)
+        ),
+    )
+    return db
+
+
+def stored(db):
+    return db.value("SELECT forecast FROM skill.policy")
+
+
+def test_a_preset_is_stored_and_leaves_other_keys_alone(office):
+    shown = office.run("policy", "use", "recommended").stdout
+    assert 'forecast = "average"' in shown
+    assert "resamples = 100" in shown
+    assert "cannot score" in office.run("downgrade", "0003", expect=1).stderr
+    office.run("policy", "use", "classic")
+    assert stored(office) == "latest"
+    assert "'classic', 'recommended'" in office.run("policy", "use", "best", expect=2).stderr
+
+
+def test_a_preset_is_tried_without_writing_and_a_policy_goes_on_top(office):
+    tried = office.run("check", "--preset", "recommended")
+    assert "skill +0.168" in tried.stdout
+    assert "Dry run" in tried.stderr
+    assert (stored(office), office.rows("TABLE skill.check_run")) == ("latest", [])
+
+    replayed = office.run("replay", "--preset", "recommended")
+    assert "skill +0.168" in replayed.stdout
+    assert "last forecast" in replayed.stderr
+    (row,) = forecast_skill.check(office.url, preset="recommended", policy={"forecast": "first"})
+    assert row.skill == approx(0.84)
+
+
+def test_a_preset_says_what_it_left_out_and_a_policy_is_refused(office):
+    office.run("bind", "forecast_at=")
+    for command in ("policy use", "check --preset", "replay --preset"):
+        said = office.run(*command.split(), "recommended").stderr
+        assert 'Left out forecast = "average": bind forecast_at.' in said
+    assert stored(office) == "latest"
+    for forecast in ("average", "lead"):
+        with pytest.raises(Exception, match=f'forecast = "{forecast}" needs the role forecast_at'):
+            office.policy(forecast=forecast)
+
+
+def test_time_covered_is_shown_wherever_an_average_is_ranked(office, tmp_path):
+    def shows_it(*arguments):
+        header, *rows = office.run("leaderboard", *arguments).stdout.splitlines()
+        return "time_covered" in header and any("0.200" in row for row in rows)
+
+    office.run("refresh")
+    assert (shows_it(), shows_it("--live"), shows_it("--forecast", "average")) == (
+        False,
+        False,
+        True,
+    )
+    office.policy(forecast="average")
+    office.run("refresh")
+    assert (shows_it(), shows_it("--live"), shows_it("--lead-days", 1)) == (True, True, False)
+    page = office.run("report", "-o", "-").stdout
+    assert "Time covered</th>" in page
+    assert ">20%</td>" in page
+
+
+def test_a_look_at_a_lead(office):
+    assert [row["skill"] for row in office.json("leaderboard", "--lead-days", 2)] == [approx(0.84)]
+    assert office.json("leaderboard", "--forecast", "lead") == []
+    for other in (["--forecast", "average"], ["--series"]):
+        assert "--lead-days" in office.run("leaderboard", "--lead-days", 2, *other, expect=2).stderr
+
+
+def test_the_demo_takes_from_a_preset_what_the_file_allows(tmp_path):
+    file = tmp_path / "mine.csv"
+    file.write_text("forecaster,question,probability,outcome\nme,a,0.8,1\nme,b,0.2,0\n")
+    result = run("demo", file, "--preset", "recommended")
+    assert 'Left out forecast = "average": bind forecast_at and resolved_at.' in result.stderr
+    assert "0.840" in result.stdout
