@@ -45,5 +45,5 @@ $$;
 
 COMMENT ON FUNCTION skill._counted IS
 'Which forecasts count, with their loss and their share of the question: every rank, analysis and
-verdict starts here. Passing skill._repeated_keys() as a constant gives the same rows, faster if all
+verdict starts here. Passing skill._repeated_keys as a constant gives the same rows, faster if all
 of them are wanted.';

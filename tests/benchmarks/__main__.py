@@ -136,6 +136,17 @@ def repeats(server):
         check_and_queries(db)
 
 
+def updates(server):
+    """100 sources x 1,000 questions, each updated on ten days"""
+    with workloads.updated(server) as db:
+        for forecast in ("latest", "average", "lead"):
+            db.policy(forecast=forecast)
+            show(f"check, {forecast}", *check(db))
+            live, one = stopwatch.queries(db, LIVE, ONE_SOURCE, repeats=3)
+            show("leaderboard_for()", live)
+            show("one source in scored", one)
+
+
 def shards(server):
     """1,000 sources x 1,000 questions, half of them behind postgres_fdw"""
     with workloads.sharded(server) as db:
@@ -163,7 +174,7 @@ def replay(server):
 
 _ALL = [
     *(main, plans, probes, writes, office, tournament, tenfold),
-    *(repeats, shards, series, replay, analysis),
+    *(repeats, updates, shards, series, replay, analysis),
 ]
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in _ALL}
 

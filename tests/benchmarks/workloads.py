@@ -20,6 +20,15 @@ _QUESTIONS = """
     ) AS questions,
     LATERAL (SELECT s FROM generate_series(1, %s) AS s WHERE q > s %% %s OFFSET 0) AS sources"""
 
+_UPDATES = """
+    INSERT INTO forecast_resolution (
+        forecaster, question_id, point_probability, outcome, status, forecast_at, resolved_at)
+    SELECT
+        forecaster, question_id, point_probability + (outcome::int - point_probability) * day / 20,
+        outcome, status, forecast_at + day * interval '1 day', resolved_at
+    FROM forecast_resolution, generate_series(1, 9) AS day
+    ORDER BY 6"""
+
 _SERIES = """
     INSERT INTO skill.series_forecast
     SELECT
@@ -46,6 +55,14 @@ def repeated(server):
         for _ in range(4):
             _filled(db, _QUESTIONS, 250, 1000, 1)
         yield db
+
+
+@contextmanager
+def updated(server):
+    """A million rows, as 100 sources that update 1,000 questions on each of ten days."""
+    with server.database() as db:
+        _filled(db, _QUESTIONS, 1000, 100, 1)
+        yield _filled(db, _UPDATES)
 
 
 @contextmanager

@@ -9,8 +9,11 @@ from pytest import approx
 import forecast_skill
 from forecast_skill.database import Database
 from forecast_skill.judging import twins
+from forecast_skill.judging.decision import Verdict
 from forecast_skill.judging.figures import skill_of
 from forecast_skill.judging.records import question_records
+from forecast_skill.judging.subject import Subject
+from forecast_skill.judging.versions import Claim, Versions
 from tests.support.office import day
 from tests.support.policy import DEFAULT_POLICY
 from tests.support.records import generated_rows
@@ -76,6 +79,34 @@ def test_known_rates(db, seed):
         dated = record.forecast_at > np.iinfo(np.int64).min
         ours = zip(record.loss[dated], rates[dated], strict=True)
         assert sorted(ours) == sorted(db.rows(query, subject.forecaster))
+
+
+def test_seats_and_voices(db):
+    generator, claims = random.Random(0), {}
+    standings = ["unranked"] * 3 + ["shadow", "retired", "probation", "promoted"]
+    for k in range(300):
+        name, replaces = f"s{k}", f"s{k - 1}" if k and generator.random() < 0.6 else None
+        standing, merit = generator.choice(standings), generator.random()
+        pinned, reinstated = generator.random() < 0.2, generator.random() < 0.2
+        claims[Subject(name)] = Claim(Verdict(standing), merit, pinned, reinstated)
+        db.execute(
+            "INSERT INTO skill.source (forecaster, replaces) VALUES (%s, %s)", name, replaces
+        )
+        db.execute(
+            """
+            INSERT INTO skill._standing (
+                forecaster, series, reason, standing, merit, pinned, fresh_after_row)
+            VALUES (%s, '', '', %s, %s, %s, %s)""",
+            *(name, standing, merit, pinned, 1 if reinstated else None),
+        )
+    versions = Versions.read(Database(db.connection))
+    seats, voices = versions.seats(claims), versions.voices(claims)
+    assert 0 < len(seats) < len(voices)
+    merits = dict(db.rows("SELECT forecaster, merit FROM skill._seats"))
+    assert {seat.forecaster: merit for seat, merit in seats.items()} == merits
+    assert {voice.forecaster: merit for voice, merit in voices.items()} == {
+        name: merits[seat] for name, seat in db.rows("SELECT forecaster, member FROM skill._voices")
+    }
 
 
 @SEEDS

@@ -83,10 +83,12 @@ class Office:
 
     def load(self, name):
         """A file of the shared data."""
+        content = read_bytes(name)
+        header = content.splitlines()[0].decode()
         with self.connection.cursor().copy(
-            f"COPY forecast_resolution ({COLUMNS}) FROM STDIN (FORMAT csv, HEADER)"
+            f"COPY forecast_resolution ({header}) FROM STDIN (FORMAT csv, HEADER)"
         ) as copy:
-            copy.write(read_bytes(name))
+            copy.write(content)
         self.execute("ANALYZE forecast_resolution")
 
     def forecast(
