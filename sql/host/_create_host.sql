@@ -16,11 +16,11 @@ BEGIN
             outcome boolean,
             status text NOT NULL DEFAULT ''open'',
             forecast_at timestamptz,
-            resolved_at timestamptz,
-            forecaster text,
-            opened_at timestamptz,
-            closes_at timestamptz
+            resolved_at timestamptz
         )', name);
+    -- In this order, an INSERT that goes by position fits a table from any release.
+    PERFORM skill._add_forecaster(name::regclass);
+    EXECUTE format('ALTER TABLE %s ADD opened_at timestamptz, ADD closes_at timestamptz', name);
     EXECUTE format('CREATE INDEX ON %s (question_id)', name);
     RAISE NOTICE 'No schema has a table forecast_resolution, so % was created. '
         'To read a table or view of your own: forecast-skill bind table=NAME', name;

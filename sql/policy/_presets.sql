@@ -9,7 +9,7 @@ SELECT
     presets.preset,
     setting.key,
     setting.value,
-    ARRAY(
+    array(
         SELECT role FROM unnest(needs.roles) AS role
         WHERE skill._bound(role) IS NULL
     ) AS unbound

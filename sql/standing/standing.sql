@@ -3,8 +3,12 @@ SELECT
     forecaster,
     standing,
     final,
-    (forecaster, series) IN (SELECT seat.forecaster, seat.series FROM skill._seats AS seat)
-        AS in_ensemble,
+    (forecaster, series) IN (
+        SELECT
+            seat.forecaster,
+            seat.series
+        FROM skill._seats AS seat
+    ) AS in_ensemble,
     reason,
     n,
     skill,

@@ -10,7 +10,10 @@ from tests.support.readings import fill
 
 HEAD = known_revisions()[-1]
 
-NEW_COLUMN = ("sql/leaderboard/leaderboard.sql", ("s.standing\n", "s.standing,\n    s.evidence\n"))
+NEW_COLUMN = (
+    "sql/leaderboard/leaderboard.sql",
+    ("\nFROM skill.", ",\n    s.evidence\nFROM skill."),
+)
 NEW_ARGUMENT = (
     "sql/leaderboard/leaderboard_for.sql",
     ("integer DEFAULT NULL\n", "integer DEFAULT NULL,\n    lowest float8 DEFAULT NULL\n"),
@@ -80,7 +83,9 @@ def test_an_edited_file_goes_up_and_down(server, db, analyst, next_release, edit
 
 @pytest.mark.skipif(HEAD == RELEASED_REVISION, reason="the head is released")
 def test_an_unreleased_head_takes_edits_without_a_new_revision(db, analyst, tmp_path):
+    analyst.execute("DROP VIEW mine.stored, mine.live")
     db.run("downgrade", RELEASED_REVISION)
+    analyst.execute(VIEWS)
     checkout = Checkout.scratch(tmp_path)
     for edit in (NEW_COLUMN, NEW_ARGUMENT, NEW_PRIVATE_RESULT):
         checkout.edit(*edit)

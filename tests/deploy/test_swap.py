@@ -45,6 +45,7 @@ def test_whatever_is_built_on_public_objects_goes_on_working(behind):
         CREATE VIEW skill.mine AS SELECT count(*) FROM skill.standing;
         CREATE FUNCTION best() RETURNS SETOF skill.leaderboard LANGUAGE sql
         BEGIN ATOMIC SELECT * FROM skill.leaderboard WHERE rank = 1; END;
+        CREATE FUNCTION quoted() RETURNS SETOF skill.scored LANGUAGE sql AS 'TABLE skill.scored';
         CREATE TABLE mine (
             p float8, loss float8 GENERATED ALWAYS AS (skill.brier_loss(p, true)) STORED);
         CREATE INDEX ON mine (skill.brier_index(loss))""")
@@ -52,7 +53,11 @@ def test_whatever_is_built_on_public_objects_goes_on_working(behind):
     behind.execute("REFRESH MATERIALIZED VIEW kept")
     assert (behind.value("TABLE kept"), behind.value("TABLE skill.mine")) == (120, 2)
     assert behind.value("SELECT forecaster FROM best()") == "good"
+    assert behind.value("SELECT max(time_covered) FROM skill.leaderboard") == 1
+    assert behind.value("SELECT sum(updates) FROM quoted()") == 120
     assert behind.value("INSERT INTO mine VALUES (0.5) RETURNING loss") == 0.25
+    behind.run("downgrade", RELEASED_REVISION)
+    assert behind.value("SELECT forecaster FROM best()") == "good"
 
 
 @pytest.mark.parametrize(
@@ -118,6 +123,7 @@ def test_every_way_of_upgrading_gives_the_same_schema_and_owner(server, behind, 
     else:
         spawn("alembic", "upgrade", "head", DATABASE_URL=server.cluster.url(behind.name))
     with server.database() as fresh:
+        fresh.run("bind", "opened_at=", "closes_at=")
         assert schema_dump(server, behind) == schema_dump(server, fresh)
     assert list(behind.leaderboard()) == ["good", "bad"]
 

@@ -132,7 +132,8 @@ def test_every_resolved_row_is_an_update_or_excluded_and_no_cover_is_above_one(d
     db.execute("""
         UPDATE forecast_resolution SET forecast_at = NULL WHERE id % 17 = 0;
         UPDATE forecast_resolution SET question_id = NULL WHERE id % 19 = 0;
-        UPDATE forecast_resolution SET resolved_at = resolved_at - interval '2 days' WHERE id % 23 = 0;
+        UPDATE forecast_resolution SET resolved_at = resolved_at - interval '2 days'
+        WHERE id % 23 = 0;
         UPDATE forecast_resolution SET opened_at = 'infinity', closes_at = NULL WHERE id % 29 = 0;
         UPDATE forecast_resolution SET point_probability = 5e-324 WHERE id % 31 = 0;
         UPDATE forecast_resolution SET point_probability = 2 WHERE id % 37 = 0""")
