@@ -16,7 +16,7 @@ from typing import Any
 Row = Mapping[str, Any]
 
 _WIDTH = 100
-_NARROWEST_COLUMN = 12
+_NARROWEST_COLUMN = len("+0.100 to +0.200")
 _SIGNED = ("skill", "_low", "_high")
 _NAMES = ("forecaster", "not ranked", "series")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")

@@ -79,6 +79,15 @@ def test_time_covered_is_shown_wherever_an_average_is_ranked(office, tmp_path):
     assert ">20%</td>" in page
 
 
+def test_time_covered_does_not_fold_a_name_or_an_interval(office):
+    office.execute("UPDATE forecast_resolution SET forecaster = 'a_name_of_16_chr'")
+    office.policy(forecast="average")
+    office.run("check")
+    row = office.run("leaderboard").stdout.splitlines()[2]
+    assert "a_name_of_16_chr" in row
+    assert "+0.168 to +0.168" in row
+
+
 def test_a_look_at_a_lead(office):
     assert [row["skill"] for row in office.json("leaderboard", "--lead-days", 2)] == [approx(0.84)]
     assert office.json("leaderboard", "--forecast", "lead") == []
