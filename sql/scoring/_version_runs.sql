@@ -14,6 +14,8 @@ BEGIN
         FROM skill._forecasts()
         WHERE names <> '{}' AND forecaster = ANY (names)
             AND isfinite(forecast_at) AND NOT skill._is_future(forecast_at)
+            AND (is_open OR is_resolved) AND NOT is_void
+            AND skill._bad_value(probability, has_outcome => TRUE) IS NULL
         GROUP BY forecaster
     )
     SELECT
@@ -27,4 +29,4 @@ $$;
 
 COMMENT ON FUNCTION skill._version_runs IS
 'When each version ran: from its first forecast to a later version''s first, or to its own last if
-that is later. ended is NULL until a later version has forecast.';
+that is later. ended is NULL until a later version has forecast. A draft or void row is no forecast.';

@@ -5,6 +5,7 @@ AS $$
 DECLARE
     before skill._standing[] := skill._begin_override(name, only_series, reason);
     successor text := (SELECT newest FROM skill._versions WHERE forecaster = name AND age > 0);
+    earlier text;
 BEGIN
     IF pin AND successor IS NOT NULL THEN
         RAISE '"%" has been replaced by "%"', name, successor
@@ -19,6 +20,17 @@ BEGIN
 
     RETURN QUERY SELECT * FROM skill._log_override(
         CASE WHEN pin THEN 'pin' ELSE 'unpin' END, name, before, reason);
+
+    -- A pin that it inherited lies on an earlier version.
+    FOR earlier IN
+        SELECT DISTINCT forecaster
+        FROM skill._versions INNER JOIN skill._standing USING (forecaster)
+        WHERE NOT pin AND newest = name AND age > 0
+            AND pinned AND series = coalesce(only_series, series)
+        ORDER BY 1
+    LOOP
+        RETURN QUERY SELECT * FROM skill._set_pin(earlier, only_series, reason, pin);
+    END LOOP;
 END
 $$;
 

@@ -79,6 +79,19 @@ def test_a_successor_that_fails_brings_back_nobody_even_when_reinstated(office):
     assert members(office) == {"other"}
 
 
+def test_an_inherited_pin_is_watched_and_is_removed_from_the_successor(office):
+    office.answer("bad", *record(BAD, 60))
+    office.check()
+    office.run("source", "pin", "bad", "--reason", "incumbent")
+    replace(office, "new", "bad")
+    probe = "SELECT status FROM skill.system_health WHERE probe = 'active_negative_skill'"
+    assert (members(office), office.value(probe)) == ({"old", "other", "new"}, "fail")
+
+    office.run("source", "unpin", "new")
+    assert (members(office), office.value(probe)) == ({"old", "other"}, "ok")
+    assert office.history("bad")[-1].reason == "unpinned"
+
+
 def test_an_earlier_version_speaks_only_where_no_later_one_has_and_never_once_it_is_out(office):
     replace(office)
     replace(office, "newest", "new")
@@ -154,6 +167,17 @@ def test_forecasts_stand_until_the_successors_first_or_their_own_last(db, last_o
     assert lapsed == (10 if last_of_old > 40 else 0)
     verdict = db.value("SELECT verdict FROM skill.compare('old', 'new')")
     assert verdict.endswith("at the same time") == (last_of_old < 40)
+
+
+@pytest.mark.parametrize(("probability", "status"), [(0.5, "draft"), (None, "open")])
+def test_a_row_that_is_no_forecast_neither_begins_nor_ends_a_version(db, probability, status):
+    db.policy(forecast="average")
+    handover(db, last_of_old=37)
+    replace(db)
+    for name, made in {"new": 38, "old": 300}.items():
+        db.forecast(name, "other", probability, None, status=status, made=made, resolved=None)
+    query = "SELECT time_covered FROM skill.scored WHERE forecaster = 'old' AND question_id = 'q35'"
+    assert db.value(query) == approx(0.5)
 
 
 def test_what_cannot_be_a_line_of_versions_is_refused_and_a_mistake_can_be_undone(office):
