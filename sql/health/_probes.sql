@@ -61,6 +61,14 @@ VALUES
 (
     19, 'late_forecasts', 0, 'ok', TRUE, '{question,forecast_at,resolved_at}', '{leaderboard}',
     'a later forecast is an easier one: compare with leaderboard --forecast average'
+),
+(
+    20, 'unscheduled_questions', 0, 'ok', TRUE, '{}', '{leaderboard}',
+    'without closes_at, a question that ends early weighs more a day, and exaggerating pays'
+),
+(
+    21, 'overlong_questions', 0, 'warn', TRUE, '{}', '{check,leaderboard}',
+    'a wrong time changes every source''s score on them: correct it, or make it NULL'
 );
 
 COMMENT ON VIEW skill._probes IS

@@ -248,3 +248,22 @@ def test_late_forecasts_under_latest_only(office):
     assert found(office) == {"late_forecasts": ("ok", "owl (2.0 days ahead, the others 30.0)")}
     office.policy(forecast="first")
     assert found(office) == {}
+
+
+def test_unscheduled_questions_under_average_only(office):
+    change_owl(office, "closes_at = resolved_at", since="q000002")
+    assert found(office) == {}
+    office.policy(forecast="average")
+    assert found(office) == {"unscheduled_questions": ("ok", "q000000, q000001")}
+
+
+@pytest.mark.parametrize(
+    ("change", "years"),
+    [("forecast_at = '1970-01-01'", 50), ("closes_at = '9999-12-31'", 7980)],
+)
+def test_overlong_questions_where_time_counts(office, change, years):
+    change_owl(office, change, since="q000029")
+    change_owl(office, "opened_at = '-infinity'")
+    assert found(office) == {}
+    office.policy(forecast="lead")
+    assert found(office) == {"overlong_questions": ("warn", f"q000029 ({years} years)")}
