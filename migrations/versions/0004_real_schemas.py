@@ -57,7 +57,7 @@ UNDO_TABLE_CHANGES = [
     "ALTER TABLE skill.policy DROP COLUMN lead_days",
     "COMMENT ON COLUMN skill.policy.forecast IS "
     "'Which forecast of a question counts: latest or first.'",
-    "ALTER TABLE skill._leaderboard DROP COLUMN time_covered, DROP COLUMN averaged",
+    "ALTER TABLE skill._leaderboard DROP COLUMN time_covered, DROP COLUMN scored_by",
     "ALTER TABLE skill.source DROP COLUMN replaces",
     f"DELETE FROM skill._binding WHERE role IN ({NEW_ROLES})",
 ]

@@ -9,6 +9,7 @@ DECLARE
     choices jsonb;
     host regclass;
     binding jsonb;
+    need record;
 BEGIN
     IF unknown IS NOT NULL THEN
         RAISE 'there is no role "%" to bind (there are: %)', unknown, array_to_string(roles, ', ')
@@ -38,6 +39,14 @@ BEGIN
             (SELECT coalesce(' (perhaps ' || b.candidates || ')', '')
             FROM skill.binding AS b WHERE b.role = 'status');
     END IF;
+    FOR need IN
+        SELECT key, value, role FROM skill._policy_needs AS n, unnest(n.roles) AS role
+        WHERE binding ->> role IS NULL
+            AND (SELECT to_jsonb(p) FROM skill.policy AS p) -> key = value
+    LOOP
+        RAISE WARNING 'Warning: the policy''s % = % needs the role %. Nothing can be scored until '
+            'you bind it or change the policy.', need.key, need.value, need.role;
+    END LOOP;
     PERFORM skill._add_forecaster(host)
     WHERE skill._is_table(host) AND binding ->> 'forecaster' = 'forecaster';
     PERFORM skill._write_adapter();

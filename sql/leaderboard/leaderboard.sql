@@ -1,4 +1,10 @@
 CREATE OR REPLACE VIEW skill.leaderboard AS
+WITH last_check AS (
+    SELECT policy FROM skill.check_run
+    ORDER BY id DESC
+    LIMIT 1
+)
+
 SELECT
     l.rank,
     l.forecaster,
@@ -10,14 +16,15 @@ SELECT
     l.std_error,
     l.brier_index,
     l.refreshed_at,
-    -- After a reinstatement the check's interval is of the fresh record, not of this skill.
-    CASE WHEN num_nonnulls(s.fresh_after, s.fresh_after_row) = 0 THEN s.skill_low END AS skill_low,
-    CASE WHEN num_nonnulls(s.fresh_after, s.fresh_after_row) = 0 THEN s.skill_high END
-        AS skill_high,
+    CASE WHEN c.policy IS NOT NULL THEN s.skill_low END AS skill_low,
+    CASE WHEN c.policy IS NOT NULL THEN s.skill_high END AS skill_high,
     s.standing,
     l.time_covered
 FROM skill._leaderboard AS l
 LEFT JOIN skill._standing AS s ON l.forecaster = s.forecaster AND NOT s.is_series
+-- The check's interval is not of this skill after a reinstatement, or under another policy.
+LEFT JOIN last_check AS c
+    ON num_nonnulls(s.fresh_after, s.fresh_after_row) = 0 AND l.scored_by <@ c.policy
 ORDER BY l.rank, l.forecaster COLLATE "C"; -- noqa: RF02
 
 COMMENT ON VIEW skill.leaderboard IS 'Sources by Brier skill, as of the last refresh or check.';
@@ -32,7 +39,8 @@ COMMENT ON COLUMN skill.leaderboard.std_error IS 'Of skill, taking questions as 
 COMMENT ON COLUMN skill.leaderboard.brier_index IS '100 * (1 - sqrt(brier)).';
 COMMENT ON COLUMN skill.leaderboard.refreshed_at IS 'When the columns before this were computed.';
 COMMENT ON COLUMN skill.leaderboard.skill_low IS
-'Lower bound of skill at the last check. NULL once reinstated: see skill.standing.';
+'Lower bound of skill at the last check. NULL if that scored by another policy, or once reinstated:
+see skill.standing.';
 COMMENT ON COLUMN skill.leaderboard.skill_high IS 'Upper bound of skill at the last check.';
 COMMENT ON COLUMN skill.leaderboard.standing IS 'The verdict in skill.standing.';
 COMMENT ON COLUMN skill.leaderboard.time_covered IS

@@ -13,7 +13,11 @@ AS $$
         INSERT INTO skill._leaderboard
         SELECT
             rank, forecaster, n, base_rate, brier, reference_brier, skill, std_error, brier_index,
-            now(), time_covered, (SELECT forecast = 'average' FROM skill.policy)
+            now(), time_covered, (
+                SELECT jsonb_strip_nulls(jsonb_build_object(
+                    'reference', reference, 'forecast', forecast,
+                    'lead_days', CASE forecast WHEN 'lead' THEN lead_days END))
+                FROM skill.policy)
         FROM skill.leaderboard_for()
         RETURNING forecaster
     )

@@ -15,6 +15,11 @@ _REASONS = (
     *("after_close", "no_time", "never_open", "replaced", "resolved_before_lead", "after_lead"),
 )
 _MOST_MISSING = 20
+_SCORED_BY = "SELECT coalesce((SELECT scored_by FROM skill._leaderboard LIMIT 1), '{}')"
+_HOW_SCORED = {
+    "average": " Time not covered scores as the reference.",
+    "lead": " Scored at lead_days = {lead_days}.",
+}
 
 
 def verdict_table(verdicts: Sequence[Row]) -> str:
@@ -56,11 +61,12 @@ def leaderboard_page(database: Database, rows: Sequence[Row] | None = None) -> s
             {**row, "reference": row["reference_brier"], "interval": _span(row)} for row in rows
         ]
         refreshed = f"{rows[0]['refreshed_at']:%Y-%m-%d %H:%M}"
-        averaged = database.value("SELECT bool_or(averaged) FROM skill._leaderboard")
-        silence = " Time not covered scores as the reference." if averaged else ""
+        scored_by = database.value(_SCORED_BY)
+        averaged = scored_by.get("forecast") == "average"
+        how = _HOW_SCORED.get(scored_by.get("forecast", ""), "").format_map(scored_by)
         parts = [
             table(shown, [*_scores(averaged), "reference", "skill", "interval", "standing"]),
-            f"skill = 1 - brier / reference.{silence} Refreshed {refreshed} UTC.",
+            f"skill = 1 - brier / reference.{how} Refreshed {refreshed} UTC.",
         ]
     if missing:
         listed = {row["forecaster"] for row in rows}
@@ -105,7 +111,7 @@ def paragraph(text: str) -> str:
 
 
 def _scores(averaged: bool) -> list[str]:
-    return ["rank", "forecaster", "n", *["time_covered"] * bool(averaged), "base_rate", "brier"]
+    return ["rank", "forecaster", "n", *["time_covered"] * averaged, "base_rate", "brier"]
 
 
 def _transition(verdict: Row) -> str:

@@ -50,7 +50,7 @@ def test_a_preset_is_tried_without_writing_and_a_policy_goes_on_top(office):
 
 
 def test_a_preset_says_what_it_left_out_and_a_policy_is_refused(office):
-    office.run("bind", "forecast_at=")
+    assert "policy" not in office.run("bind", "forecast_at=").stderr
     for command in ("policy use", "check --preset", "replay --preset"):
         said = office.run(*command.split(), "recommended").stderr
         assert 'Left out forecast = "average": bind forecast_at.' in said
@@ -58,6 +58,34 @@ def test_a_preset_says_what_it_left_out_and_a_policy_is_refused(office):
     for forecast in ("average", "lead"):
         with pytest.raises(Exception, match=f'forecast = "{forecast}" needs the role forecast_at'):
             office.policy(forecast=forecast)
+
+
+def test_unbinding_a_role_that_the_policy_needs_says_so(office):
+    office.policy(forecast="average")
+    said = office.run("bind", "forecast_at=").stderr
+    assert 'forecast = "average" needs the role forecast_at' in said
+
+
+@pytest.mark.parametrize(
+    ("change", "kept"),
+    [
+        ({"forecast": "average"}, False),
+        ({"lead_days": 1}, False),
+        ({"reference": "pooled"}, False),
+        ({"seed": 1}, True),
+    ],
+)
+def test_a_skill_is_not_shown_beside_the_interval_of_another_policy(office, change, kept):
+    query = "SELECT skill_low IS NOT NULL FROM skill.leaderboard"
+    office.policy(forecast="lead", lead_days=2)
+    office.check()
+    office.policy(**change)
+    assert office.value(query)
+    assert "Scored at lead_days = 2." in office.run("leaderboard").stdout
+    office.run("refresh")
+    assert office.value(query) == kept
+    office.check()
+    assert office.value(query)
 
 
 def test_time_covered_is_shown_wherever_an_average_is_ranked(office, tmp_path):

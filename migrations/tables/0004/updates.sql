@@ -14,9 +14,9 @@ COMMENT ON COLUMN skill.policy.lead_days IS 'Under lead, how long before the clo
 
 ALTER TABLE skill._leaderboard
 ADD COLUMN time_covered float8 NOT NULL DEFAULT 1,
-ADD COLUMN averaged boolean NOT NULL DEFAULT FALSE;
+ADD COLUMN scored_by jsonb NOT NULL DEFAULT '{}';
 
-COMMENT ON COLUMN skill._leaderboard.averaged IS 'Whether the policy''s forecast was average.';
+COMMENT ON COLUMN skill._leaderboard.scored_by IS 'The keys of the policy that decided its scores.';
 
 ALTER TABLE skill.source ADD COLUMN replaces text UNIQUE REFERENCES skill.source;
 
