@@ -40,9 +40,8 @@ BEGIN
             FROM skill.binding AS b WHERE b.role = 'status');
     END IF;
     FOR need IN
-        SELECT key, value, role FROM skill._policy_needs AS n, unnest(n.roles) AS role
-        WHERE binding ->> role IS NULL
-            AND (SELECT to_jsonb(p) FROM skill.policy AS p) -> key = value
+        SELECT key, value, role FROM skill._policy_needs AS n, unnest(n.unbound) AS role
+        WHERE (SELECT to_jsonb(p) FROM skill.policy AS p) -> key = value
     LOOP
         RAISE WARNING 'Warning: the policy''s % = % needs the role %. Nothing can be scored until '
             'you bind it or change the policy.', need.key, need.value, need.role;

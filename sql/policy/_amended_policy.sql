@@ -47,7 +47,7 @@ BEGIN
             END));
     END LOOP;
 
-    PERFORM skill._require(format('%s = %s', key, value), VARIADIC roles)
+    PERFORM skill._require(format('%s = %s', key, value), VARIADIC unbound)
     FROM skill._policy_needs WHERE to_jsonb(amended) -> key = value;
     RETURN amended;
 END

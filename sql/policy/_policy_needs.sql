@@ -1,7 +1,19 @@
-CREATE OR REPLACE VIEW skill._policy_needs (key, value, roles) AS
-VALUES
-('reference', '"known"'::jsonb, ARRAY['forecast_at', 'resolved_at']),
-('forecast', '"average"', ARRAY['question', 'forecast_at', 'resolved_at']),
-('forecast', '"lead"', ARRAY['question', 'forecast_at', 'resolved_at']);
+CREATE OR REPLACE VIEW skill._policy_needs AS
+WITH needs (key, value, roles) AS (
+    VALUES
+    ('reference', '"known"'::jsonb, ARRAY['forecast_at', 'resolved_at']),
+    ('forecast', '"average"', ARRAY['question', 'forecast_at', 'resolved_at']),
+    ('forecast', '"lead"', ARRAY['question', 'forecast_at', 'resolved_at'])
+)
 
-COMMENT ON VIEW skill._policy_needs IS 'The values of policy keys that need roles to be bound.';
+SELECT
+    needs.key,
+    needs.value,
+    array(
+        SELECT role FROM unnest(needs.roles) AS role
+        WHERE skill._bound(role) IS NULL
+    ) AS unbound
+FROM needs;
+
+COMMENT ON VIEW skill._policy_needs IS
+'The values of policy keys that need roles, and which of those the binding lacks.';

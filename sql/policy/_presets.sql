@@ -9,10 +9,7 @@ SELECT
     presets.preset,
     setting.key,
     setting.value,
-    array(
-        SELECT role FROM unnest(needs.roles) AS role
-        WHERE skill._bound(role) IS NULL
-    ) AS unbound
+    coalesce(needs.unbound, '{}') AS unbound
 FROM presets
 CROSS JOIN LATERAL jsonb_each(presets.keys) AS setting
 LEFT JOIN skill._policy_needs AS needs ON setting.key = needs.key AND setting.value = needs.value;
