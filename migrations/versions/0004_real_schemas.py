@@ -52,7 +52,7 @@ BEGIN
 END $$"""
 
 UNDO_TABLE_CHANGES = [
-    "ALTER TABLE skill._standing DROP COLUMN is_series",
+    "ALTER TABLE skill._standing DROP COLUMN is_series, DROP COLUMN reinstated",
     "ALTER TABLE skill.check_run DROP COLUMN warnings",
     "ALTER TABLE skill.policy DROP COLUMN lead_days",
     "COMMENT ON COLUMN skill.policy.forecast IS "

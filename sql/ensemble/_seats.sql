@@ -7,7 +7,7 @@ WITH versions AS (
         s.merit,
         coalesce(v.newest, s.forecaster) AS forecaster,
         coalesce(v.age, 0) AS age,
-        s.standing <> 'unranked' OR num_nonnulls(s.fresh_after, s.fresh_after_row) > 0 AS judged
+        s.standing <> 'unranked' OR s.reinstated AS judged
     FROM skill._standing AS s
     LEFT JOIN skill._versions AS v ON s.forecaster = v.forecaster
 ),

@@ -44,9 +44,7 @@ AS $$
         FROM skill._known_rates(forecast, lead_days, repeated)
     ) AS r
     -- On the whole key, not on is_series, so that the planner drops the join if nobody reads fresh.
-    LEFT JOIN skill._standing AS s
-        ON s.forecaster = r.forecaster AND s.series = ''
-        AND (s.fresh_after IS NOT NULL OR s.fresh_after_row IS NOT NULL)
+    LEFT JOIN skill._standing AS s ON s.forecaster = r.forecaster AND s.series = '' AND s.reinstated
     -- Asked inside each branch, this would cost every row two more steps of the plan.
     WHERE under_known = (coalesce(reference, (SELECT p.reference FROM skill.policy AS p)) = 'known')
 $$;

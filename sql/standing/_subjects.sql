@@ -56,7 +56,7 @@ SELECT
     s.final_n,
     s.final_loss,
     coalesce(source.kind = 'reference', FALSE) AS is_reference,
-    num_nonnulls(s.fresh_after, s.fresh_after_row) > 0 AS reinstated
+    coalesce(s.reinstated, FALSE) AS reinstated
 FROM subjects
 LEFT JOIN skill._standing AS s
     ON subjects.forecaster = s.forecaster AND subjects.series = s.series
