@@ -88,7 +88,7 @@ def test_a_skill_is_not_shown_beside_the_interval_of_another_policy(office, chan
     assert office.value(query)
 
 
-def test_time_covered_is_shown_wherever_an_average_is_ranked(office, tmp_path):
+def test_time_covered_is_shown_wherever_an_average_is_ranked(office):
     def shows_it(*arguments):
         header, *rows = office.run("leaderboard", *arguments).stdout.splitlines()
         return "time_covered" in header and any("0.200" in row for row in rows)
