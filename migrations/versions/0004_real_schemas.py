@@ -31,14 +31,18 @@ DO $$ DECLARE newer text := (
         WHEN role IN ('opened_at', 'closes_at') THEN FALSE
         ELSE role IN ({NEW_ROLES}) AND bound_to <> by_default
     END);
-    forecast text := (SELECT p.forecast FROM skill.policy AS p);
+    choice text := (
+        SELECT CASE
+            WHEN forecast NOT IN ('latest', 'first') THEN format('forecast = "%s"', forecast)
+            WHEN rules <> 'literal' THEN format('rules = "%s"', rules)
+        END FROM skill.policy);
     successor text := (SELECT min(forecaster) FROM skill.source WHERE replaces IS NOT NULL);
 BEGIN
     IF newer IS NOT NULL THEN
         RAISE 'revision 0003 cannot read the binding %', newer
         USING ERRCODE = 'FS001', HINT = 'Bind those as they are by default, or downgrade to base.';
-    ELSIF forecast NOT IN ('latest', 'first') THEN
-        RAISE 'revision 0003 cannot score by the policy forecast = "%"', forecast
+    ELSIF choice IS NOT NULL THEN
+        RAISE 'revision 0003 cannot score by the policy %', choice
         USING ERRCODE = 'FS003', HINT = 'Run: forecast-skill policy use classic';
     ELSIF successor IS NOT NULL THEN
         RAISE 'revision 0003 cannot keep that "%" replaces another source', successor
@@ -53,8 +57,9 @@ END $$"""
 
 UNDO_TABLE_CHANGES = [
     "ALTER TABLE skill._standing DROP COLUMN is_series, DROP COLUMN reinstated",
+    "ALTER TABLE skill._standing DROP COLUMN tolerance",
     "ALTER TABLE skill.check_run DROP COLUMN warnings",
-    "ALTER TABLE skill.policy DROP COLUMN lead_days",
+    "ALTER TABLE skill.policy DROP COLUMN lead_days, DROP COLUMN rules",
     "COMMENT ON COLUMN skill.policy.forecast IS "
     "'Which forecast of a question counts: latest or first.'",
     "ALTER TABLE skill._leaderboard DROP COLUMN time_covered, DROP COLUMN scored_by",
@@ -65,7 +70,7 @@ UNDO_TABLE_CHANGES = [
 
 def upgrade() -> None:
     with swap(down_revision, revision):
-        scripts.create_tables(revision, ["standing", "updates"])
+        scripts.create_tables(revision, ["standing", "updates", "steady"])
     scripts.execute(TAKE_THE_TABLES_FROM_CRON)
 
 

@@ -5,9 +5,7 @@ WITH open_rows AS (
         v.weight,
         v.age,
         coalesce(v.member, f.forecaster) AS member,
-        skill._bad_value(f.probability, has_outcome => TRUE) IS NULL
-        AND (f.forecast_at < least(f.resolved_at, f.closes_at)) IS NOT FALSE
-        AND NOT skill._is_future(f.forecast_at) AS valid
+        skill._is_usable(f.probability, f.forecast_at, f.resolved_at, f.closes_at) AS valid
     FROM skill._open_rows AS f
     LEFT JOIN skill._voices AS v ON f.forecaster = v.forecaster AND NOT v.is_series
     WHERE f.question_id IS NOT NULL AND NOT f.is_answered

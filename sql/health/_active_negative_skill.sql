@@ -23,7 +23,9 @@ SELECT
             concat_ws(' ', nullif(skills.series, ''), round(skills.skill::numeric, 3)),
             ', ' ORDER BY skills.skill
         )
-    ) AS finding
+    ) AS finding,
+    bool_and((s.standing IN ('probation', 'promoted') AND skills.skill >= -s.tolerance) IS TRUE)
+        AS is_mild
 FROM skills
 LEFT JOIN skill.source ON skills.forecaster = source.forecaster
 LEFT JOIN skill._standing AS s ON skills.forecaster = s.forecaster AND skills.series = s.series
@@ -34,4 +36,5 @@ WHERE skills.skill < 0
 GROUP BY skills.forecaster;
 
 COMMENT ON VIEW skill._active_negative_skill IS
-'Sources in use whose skill is negative now, on enough questions since any reinstatement.';
+'Sources in use whose skill is negative now, on enough questions since any reinstatement. That is
+mild for a member inside the band of the steady rules.';

@@ -1,4 +1,5 @@
 -- Each probe is the view of its name with a leading underscore, whose amounts add up to its value.
+-- It only warns, whatever its severity, if the view marks every finding as is_mild.
 CREATE OR REPLACE VIEW skill._probes (
     position, probe, target, severity, reads_host, needs, shown_by, advice
 ) AS
@@ -69,6 +70,14 @@ VALUES
 (
     21, 'overlong_questions', 0, 'warn', TRUE, '{}', '{check,leaderboard}',
     'a wrong time changes every source''s score on them: correct it, or make it NULL'
+),
+(
+    22, 'stuck_sources', 0, 'warn', TRUE, '{forecast_at}', '{check}',
+    'they repeat a value that they seldom gave before: repair them, or retire them'
+),
+(
+    23, 'inverted_sources', 0, 'warn', TRUE, '{question,forecast_at}', '{check}',
+    'they have begun to say the opposite of the others: repair them, or retire them'
 );
 
 COMMENT ON VIEW skill._probes IS

@@ -10,6 +10,7 @@ DECLARE
     broken boolean := skill._binding_problem() IS NOT NULL;
     spec skill._probes;
     findings text[];
+    mild boolean;
     unbound text;
 BEGIN
     FOR spec IN
@@ -21,13 +22,15 @@ BEGIN
         target := spec.target;
         IF broken AND spec.reads_host THEN
             value := NULL;
+            mild := FALSE;
             detail := 'cannot be measured while the binding is broken';
         ELSE
             EXECUTE format(
                 'SELECT CASE WHEN count(*) = 0 THEN 0 ELSE sum(amount) END, '
-                'array_agg(finding ORDER BY amount DESC, finding COLLATE "C") FROM skill.%I',
+                'array_agg(finding ORDER BY amount DESC, finding COLLATE "C"), '
+                'bool_and(to_jsonb(found) @> ''{"is_mild": true}'') FROM skill.%I AS found',
                 '_' || probe)
-            INTO value, findings;
+            INTO value, findings, mild;
             unbound := (
                 SELECT string_agg(role, ' and ') FROM unnest(spec.needs) AS role
                 WHERE skill._bound(role) IS NULL);
@@ -42,7 +45,7 @@ BEGIN
         EXCEPTION WHEN character_not_in_repertoire THEN
             detail := encode(convert_to(detail, 'SQL_ASCII'), 'escape');
         END;
-        status := CASE WHEN value <= target THEN 'ok' ELSE spec.severity END;
+        status := CASE WHEN value <= target THEN 'ok' WHEN mild THEN 'warn' ELSE spec.severity END;
         RETURN NEXT;
     END LOOP;
 END

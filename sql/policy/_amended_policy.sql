@@ -27,6 +27,7 @@ BEGIN
                 '$ like_regex "^(latest|first|average|lead)$"'),
             ('lead_days', 'a whole number from 1 to 36500',
                 '$ >= 1 && $ <= 36500 && $.floor() == $'),
+            ('rules', '"literal" or "steady"', '$ like_regex "^(literal|steady)$"'),
             ('final', '"with_evidence", "always" or "never"',
                 '$ like_regex "^(with_evidence|always|never)$"'),
             ('series_error', '"mape", "mae" or "smape"', '$ like_regex "^(mape|mae|smape)$"')

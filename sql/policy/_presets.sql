@@ -1,8 +1,8 @@
 CREATE OR REPLACE VIEW skill._presets AS
 WITH presets (preset, keys) AS (
     VALUES
-    ('classic', '{"forecast": "latest"}'::jsonb),
-    ('recommended', '{"forecast": "average"}')
+    ('classic', '{"forecast": "latest", "rules": "literal"}'::jsonb),
+    ('recommended', '{"forecast": "average", "rules": "steady"}')
 )
 
 SELECT

@@ -26,7 +26,9 @@ BEGIN
             || timestamptz_send(coalesce(forecast_at, '-infinity'))
             || timestamptz_send(coalesce(resolved_at, '-infinity'))
             || CASE forecast
-                WHEN 'average' THEN boolsend(outcome) || boolsend(fresh) || float8send(gap)
+                WHEN 'average' THEN
+                    boolsend(outcome) || boolsend(fresh) || float8send(gap)
+                    || float8send(probability)
                 ELSE boolsend(outcome) || boolsend(fresh)
             END AS packed
         FROM

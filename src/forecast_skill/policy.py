@@ -26,6 +26,7 @@ class Policy:
     seed: int
     series_error: Literal["mape", "mae", "smape"]
     lead_days: int = 7
+    rules: Literal["literal", "steady"] = "literal"
 
     @classmethod
     def load(cls, database: Database, changes: Mapping[str, Any] | None = None) -> Self:

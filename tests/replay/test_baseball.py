@@ -15,6 +15,15 @@ def test_only_k29_goes_final_and_the_weighted_members_beat_everyone(db):
     assert brier["members_weighted"] < brier["members_equally"] < brier["everyone_equally"]
 
 
+def test_the_steady_rules_retire_no_good_source_and_k29_for_good(db):
+    db.load("mlb.csv.gz")
+    changes = run_replay(Past.read(Database(db.connection), {"rules": "steady"})).overturned
+
+    retired = {change.forecaster for change in changes if change.standing == "retired"}
+    assert not retired & {"vegas", "vegas_open", "fivethirtyeight", "fivethirtyeight_old"}
+    assert "k29" in {change.forecaster for change in changes if change.final}
+
+
 def test_if_every_retirement_were_final_vegas_would_be_lost_in_2011(db, tmp_path):
     db.load("mlb.csv.gz")
     (tmp_path / "always.toml").write_text('final = "always"')

@@ -47,8 +47,12 @@ def cut_at(db, end, rows, series):
     gold.write(db.connection, known)
 
 
-@pytest.mark.parametrize("reference", ["own", "pooled", "known"])
-def test_replay_equals_a_real_check_night_by_night(db, reference):
+@pytest.mark.parametrize(
+    ("reference", "rules"),
+    [("own", "literal"), ("pooled", "literal"), ("known", "literal"), ("own", "steady")],
+)
+def test_replay_equals_a_real_check_night_by_night(db, reference, rules):
+    db.policy(rules=rules)
     db.policy(min_questions=5, window_size=12, retire_after=30, confidence=0.8, reference=reference)
     rows, series = short_history()
     keys = ("forecaster", "series", "standing", "final", "reason", "n", "skill", "evidence")
@@ -73,7 +77,8 @@ def test_replay_equals_a_real_check_night_by_night(db, reference):
         ]
 
     replayed = [[change[key] for key in ("night", *keys)] for change in db.json("replay")]
-    assert {row[3] for row in checked} == {"probation", "promoted", "shadow", "retired"}
+    assert {row[3] for row in checked} >= {"probation", "shadow", "retired"}
+    assert any(row[3] == "promoted" for row in checked) == (rules == "literal")
     assert {(bool(row[2]), row[4]) for row in checked} >= {(False, True), (True, True)}
     assert sorted(replayed, key=str) == [pytest.approx(row) for row in sorted(checked, key=str)]
     weighted = db.json("replay", "--ensembles")[2]

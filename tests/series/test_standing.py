@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
+from forecast_skill.demo import gold
 from forecast_skill.judging.blocks import t_bound
 from tests.studies import series_rules
 from tests.support.office import day
@@ -111,10 +112,36 @@ def test_health_doubts_a_final_retirement_after_actuals_are_corrected(db):
     assert "a on gold" in db.run("health", expect=1).stdout
 
 
-def test_a_model_as_good_as_the_random_walk_is_seldom_caught():
-    tripped, final = series_rules.simulate(runs=20, days=200)
-    assert 0 < tripped <= 0.05
-    assert final <= 0.05
+@pytest.mark.parametrize("rules", ["literal", "steady"])
+def test_a_model_as_good_as_the_random_walk_is_seldom_caught(rules):
+    shares = series_rules.simulate(rules, runs=20, days=200)
+    assert 0 < shares["window"] <= 0.05
+    assert shares["final"] <= 0.05
+
+
+def test_under_the_steady_rules_the_demos_prophet_is_out(db):
+    db.policy(rules="steady")
+    gold.write(db.connection, gold.forecasts(weeks=120))
+    verdicts = check(db)
+    assert (verdicts["prophet"].standing, verdicts["prophet"].final) == ("retired", True)
+    assert "worse than the random walk" in verdicts["prophet"].reason
+    assert weights(db)["prophet"] == 0 < weights(db)["arima"]
+
+
+def test_the_steady_rules_count_blocks_and_see_a_window(db):
+    db.policy(rules="steady", final="never")
+    predict(db, "few", 1, 99, horizons=(1, 5))
+    predict(db, "enough", 1, 100, horizons=(1, 5))
+    predict(db, "turned", lambda k: 1 if k < 400 else 3.1, 450)
+    errors = np.random.default_rng(0).uniform(1, 4, 8)
+    predict(db, "blocky", lambda k: errors[k // 5], 40, horizons=(1, 5))
+    verdicts = check(db)
+    assert "20 blocks of origins, and it has 19" in verdicts["few"].reason
+    assert verdicts["enough"].standing == "promoted"
+    assert verdicts["turned"].standing == "shadow"
+    assert "-0.033 against the random walk over the last 50" in verdicts["turned"].reason
+    expected = stats.ttest_1samp(1 - errors / 3, 0).confidence_interval()
+    assert verdicts["blocky"].skill_low == approx(expected.low, abs=1e-5)
 
 
 def test_the_window_ignores_a_stray_horizon_and_one_that_was_dropped(db):

@@ -1,4 +1,4 @@
-"""The table of docs/retirement.md, case by case, with no database."""
+"""The literal table of docs/retirement.md, case by case, with no database."""
 
 from dataclasses import replace
 
@@ -31,7 +31,7 @@ CASES = [
     (figures(24, SURELY_GOOD), NEW, "unranked", False, "24 of the 25"),
     (figures(24, SURELY_BAD, SURELY_BAD), NEW, "unranked", False, "24 of the 25"),
     (figures(200, Estimate()), NEW, "unranked", False, "the reference is perfect"),
-    (figures(25, SURELY_GOOD), NEW, "promoted", False, "+0.100 to +0.300 is above zero"),
+    (figures(25, SURELY_GOOD), NEW, "promoted", False, "95% interval is above zero"),
     (figures(25, SURELY_GOOD, promotion_waits="too few"), NEW, "probation", False, "too few"),
     (figures(25, JUST_NOT_SURELY_GOOD), NEW, "probation", False, "includes zero"),
     (figures(500, GOOD, BAD), NEW, "probation", False, "skill +0.050 over 500"),
@@ -41,8 +41,8 @@ CASES = [
     (figures(99, Estimate(-0.0002, -1, 1)), NEW, "shadow", False, "skill -0.0002 over"),
     (figures(100, BAD, SURELY_GOOD), NEW, "retired", False, "record rule"),
     (figures(500, SURELY_GOOD, SURELY_BAD), NEW, "retired", True, "window rule: skill -0.200"),
-    (figures(100, BAD, SURELY_BAD), NEW, "retired", True, "and its overall skill reaches zero"),
-    (figures(500, GOOD, BAD), FIRED, "retired", True, "still worse than the reference"),
+    (figures(100, BAD, SURELY_BAD), NEW, "retired", True, "and its record too"),
+    (figures(500, GOOD, BAD), FIRED, "retired", True, "those match the reference"),
     (figures(500, GOOD, GOOD, behind_known=True), FIRED, "retired", True, "the known base rate"),
     (figures(500, GOOD, GOOD, behind_known=True), NEW, "probation", False, "includes zero"),
     (figures(500, GOOD, BAD, behind_known=False), FIRED, "probation", False, "includes zero"),
@@ -56,6 +56,7 @@ def test_the_first_rule_that_matches_wins(now, before, standing, window_fired, w
     verdict = decide(now, before, DEFAULT_POLICY)
     assert replace(verdict, reason="") == Verdict(standing, "", False, window_fired)
     assert words in verdict.reason
+    assert len(verdict.reason.split()) <= 24
     assert verdict.is_member == (standing in ("probation", "promoted"))
 
 

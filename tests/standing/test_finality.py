@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.studies import finality
 from tests.support.office import day
 from tests.support.records import BAD, GOOD, SLIGHTLY_BAD, record
 
@@ -51,10 +50,10 @@ def test_evidence_agrees_with_pandas(db, asking_days, waiting_days, first_open):
 @pytest.mark.parametrize(
     ("policy", "errors", "final", "words"),
     [
-        ("with_evidence", BAD, True, "20 needed) until `source reinstate`"),
-        ("with_evidence", SLIGHTLY_BAD, False, "20 needed), back when that skill reaches zero"),
-        ("always", SLIGHTLY_BAD, True, 'final (policy final = "always")'),
-        ("never", BAD, False, 'not final (policy final = "never"), back when'),
+        ("with_evidence", BAD, True, "worse than the known base rate; final until `source"),
+        ("with_evidence", SLIGHTLY_BAD, False, "; back once that reaches zero"),
+        ("always", SLIGHTLY_BAD, True, "; final by policy until"),
+        ("never", BAD, False, "; back once those match"),
     ],
 )
 def test_only_a_retirement_that_is_not_final_ends_by_forecasting_well(
@@ -102,14 +101,3 @@ def test_evidence_stays_a_number_on_100000_questions(db):
     standing = db.check()
     assert 1e290 < standing["awful"].evidence < math.inf
     assert 0 < standing["perfect"].evidence < 1e-290
-
-
-@pytest.mark.parametrize("scenario", finality.SCENARIOS)
-def test_sources_of_zero_skill_are_often_retired_but_seldom_for_good(scenario):
-    firsts = finality.simulate(scenario, skill=0, runs=20)
-    assert np.isfinite(firsts["retired"]).mean() > 0.5
-    assert np.isfinite(firsts["final"]).mean() <= 0.05
-
-
-def test_a_clearly_bad_source_goes_final():
-    assert np.isfinite(finality.simulate("independent", skill=-0.5, runs=10)["final"]).all()

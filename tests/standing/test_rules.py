@@ -13,7 +13,7 @@ from tests.support.records import BAD, GOOD, SLIGHTLY_BAD, SLIGHTLY_GOOD, record
         (SLIGHTLY_GOOD, 100, "probation", "includes zero"),
         ([0.5], 200, "probation", "skill 0.000"),
         (BAD, 49, "shadow", "retired if still negative at 100"),
-        (BAD, 50, "retired", "window rule: skill -0.960 over the last 50"),
+        (BAD, 50, "retired", "window rule: evidence"),
         (SLIGHTLY_BAD, 99, "shadow", "over 99 questions"),
         (SLIGHTLY_BAD, 100, "retired", "record rule: skill -0.086 over 100 questions"),
     ],

@@ -3,6 +3,8 @@
 python -m tests.studies.series_rules
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from forecast_skill.judging.clock import DAY
@@ -10,13 +12,13 @@ from forecast_skill.judging.series import ROW, Series
 from forecast_skill.replay.nights import judge_nightly, schedule
 from tests.support.policy import DEFAULT_POLICY
 
-HORIZONS, DRIFT = 30, 0.1
+DRIFT = 0.1
 
 
-def equal_model(days, generator):
+def equal_model(days, horizons, generator):
     """Prices drift. The model doubles the drift, and overshoots as far as the walk falls short."""
-    prices = 10_000 + generator.normal(DRIFT, 1, days + HORIZONS).cumsum()
-    origin, horizon = (grid.ravel() for grid in np.mgrid[:days, 1 : HORIZONS + 1])
+    prices = 10_000 + generator.normal(DRIFT, 1, days + horizons).cumsum()
+    origin, horizon = (grid.ravel() for grid in np.mgrid[:days, 1 : horizons + 1])
     last, actual = prices[origin], prices[origin + horizon]
     predicted = last + 2 * DRIFT * horizon
 
@@ -29,20 +31,27 @@ def equal_model(days, generator):
     return Series(rows)
 
 
-def simulate(runs, days):
-    """The share of full windows that trip the rule, and the share of runs that go final."""
-    generator = np.random.default_rng(0)
-    trips, finals = [], []
+def simulate(rules, runs, days, horizons=30):
+    """Of the checks with a full window, the share that trip it; and how the runs went."""
+    generator, policy = np.random.default_rng(0), replace(DEFAULT_POLICY, rules=rules)
+    seen = {name: [] for name in ("window", "promoted", "retired", "final")}
     for _ in range(runs):
-        histories = {("model", "price"): equal_model(days, generator)}
-        for night in judge_nightly(histories, schedule(histories), DEFAULT_POLICY):
+        histories = {("model", "price"): equal_model(days, horizons, generator)}
+        standings = set()
+        for night in judge_nightly(histories, schedule(histories), policy):
             (now,) = night.standings.values()
+            standings.add(now.verdict.standing)
             if now.figures.window.skill is not None:
-                trips.append(now.figures.window.surely_negative)
-        finals.append(now.verdict.final)
-    return np.mean(trips), np.mean(finals)
+                literal = now.figures.window.surely_negative
+                seen["window"].append(literal if rules == "literal" else now.verdict.window_fired)
+        for standing in ("promoted", "retired"):
+            seen[standing].append(standing in standings)
+        seen["final"].append(now.verdict.final)
+    return {name: np.mean(values) for name, values in seen.items()}
 
 
 if __name__ == "__main__":
-    tripped, final = simulate(runs=200, days=730)
-    print(f"window rule: {tripped:.1%} of checks; final: {final:.1%} of runs")
+    for rules, horizons in [("steady", 30), ("steady", 1), ("literal", 30), ("literal", 1)]:
+        shares = simulate(rules, runs=400, days=730, horizons=horizons)
+        figures = ", ".join(f"{name} {share:.2%}" for name, share in shares.items())
+        print(f"{rules}, horizons to {horizons}: {figures}", flush=True)

@@ -12,7 +12,7 @@ from forecast_skill.database import Database, as_json
 from forecast_skill.judging.backlog import Backlog
 from forecast_skill.judging.clock import as_time
 from forecast_skill.judging.decision import Verdict, decide
-from forecast_skill.judging.figures import Figures
+from forecast_skill.judging.figures import Breakdown, Figures, Inverted, Stuck
 from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.records import Record, question_records, series_records
 from forecast_skill.judging.series import Series
@@ -84,6 +84,7 @@ class _Kept:
 
     merit: float
     window_fired: bool
+    tolerance: float
     #: The record as it was when a retirement became final, and whether that has been undermined.
     final_n: int | None = None
     final_loss: float | None = None
@@ -134,6 +135,8 @@ def _fetch(database: Database, policy: Policy) -> Backlog[_Judged]:
     if policy.reference == "pooled":
         pooled_rate = database.value(_POOLED_RATE, [policy.forecast, policy.lead_days])
 
+    breakdowns = read_breakdowns(database) if policy.rules == "steady" else {}
+
     backlog: Backlog[_Judged] = Backlog()
 
     def add(subject: Subject, record: Record | None) -> None:
@@ -142,8 +145,13 @@ def _fetch(database: Database, policy: Policy) -> Backlog[_Judged]:
 
     with question_records(database, policy) as records:
         for subject, questions in records:
-            first_open = as_time(states[subject].first_open)
-            add(subject, replace(questions.fresh(), first_open=first_open, pooled_rate=pooled_rate))
+            record = replace(
+                questions.fresh(),
+                first_open=as_time(states[subject].first_open),
+                pooled_rate=pooled_rate,
+                breakdown=breakdowns.get(subject.forecaster),
+            )
+            add(subject, record)
     with series_records(database, policy) as records_of_series:
         for subject, series in records_of_series:
             add(subject, series.fresh())
@@ -152,13 +160,23 @@ def _fetch(database: Database, policy: Policy) -> Backlog[_Judged]:
     return backlog
 
 
+def read_breakdowns(database: Database) -> dict[str, Breakdown]:
+    read = database.connection.execute
+    inverted = read("SELECT forecaster, correlation FROM skill._inversions()")
+    stuck = read("SELECT forecaster, probability, questions FROM skill._stuck_runs()")
+    return {
+        **{name: Inverted(correlation) for name, correlation in inverted},
+        **{name: Stuck(*run) for name, *run in stuck},
+    }
+
+
 def _judge(subject: Subject, state: _State, record: Record | None, policy: Policy) -> _Judged:
     before = Verdict(state.standing, state.reason, state.final, state.window_fired)
     figures = Figures() if record is None else record.figures(policy)
     unit = Series.unit if subject.is_series else Questions.unit
     verdict = decide(figures, before, policy, is_reference=state.is_reference, unit=unit)
 
-    kept = _Kept(figures.merit, verdict.window_fired)
+    kept = _Kept(figures.merit, verdict.window_fired, verdict.tolerance)
     if verdict.final and not before.final:
         kept = replace(kept, final_n=figures.n, final_loss=figures.loss)
     elif verdict.final:

@@ -11,6 +11,8 @@ from forecast_skill.judging.clock import DAY, Times
 from forecast_skill.judging.figures import Floats
 
 _STAKES = np.array([[0.05], [0.1], [0.2], [0.4], [0.8]])
+_BOLD_STAKES = 10 * _STAKES
+_MOST_AT_RISK = 0.9
 # In logarithms nothing overflows; this keeps the result within 1e-300 to 1e300.
 _LARGEST_LOG = 690.0
 
@@ -19,6 +21,22 @@ def e_value(excess: Floats) -> float:
     """From how much more than its reference the source lost in each round, within -1 to 1."""
     logs = np.log1p(_STAKES * excess).sum(axis=1)
     return float(np.exp(logs.clip(-_LARGEST_LOG, _LARGEST_LOG)).mean())
+
+
+def steady_e_value(excess: Floats, most_gain: Floats | None = None) -> float:
+    """A share of the wealth starts betting in each round, so a good past hides no bad present.
+
+    most_gain is the most that the source could have gained in each round, whatever happened. Where
+    that is small, the stakes can be bolder.
+    """
+    stakes = _STAKES
+    if most_gain is not None:
+        at_risk = np.maximum.accumulate(most_gain.clip(min=1e-9))
+        stakes = np.minimum(_BOLD_STAKES, _MOST_AT_RISK / at_risk)
+    unspent = np.arange(1, len(excess) + 2) ** -0.5
+    since_each_round = np.log1p(stakes * excess)[:, ::-1].cumsum(axis=1)[:, ::-1]
+    growth = np.exp(since_each_round.clip(-_LARGEST_LOG, _LARGEST_LOG)).mean(axis=0)
+    return float(growth @ -np.diff(unspent) + unspent[-1])
 
 
 def daily_means(values: Floats, times: Times) -> Floats:

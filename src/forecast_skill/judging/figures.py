@@ -18,6 +18,9 @@ class Estimate:
     skill: float | None = None
     low: float | None = None
     high: float | None = None
+    #: Under the steady rules: the standard error, and how many days or blocks it rests on.
+    error: float = 0.0
+    groups: int = 0
 
     @property
     def negative(self) -> bool:
@@ -33,6 +36,20 @@ class Estimate:
 
 
 @dataclass(frozen=True)
+class Stuck:
+    probability: float
+    questions: int
+
+
+@dataclass(frozen=True)
+class Inverted:
+    correlation: float
+
+
+Breakdown = Stuck | Inverted
+
+
+@dataclass(frozen=True)
 class Figures:
     n: int = 0
     #: Summed over the record. It changes if any of those rows is corrected.
@@ -45,6 +62,9 @@ class Figures:
     evidence: float | None = None
     #: Why the record's interval cannot promote yet, however it looks.
     promotion_waits: str | None = None
+    #: Under the steady rules: a full window's skill against the `known` rate or the random walk.
+    lately: Estimate = Estimate()
+    breakdown: Breakdown | None = None
 
     @property
     def merit(self) -> float:

@@ -6,10 +6,11 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from forecast_skill.judging.blocks import Grouping, by_day, steady_estimate, trailing
 from forecast_skill.judging.bootstrap import bootstrap, closed_form
 from forecast_skill.judging.clock import DAY, NEVER, Times, is_dated
-from forecast_skill.judging.evidence import daily_means, e_value
-from forecast_skill.judging.figures import Estimate, Figures, Floats
+from forecast_skill.judging.evidence import daily_means, e_value, steady_e_value
+from forecast_skill.judging.figures import Breakdown, Estimate, Figures, Floats
 from forecast_skill.judging.twins import base_rate, brier_loss, known_rates, ranked_loss
 from forecast_skill.policy import Policy
 
@@ -24,7 +25,7 @@ ROW = np.dtype(
     ]
 )
 #: The same under forecast = "average".
-ROW_WITH_GAP = np.dtype([*ROW.descr, ("gap", ">f8")])
+ROW_WITH_GAP = np.dtype([*ROW.descr, ("gap", ">f8"), ("probability", ">f8")])
 
 _EACH_OUTCOME_FOR_CLOSED_FORM = 200
 
@@ -48,6 +49,10 @@ class Questions:
     pooled_rate: float | None = None
     #: Under `average`, the share of each question's life that is not covered, nor in its loss.
     gap: Floats | None = None
+    #: Under `average`, the mean forecast on each. Otherwise the loss tells what the forecast was.
+    probability: Floats | None = None
+    #: What its latest forecasts show, open ones too.
+    breakdown: Breakdown | None = None
 
     @classmethod
     def from_rows(cls, rows: NDArray[Any], policy: Policy, *, ordered: bool = True) -> Self:
@@ -56,10 +61,10 @@ class Questions:
         resolved_at = rows["resolved_at"].astype(np.int64)
         known_loss = brier_loss(known_rates(outcome, forecast_at, resolved_at), outcome)
         loss = rows["loss"].astype(np.float64)
-        gap = rows["gap"].astype(np.float64) if rows.dtype == ROW_WITH_GAP else None
-        record = cls(
-            loss, outcome, forecast_at, resolved_at, known_loss, rows["fresh"], ordered, gap=gap
-        )
+        record = cls(loss, outcome, forecast_at, resolved_at, known_loss, rows["fresh"], ordered)
+        if rows.dtype == ROW_WITH_GAP:
+            gap, probability = (rows[name].astype(np.float64) for name in ("gap", "probability"))
+            record = replace(record, gap=gap, probability=probability)
         return record[is_dated(forecast_at)] if policy.reference == "known" else record
 
     def __len__(self) -> int:
@@ -75,6 +80,7 @@ class Questions:
             known_loss=self.known_loss[which],
             is_fresh=self.is_fresh[which],
             gap=None if self.gap is None else self.gap[which],
+            probability=None if self.probability is None else self.probability[which],
         )
 
     def fresh(self) -> Self:
@@ -95,13 +101,34 @@ class Questions:
             record=self._estimate(policy),
             window=window._estimate(policy) if full else Estimate(),
             behind_known=window._is_behind_known() if has_known else None,
-            evidence=self._evidence(),
+            evidence=self._evidence(policy),
+            lately=window._against_known() if full and policy.rules == "steady" else Estimate(),
+            breakdown=self.breakdown,
         )
+
+    def _excess(self) -> Floats:
+        """Each question's loss, less the `known` reference's."""
+        return ranked_loss(self.loss, self.gap, self.known_loss) - self.known_loss
+
+    def _most_gain(self) -> Floats:
+        """What it gained on the `known` reference, or would have under the other outcome."""
+        if self.gap is None or self.probability is None:
+            nearer = np.sqrt(self.known_loss) - np.sqrt(self.loss)
+        else:
+            miss = abs(self.probability - self.outcome)
+            nearer = (1 - self.gap) * (np.sqrt(self.known_loss) - miss)
+        return np.asarray(-self._excess() - 2 * nearer.clip(max=0))
 
     def _is_behind_known(self) -> bool:
         return bool(ranked_loss(self.loss, self.gap, self.known_loss).sum() > self.known_loss.sum())
 
-    def _evidence(self) -> float | None:
+    def _against_known(self) -> Estimate:
+        return trailing(self.known_loss + self._excess(), self.known_loss, self._days())
+
+    def _days(self) -> list[Grouping]:
+        return [by_day(self.forecast_at), by_day(self.resolved_at)]
+
+    def _evidence(self, policy: Policy) -> float | None:
         """The smaller of two e-values, since either order of days can mislead.
 
         Questions asked together can resolve over weeks and still share one cause. And while a day's
@@ -111,12 +138,15 @@ class Questions:
         if not dated.any():
             return None
         known = self if dated.all() else self[dated]
-        excess = ranked_loss(known.loss, known.gap, known.known_loss) - known.known_loss
         settled = known.forecast_at < self.first_open // DAY * DAY
-        return min(
-            e_value(daily_means(excess, known.resolved_at)),
-            e_value(daily_means(excess[settled], known.forecast_at[settled])),
-        )
+
+        def daily(values: Floats) -> list[Floats]:
+            by_forecast = daily_means(values[settled], known.forecast_at[settled])
+            return [daily_means(values, known.resolved_at), by_forecast]
+
+        if policy.rules == "steady":
+            return min(map(steady_e_value, daily(known._excess()), daily(known._most_gain())))
+        return min(map(e_value, daily(known._excess())))
 
     def _estimate(self, policy: Policy) -> Estimate:
         if policy.reference == "known":
@@ -125,6 +155,8 @@ class Questions:
             rate = base_rate(self.outcome) if self.pooled_rate is None else self.pooled_rate
             reference = brier_loss(rate, self.outcome)
         loss = ranked_loss(self.loss, self.gap, reference)
+        if policy.rules == "steady":
+            return steady_estimate(loss, reference, self._days(), policy.confidence)
         yes = int(np.count_nonzero(self.outcome))
         long_enough = min(yes, len(self) - yes) >= _EACH_OUTCOME_FOR_CLOSED_FORM
         shortcut = closed_form(loss, reference, policy) if long_enough else None

@@ -3,17 +3,17 @@
 Forecasts whose spans overlap share their errors, so each figure thins them out or blocks them.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from forecast_skill.judging.blocks import block_estimate
+from forecast_skill.judging.blocks import block_estimate, steady_estimate, trailing
 from forecast_skill.judging.bootstrap import bootstrap
 from forecast_skill.judging.clock import Times
-from forecast_skill.judging.evidence import e_value
-from forecast_skill.judging.figures import Estimate, Figures, Floats
+from forecast_skill.judging.evidence import e_value, steady_e_value
+from forecast_skill.judging.figures import Figures, Floats
 from forecast_skill.policy import Policy
 
 #: One forecast as skill._series_records packs it.
@@ -72,17 +72,27 @@ class Series:
             return np.asarray(np.add.reduceat(rows[column], firsts), dtype=np.float64)
 
         blocks = _block_starts(made, int((resolved - made).max()))
-        waits = f"promotion needs {_BLOCKS_FOR_PROMOTION} blocks as long as the longest horizon"
+        error, naive = by_origin("error"), by_origin("naive_error")
         excess, departure = by_origin("excess"), by_origin("departure")
         shares = np.divide(excess, departure, out=np.zeros(len(made)), where=departure > 0)
-        return Figures(
-            n=len(made),
-            loss=float(rows["error"].sum()),
-            record=block_estimate(
-                by_origin("error"), by_origin("naive_error"), blocks, policy.confidence
-            ),
-            window=self._window(policy),
-            evidence=e_value(shares[_non_overlapping(made, resolved)].clip(-1, 1)),
+        rounds = shares[_non_overlapping(made, resolved)].clip(-1, 1)
+        window = self._window(policy)
+        figures = Figures(n=len(made), loss=float(rows["error"].sum()))
+        if policy.rules == "steady":
+            by_block = np.repeat(np.arange(len(blocks)), np.diff(blocks, append=len(made)))
+            return replace(
+                figures,
+                record=steady_estimate(error, naive, [by_block], policy.confidence),
+                window=steady_estimate(*window, [], policy.confidence),
+                evidence=steady_e_value(rounds),
+                lately=trailing(*window, []),
+            )
+        waits = f"promotion needs {_BLOCKS_FOR_PROMOTION} blocks as long as the longest horizon"
+        return replace(
+            figures,
+            record=block_estimate(error, naive, blocks, policy.confidence),
+            window=bootstrap(*window, policy),
+            evidence=e_value(rounds),
             promotion_waits=(
                 f"{waits}, and has {len(blocks)}" if len(blocks) < _BLOCKS_FOR_PROMOTION else None
             ),
@@ -93,8 +103,11 @@ class Series:
         waiting = np.isin(origins, origins[~self.rows["resolved"]])
         return np.asarray(self.rows[self.rows["faultless"] & ~waiting])
 
-    def _window(self, policy: Policy) -> Estimate:
-        """At the shortest horizon that is still forecast and fills one, so no stray row ends it."""
+    def _window(self, policy: Policy) -> tuple[Floats, Floats]:
+        """Its errors and the random walk's, or none of either.
+
+        At the shortest horizon that is still forecast and fills one, so no stray row ends it.
+        """
         scored = self.rows[self.rows["resolved"] & self.rows["faultless"]]
         lately = scored["forecast_at"] >= np.unique(scored["forecast_at"])[-policy.window_size :][0]
         for horizon in np.unique(scored["horizon"][lately]):
@@ -102,9 +115,8 @@ class Series:
             apart = _non_overlapping(rows["forecast_at"], rows["target_at"])
             last = rows[apart[-policy.window_size :]]
             if len(last) == policy.window_size:
-                error, naive = (last[column].astype(float) for column in ("error", "naive_error"))
-                return bootstrap(error, naive, policy)
-        return Estimate()
+                return last["error"].astype(float), last["naive_error"].astype(float)
+        return np.empty(0), np.empty(0)
 
 
 def _non_overlapping(starts: Times, ends: Times) -> NDArray[np.intp]:

@@ -56,7 +56,7 @@ class Versions:
             subject: merits[seat]
             for subject, claim in claims.items()
             if (seat := self._seat(subject)) in merits
-            and (claim.pinned or claim.verdict.standing not in ("shadow", "retired"))
+            and (claim.pinned or not claim.verdict.is_out)
         }
 
     def latest_among(self, names: Iterable[str]) -> list[str]:

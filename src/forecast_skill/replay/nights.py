@@ -1,5 +1,6 @@
 """Standings night by night, from records in memory."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -14,24 +15,32 @@ from forecast_skill.judging.series import Series
 from forecast_skill.judging.subject import Subject, listing_order
 from forecast_skill.judging.twins import base_rate
 from forecast_skill.policy import Policy
+from forecast_skill.replay.breakdowns import Timeline
 
 
 class QuestionHistory:
-    """A source's scored questions, and the spans for which any of its rows was open."""
+    """A source's scored questions, the spans for which its rows were open, and its breakdowns."""
 
-    def __init__(self, questions: Questions, opened: Times, closed: Times) -> None:
+    def __init__(
+        self, questions: Questions, opened: Times, closed: Times, breakdowns: Timeline = ()
+    ) -> None:
         self.questions = questions
+        self._turned = [day * DAY for day, _ in breakdowns]
+        self._breakdowns = [None, *(breakdown for _, breakdown in breakdowns)]
         order = np.argsort(closed)
         self._closed = closed[order]
         self._first_open = np.minimum.accumulate(np.append(opened[order], NEVER)[::-1])[::-1]
 
     def resolution_times(self) -> Times:
-        return np.concatenate([self.questions.resolved_at, self._closed[self._closed < NEVER]])
+        """And those at which it broke or mended, which call for a check as well."""
+        closed, turned = self._closed[self._closed < NEVER], np.array(self._turned, np.int64)
+        return np.concatenate([self.questions.resolved_at, closed, turned])
 
     def before(self, time: int) -> Questions:
         known = self.questions.first(int(np.searchsorted(self.questions.resolved_at, time)))
         first_open = self._first_open[np.searchsorted(self._closed, time)]
-        return replace(known, first_open=int(first_open))
+        breakdown = self._breakdowns[bisect_left(self._turned, time)]
+        return replace(known, first_open=int(first_open), breakdown=breakdown)
 
 
 History = QuestionHistory | Series
@@ -55,7 +64,7 @@ class Night:
 
 
 def schedule(histories: Mapping[Subject, History]) -> dict[int, list[Subject]]:
-    """Who has a resolution on each day, in order. On other days a check would change nothing."""
+    """Who has news on each day, in order. On other days a check would change nothing."""
     days: dict[int, list[Subject]] = {}
     for subject in sorted(histories, key=listing_order):
         for day in np.unique(histories[subject].resolution_times() // DAY).tolist():

@@ -13,6 +13,7 @@ from forecast_skill.judging.records import question_records, series_records
 from forecast_skill.judging.subject import Subject
 from forecast_skill.judging.versions import Versions
 from forecast_skill.policy import Policy
+from forecast_skill.replay.breakdowns import read_timelines
 from forecast_skill.replay.nights import History, QuestionHistory
 from forecast_skill.tables import skipped_line
 
@@ -75,6 +76,8 @@ def _question_histories(database: Database, policy: Policy) -> tuple[dict[Subjec
     for name, opened, closed in database.connection.execute(_SPANS):
         spans[name].append((as_time(opened), as_time(closed)))
 
+    breakdowns = read_timelines(database) if policy.rules == "steady" else {}
+
     histories: dict[Subject, History] = {}
     undated = 0
     with question_records(database, policy) as records:
@@ -82,5 +85,7 @@ def _question_histories(database: Database, policy: Policy) -> tuple[dict[Subjec
             dated = questions[is_dated(questions.resolved_at)]
             undated += len(questions) - len(dated)
             opened, closed = np.array(spans[subject.forecaster], dtype=np.int64).reshape(-1, 2).T
-            histories[subject] = QuestionHistory(dated, opened, closed)
+            histories[subject] = QuestionHistory(
+                dated, opened, closed, breakdowns.get(subject.forecaster, ())
+            )
     return histories, undated

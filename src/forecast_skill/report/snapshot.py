@@ -28,9 +28,7 @@ _SOURCES = """
     LEFT JOIN skill.standing AS s USING (forecaster)
     LEFT JOIN skill.ensemble_weights AS w USING (forecaster)
     CROSS JOIN LATERAL (
-        SELECT
-            (s.n = l.n AND abs(s.skill - l.skill) < 1e-9 AND s.skill_low IS NOT NULL) IS TRUE,
-            %s * l.std_error
+        SELECT (s.n = l.n AND abs(s.skill - l.skill) < 1e-9) IS TRUE, %s * l.std_error
     ) AS derived (current, margin)
     ORDER BY l.rank, l.forecaster COLLATE "C"
 """

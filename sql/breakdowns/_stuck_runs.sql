@@ -1,0 +1,37 @@
+CREATE OR REPLACE FUNCTION skill._stuck_runs()
+RETURNS TABLE (forecaster text, probability float8, questions bigint)
+LANGUAGE plpgsql STABLE
+SET plan_cache_mode = force_custom_plan
+SET work_mem = '64MB'
+SET jit = off
+AS $$
+#variable_conflict use_column
+DECLARE
+    shortest_run constant integer := 20;
+    since timestamptz := (SELECT * FROM skill._lately());
+    cleared text[] := ARRAY(
+        SELECT forecaster FROM skill._last_words(since)
+        WHERE age <= shortest_run
+        GROUP BY forecaster HAVING min(probability) < max(probability));
+BEGIN
+    RETURN QUERY
+    SELECT forecaster, said[1], run
+    FROM (
+        SELECT forecaster, array_agg(probability ORDER BY age) AS said
+        FROM skill._last_words('-infinity', cleared) GROUP BY forecaster
+    ) AS records,
+    LATERAL (
+        SELECT
+            min(age) FILTER (WHERE p <> said[1]) - 1 AS run,
+            count(*) FILTER (WHERE p = said[1]) AS alike,
+            count(*) AS total
+        FROM unnest(said) WITH ORDINALITY AS s (p, age)
+    ) AS counts
+    WHERE run >= shortest_run AND total - run >= 25 AND 10 * (alike - run) < total - run
+        -- A running base rate settles on a value too, but does not jump there.
+        AND EXISTS (SELECT FROM unnest(said[run + 1:run + 25]) AS p WHERE abs(p - said[1]) > 0.05);
+END
+$$;
+
+COMMENT ON FUNCTION skill._stuck_runs IS
+'Sources that have said one probability on their last 20 questions or more, and seldom before.';

@@ -1,0 +1,151 @@
+"""The figures of the steady rules, against their formulas written out with pandas."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import stats
+
+import forecast_skill
+from forecast_skill.database import Database
+from forecast_skill.judging.records import question_records
+from forecast_skill.policy import Policy
+from tests.support.records import BAD, GOOD, SLIGHTLY_BAD, SLIGHTLY_GOOD, record
+from tests.support.updates import by_question, day_by_day, generated, write
+
+
+def spread(values, frame):
+    variances = [len(values) * values.var()]
+    for days in (frame.made, frame.resolved):
+        sums = (values - values.mean()).groupby(days).sum()
+        variances.append(len(sums) / (len(sums) - 1) * (sums**2).sum())
+    return max(variances) ** 0.5
+
+
+def wealth(frame, day):
+    days = frame.groupby(day)[["excess", "gain"]].mean()
+    stakes, wealths, most = np.array([0.5, 1, 2, 4, 8]), np.zeros(5), 1e-9
+    for s, (excess, gain) in enumerate(days.itertuples(index=False), 1):
+        most = max(most, gain)
+        wealths += s**-0.5 - (s + 1) ** -0.5
+        wealths *= 1 + np.minimum(stakes, 0.9 / most) * excess
+    return wealths.mean() + (len(days) + 1) ** -0.5
+
+
+@pytest.mark.parametrize("forecast", ["latest", "average"])
+def test_the_interval_the_window_and_the_evidence(db, forecast):
+    updates = generated(2, questions=120)
+    write(db, updates)
+    db.policy(rules="steady", forecast=forecast)
+    days = day_by_day(updates)
+    if forecast == "latest":
+        days = days.groupby(["forecaster", "question"], as_index=False).last().assign(share=1)
+    own, known = by_question(days), by_question(days, "known")
+    flipped = days.assign(loss=days.share * (days.probability - 1 + days.outcome) ** 2)
+    other_loss = flipped.groupby(["forecaster", "question"]).loss.sum().to_numpy()
+    other_gain = known.covered * (known.rate - 1 + known.outcome) ** 2 - other_loss
+    known["excess"] = known.loss - known.reference
+    known["gain"] = np.maximum(-known.excess, other_gain)
+
+    with Database.open(db.url) as database, database.transaction():
+        policy = Policy.load(database)
+        with question_records(database, policy) as records:
+            lately = {name: rows.figures(policy).lately for (name, _), rows in records}
+    verdicts = db.check()
+    assert len(verdicts) == 3
+    for name, verdict in verdicts.items():
+        rows, against = own[own.forecaster == name], known[known.forecaster == name]
+        skill = 1 - rows.loss.sum() / rows.reference.sum()
+        error = spread(rows.loss - (1 - skill) * rows.reference, rows) / rows.reference.sum()
+        freedom = min(rows.made.nunique(), rows.resolved.nunique()) - 1
+        expected = stats.t.interval(0.95, freedom, skill, error)
+        assert (verdict.skill_low, verdict.skill_high) == approx(expected, abs=1e-5)
+        assert verdict.evidence == approx(min(wealth(against, "made"), wealth(against, "resolved")))
+
+        window = against.sort_values(["resolved", "question"]).tail(50)
+        ratio = window.excess.sum() / spread(window.excess, window)
+        assert -lately[name].skill / lately[name].error == approx(ratio)
+
+
+def test_questions_of_one_day_give_no_interval_no_promotion_and_little_evidence(db):
+    db.policy(rules="steady")
+    for name, errors in {"good": GOOD, "bad": BAD}.items():
+        for k, (probability, outcome) in enumerate(zip(*record(errors, 60), strict=True)):
+            db.forecast(name, f"q{k}", probability, outcome)
+    good, bad = map(db.check().get, ("good", "bad"))
+    assert (good.standing, good.skill_low, bad.standing) == ("probation", None, "shadow")
+    assert "probation" in db.run("leaderboard").stdout
+    page = db.run("report", "-o", "-").stdout
+    assert ("<b>0 of 2</b>" in page, "got stuck" in page) == (True, True)
+
+
+def test_evidence_stays_a_number_on_a_long_record(db):
+    db.policy(rules="steady")
+    db.answer("awful", *record([1.0], 2000))
+    db.answer("perfect", *record([0.0], 2000))
+    standing = db.check()
+    assert 1e290 < standing["awful"].evidence < np.inf
+    assert standing["perfect"].evidence == approx(2001**-0.5, rel=0.01)
+
+
+def test_a_good_past_does_not_hide_a_bad_present(db):
+    db.answer("a", *record(GOOD, 1000))
+    db.answer("a", *record(BAD, 30))
+    (literal,), (steady,) = (
+        forecast_skill.check(db.url, policy={"rules": rules}) for rules in ("literal", "steady")
+    )
+    assert (literal.final, steady.final) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("rules", "in_use", "more", "status"),
+    [
+        ("steady", False, SLIGHTLY_BAD, "warn"),
+        ("steady", True, SLIGHTLY_BAD, "warn"),
+        ("steady", False, BAD, "fail"),
+        ("literal", False, SLIGHTLY_BAD, "fail"),
+    ],
+)
+def test_negative_skill_inside_the_band_only_warns(db, rules, in_use, more, status):
+    db.policy(rules=rules)
+    db.answer("a", *record(SLIGHTLY_GOOD, 40))
+    db.execute("SELECT skill.register_source('a', in_use => %s)", in_use)
+    db.check()
+    db.answer("a", *record(more, 40))
+    probe = forecast_skill.health(db.url)[0]
+    assert (probe.value, probe.status) == (1, status)
+
+
+def test_switching_keeps_pins_final_retirements_and_history_and_can_be_tried_first(db):
+    for name, errors in {"pinned": BAD, "gone": BAD, "by_hand": GOOD, "fair": GOOD}.items():
+        db.answer(name, *record(errors, 100 if name == "gone" else 30))
+    db.answer("new", *record(GOOD, 30))
+    db.execute("""
+        UPDATE forecast_resolution SET resolved_at = '2020-03-01', question_id = id
+        WHERE forecaster = 'new'""")
+    db.run("source", "pin", "pinned", "--reason", "trusted")
+    db.run("source", "retire", "by_hand", "--reason", "withdrawn")
+    before, history = db.check(), db.rows("TABLE skill.standing_history")
+
+    tried = db.json("check", "--preset", "recommended", "--quiet")
+    assert db.rows("TABLE skill.standing_history") == history
+    db.run("policy", "use", "recommended")
+    after = db.check()
+    changes = db.rows("TABLE skill.standing_history")[len(history) :]
+    assert [(row["forecaster"], row["from_standing"], row["standing"]) for row in tried] == [
+        (row.forecaster, row.from_standing, row.to_standing) for row in changes
+    ]
+    assert (before["new"].standing, after["new"].standing) == ("promoted", "probation")
+
+    db.run("policy", "use", "classic")
+    for standing in (after, db.check()):
+        assert (standing["pinned"].pinned, standing["pinned"].in_ensemble) == (True, True)
+        for name in ("gone", "by_hand"):
+            assert (standing[name].final, standing[name].reason) == (True, before[name].reason)
+    assert db.rows("TABLE skill.standing_history")[: len(history)] == history
+
+
+def test_the_steady_rules_need_both_times_and_this_revision(db):
+    db.policy(rules="steady")
+    assert 'rules = "steady"' in db.run("downgrade", "0003", expect=1).stderr
+    assert 'rules = "steady" needs the role resolved_at' in db.run("bind", "resolved_at=").stderr
+    assert "bind resolved_at=" in db.run("check", expect=1).stderr
