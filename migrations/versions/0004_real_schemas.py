@@ -58,7 +58,7 @@ END $$"""
 UNDO_TABLE_CHANGES = [
     "ALTER TABLE skill._standing DROP COLUMN is_series, DROP COLUMN reinstated",
     "ALTER TABLE skill._standing DROP COLUMN tolerance",
-    "ALTER TABLE skill.check_run DROP COLUMN warnings",
+    "ALTER TABLE skill.check_run DROP COLUMN warnings, DROP COLUMN warned_of",
     "ALTER TABLE skill.policy DROP COLUMN lead_days, DROP COLUMN rules",
     "COMMENT ON COLUMN skill.policy.forecast IS "
     "'Which forecast of a question counts: latest or first.'",

@@ -10,7 +10,7 @@ AS $$
 DECLARE
     questions text[] := ARRAY(
         SELECT DISTINCT question_id FROM skill._heard
-        WHERE forecast_at >= since AND (forecaster = ANY (cleared)) IS NOT TRUE);
+        WHERE is_watched AND forecast_at >= since AND (forecaster = ANY (cleared)) IS NOT TRUE);
 BEGIN
     RETURN QUERY
     WITH latest AS MATERIALIZED (

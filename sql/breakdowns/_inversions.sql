@@ -25,7 +25,7 @@ BEGIN
         HAVING max(day) FILTER (WHERE correlation <= opposed AND earlier >= 0.3)
             > coalesce(max(day) FILTER (WHERE correlation >= 0), '-infinity')
     )
-    SELECT forecaster, correlation
+    SELECT (array_agg(version ORDER BY forecast_at DESC))[1], correlation
     FROM inverted JOIN skill._heard USING (forecaster)
     WHERE EXISTS (SELECT FROM inverted)
     GROUP BY forecaster, correlation
@@ -35,4 +35,4 @@ $$;
 
 COMMENT ON FUNCTION skill._inversions IS
 'Sources that turned against the others after agreeing with them, and have neither turned back nor
-gone 25 forecasts without a pair.';
+gone 25 forecasts without a pair. Each is named by the version that spoke last.';

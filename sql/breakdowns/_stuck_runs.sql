@@ -15,9 +15,10 @@ DECLARE
         GROUP BY forecaster HAVING min(probability) < max(probability));
 BEGIN
     RETURN QUERY
-    SELECT forecaster, said[1], run
+    SELECT version, said[1], run
     FROM (
-        SELECT forecaster, array_agg(probability ORDER BY age) AS said
+        SELECT min(version) FILTER (WHERE age = 1) AS version,
+            array_agg(probability ORDER BY age) AS said
         FROM skill._last_words('-infinity', cleared) GROUP BY forecaster
     ) AS records,
     LATERAL (
@@ -34,4 +35,5 @@ END
 $$;
 
 COMMENT ON FUNCTION skill._stuck_runs IS
-'Sources that have said one probability on their last 20 questions or more, and seldom before.';
+'Sources that have said one probability on their last 20 questions or more, and seldom before. Each
+is named by the version that spoke last.';

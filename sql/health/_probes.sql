@@ -1,5 +1,6 @@
 -- Each probe is the view of its name with a leading underscore, whose amounts add up to its value.
 -- It only warns, whatever its severity, if the view marks every finding as is_mild.
+-- If the view names each finding's source, a check also warns of each new one.
 CREATE OR REPLACE VIEW skill._probes (
     position, probe, target, severity, reads_host, needs, shown_by, advice
 ) AS

@@ -1,5 +1,7 @@
 CREATE OR REPLACE FUNCTION skill._version_runs()
-RETURNS TABLE (forecaster text, newest text, began timestamptz, ended timestamptz)
+RETURNS TABLE (
+    forecaster text, newest text, began timestamptz, ended timestamptz, succeeded timestamptz
+)
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 10
 SET plan_cache_mode = force_custom_plan
 SET jit = off
@@ -20,7 +22,8 @@ BEGIN
     )
     SELECT
         forecaster, newest, began,
-        CASE WHEN count(*) OVER later > 0 THEN greatest(min(began) OVER later, last) END
+        CASE WHEN count(*) OVER later > 0 THEN greatest(min(began) OVER later, last) END,
+        min(began) OVER later
     FROM runs INNER JOIN skill._versions USING (forecaster)
     WINDOW later AS (
         PARTITION BY newest ORDER BY age ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING);
@@ -28,5 +31,6 @@ END
 $$;
 
 COMMENT ON FUNCTION skill._version_runs IS
-'When each version ran: from its first forecast to a later version''s first, or to its own last if
-that is later. ended is NULL until a later version has forecast. A draft or void row is no forecast.';
+'When each version ran: from its first forecast to a later version''s first, when it was succeeded,
+or to its own last if that is later. It has no end until a later version has forecast. A draft or
+void row is no forecast.';

@@ -1,4 +1,6 @@
-CREATE OR REPLACE FUNCTION skill._store_verdicts(verdicts json, unattributed bigint, warnings jsonb)
+CREATE OR REPLACE FUNCTION skill._store_verdicts(
+    verdicts json, unattributed bigint, warnings jsonb, warned_of jsonb DEFAULT '{}'
+)
 RETURNS void
 LANGUAGE plpgsql
 -- Cron's only way to these tables. It reads nothing of the host's, so it runs no one else's code.
@@ -32,8 +34,10 @@ BEGIN
         USING ERRCODE = 'insufficient_privilege', HINT = 'Run: forecast-skill source reinstate';
     END IF;
 
-    INSERT INTO skill.check_run (policy, unattributed, warnings)
-    SELECT to_jsonb(p), _store_verdicts.unattributed, _store_verdicts.warnings
+    INSERT INTO skill.check_run (policy, unattributed, warnings, warned_of)
+    SELECT
+        to_jsonb(p), _store_verdicts.unattributed, _store_verdicts.warnings,
+        _store_verdicts.warned_of
     FROM skill.policy AS p
     RETURNING id INTO run;
 

@@ -30,7 +30,7 @@ COMMENT ON COLUMN skill.series_standing.series IS 'The series.';
 COMMENT ON COLUMN skill.series_standing.standing IS 'As in skill.standing.';
 COMMENT ON COLUMN skill.series_standing.final IS 'Whether it stays retired until reinstated.';
 COMMENT ON COLUMN skill.series_standing.in_ensemble IS 'As in skill.standing.';
-COMMENT ON COLUMN skill.series_standing.reason IS 'The verdict as a sentence, with its figures.';
+COMMENT ON COLUMN skill.series_standing.reason IS 'What happened, why, and what would change it.';
 COMMENT ON COLUMN skill.series_standing.n IS 'Fully resolved origins in the record.';
 COMMENT ON COLUMN skill.series_standing.skill IS 'Skill against the random walk on those origins.';
 COMMENT ON COLUMN skill.series_standing.skill_low IS 'Lower bound, by Student''s t on blocks.';

@@ -1,7 +1,7 @@
 """What the probes have found, for the commands besides health that warn of it."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from forecast_skill.database import Database, call
 
@@ -9,11 +9,28 @@ from forecast_skill.database import Database, call
 Warnings = dict[str, str]
 
 _NOW = "SELECT probe, detail FROM skill._run_probes(%s) WHERE value > target"
+_FOR_A_CHECK = """
+    SELECT probe, detail, sources, (
+        (SELECT warned_of FROM skill.check_run ORDER BY id DESC LIMIT 1) -> probe @> sources
+    ) IS NOT TRUE
+    FROM skill._run_probes('check') WHERE value > target"""
 _AT_THE_LAST_CHECK = """
     SELECT probe, warnings ->> probe
     FROM skill._probes, (SELECT warnings FROM skill.check_run ORDER BY id DESC LIMIT 1) AS last
     WHERE warnings ? probe AND %s = ANY (shown_by)
     ORDER BY position"""
+
+
+class Finding(NamedTuple):
+    probe: str
+    detail: str
+    sources: list[str]
+    #: The last check found that probe sound, or one of those sources.
+    is_news: bool
+
+
+def for_a_check(database: Database) -> list[Finding]:
+    return list(map(Finding._make, database.connection.execute(_FOR_A_CHECK)))
 
 
 def now(database: Database, command: str) -> Warnings:

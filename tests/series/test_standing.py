@@ -139,7 +139,7 @@ def test_the_steady_rules_count_blocks_and_see_a_window(db):
     assert "20 blocks of origins, and it has 19" in verdicts["few"].reason
     assert verdicts["enough"].standing == "promoted"
     assert verdicts["turned"].standing == "shadow"
-    assert "-0.033 against the random walk over the last 50" in verdicts["turned"].reason
+    assert "-0.033 against the reference over the last 50" in verdicts["turned"].reason
     expected = stats.ttest_1samp(1 - errors / 3, 0).confidence_interval()
     assert verdicts["blocky"].skill_low == approx(expected.low, abs=1e-5)
 

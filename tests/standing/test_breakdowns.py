@@ -126,6 +126,53 @@ def test_inverted_needs_three_others_and_an_earlier_agreement(office):
     assert broken(office) == {}
 
 
+def test_cron_also_hears_of_a_second_source(office):
+    for name in ("owl", "lark"):
+        ask(office, name, [0.5] * 20, 300)
+        assert f"{name} (0.5 on its last 20" in office.run("check", "--quiet").stderr
+    ask(office, "owl", [0.5] * 5, 320)
+    ask(office, "lark", [0.7], 320)
+    assert office.run("check", "--quiet").stderr == ""
+
+
+@pytest.mark.parametrize("command", ["retire fox --reason broken", "register fox --replaces owl"])
+def test_a_retired_source_or_a_second_version_is_not_one_of_three_others(office, command):
+    office.execute("UPDATE forecast_resolution SET forecaster = 'fox' WHERE forecaster = 'kite'")
+    office.execute("DELETE FROM forecast_resolution WHERE forecaster = 'fox' AND status = 'open'")
+    for name in ("owl", "fox"):
+        ask(office, name, opposite(200, 250), 200)
+    assert "lark" in broken(office)
+    office.run("source", *command.split())
+    assert broken(office) == {}
+
+
+@pytest.mark.parametrize("said", [[0.99] * 20, opposite(200, 220)], ids=["stuck", "inverted"])
+def test_a_new_version_that_is_broken_from_its_start_loses_the_place_until_it_mends(office, said):
+    office.policy(rules="steady")
+    office.run("source", "register", "owl2", "--new", "--replaces", "owl")
+    ask(office, "owl2", said, 200)
+    ask(office, "owl", CHANCES[200:220], 200, delay=0.1)
+    ask(office, "newcomer", CHANCES[:30] + [0.5] * 20, 300)
+    standing = office.check()
+    assert (standing["owl2"].standing, standing["owl2"].in_ensemble) == ("shadow", False)
+    assert (standing["owl"].standing, standing["newcomer"].standing) == ("promoted", "unranked")
+
+    ask(office, "owl2", CHANCES[220:240], 220)
+    assert office.check()["owl2"].in_ensemble
+    changes = [
+        row.standing for row in forecast_skill.replay(office.url) if row.forecaster == "owl2"
+    ]
+    assert changes == ["shadow", "unranked"]
+
+
+def test_a_stuck_version_is_cleared_by_the_first_forecast_of_the_next(office):
+    ask(office, "owl", [0.5] * 20, 200)
+    office.run("source", "register", "owl2", "--new", "--replaces", "owl")
+    assert list(broken(office)) == ["owl"]
+    ask(office, "owl2", [0.7], 220)
+    assert broken(office) == {}
+
+
 def test_the_correlation_is_with_the_median_of_the_others_within_days(db):
     generator = np.random.default_rng(1)
     said = (CHANCES[:60] + generator.normal(0, 0.1, (5, 60))).clip(0, 1)
@@ -162,21 +209,25 @@ def untidy_office(seed):
     generator, rows = random.Random(seed), []
     for name in range(6):
         for today in range(36):
-            if today % 4 == 0:
-                mode = generator.choice(["sound"] * (2 + 9 * (today < 8)) + ["stuck", "inverted"])
+            turn = (name + today // 7) % 6 if today >= 7 else None
+            mode = {0: "stuck", 3: "inverted"}.get(turn, "sound")
             for _ in range(generator.choice([0, 1, 8, 12])):
                 k = generator.randrange(6 * today, 6 * today + 14)
                 p = round(min(1, max(0, generator.gauss(CHANCES[k], 0.15))), 1)
                 said = {"sound": p, "stuck": 0.55, "inverted": 1 - p}[mode]
                 question = None if generator.random() < 0.05 else f"q{k}"
                 made = day(today + generator.choice([0, 0.1]))
-                rows.append((f"s{name}", question, said, None, "open", made, None))
+                version = "next" if name == 0 and generator.random() < today - 17.5 else f"s{name}"
+                rows.append((version, question, said, None, "open", made, None))
     return rows
 
 
-@pytest.mark.parametrize("seed", [0, 2, 3])
+@pytest.mark.parametrize("seed", range(3))
 def test_replays_twins_give_what_the_sql_gave_on_each_day(db, seed):
     rows, expected = untidy_office(seed), {}
+    db.execute(
+        "INSERT INTO skill.source (forecaster, replaces) VALUES ('s0', NULL), ('next', 's0')"
+    )
     for today in range(36):
         db.insert(row for row in rows if row[5].date() == day(today).date())
         expected[as_day(day(today).date())] = broken(db)
@@ -184,6 +235,7 @@ def test_replays_twins_give_what_the_sql_gave_on_each_day(db, seed):
         timelines = read_timelines(database)
 
     for today, found in expected.items():
+        assert set(found) <= set(timelines)
         for name, timeline in timelines.items():
             then = [None, *(breakdown for start, breakdown in timeline if start <= today)][-1]
             assert (then and vars(then)) == (approx(vars(found[name])) if name in found else None)

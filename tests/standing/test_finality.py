@@ -51,9 +51,9 @@ def test_evidence_agrees_with_pandas(db, asking_days, waiting_days, first_open):
     ("policy", "errors", "final", "words"),
     [
         ("with_evidence", BAD, True, "worse than the known base rate; final until `source"),
-        ("with_evidence", SLIGHTLY_BAD, False, "; back once that reaches zero"),
+        ("with_evidence", SLIGHTLY_BAD, False, "; retired while that is negative"),
         ("always", SLIGHTLY_BAD, True, "; final by policy until"),
-        ("never", BAD, False, "; back once those match"),
+        ("never", BAD, False, "; retired while its 95% interval"),
     ],
 )
 def test_only_a_retirement_that_is_not_final_ends_by_forecasting_well(

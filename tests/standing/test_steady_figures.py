@@ -78,6 +78,17 @@ def test_questions_of_one_day_give_no_interval_no_promotion_and_little_evidence(
     assert ("<b>0 of 2</b>" in page, "got stuck" in page) == (True, True)
 
 
+def test_without_forecast_times_the_window_takes_the_policys_reference(db):
+    db.policy(rules="steady")
+    outcomes = [k % 10 == 0 for k in range(450)]
+    db.answer("a", [0.9 if outcome else 0.1 for outcome in outcomes[:400]], outcomes[:400])
+    db.answer("a", 0.45, outcomes[400:])
+    db.execute("UPDATE forecast_resolution SET forecast_at = NULL")
+    result = db.run("check")
+    assert f"skill {-(0.35**2) / 0.09:.3f} against the reference over the last 50" in result.stdout
+    assert "450 rows lack a forecast or resolution time" in result.stderr
+
+
 def test_evidence_stays_a_number_on_a_long_record(db):
     db.policy(rules="steady")
     db.answer("awful", *record([1.0], 2000))

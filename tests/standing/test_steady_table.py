@@ -23,7 +23,7 @@ def at(errors, *, days=20, lately=None, **others):
     """Skill over the record, and over the window, in standard errors."""
     window = Estimate() if lately is None else Estimate(lately * ERROR, error=ERROR)
     record = Estimate(errors * ERROR, error=ERROR, groups=days)
-    return Figures(500, record=record, lately=window, **others)
+    return Figures(500, record=record, lately=window, behind_known=False, **others)
 
 
 # The figures and the verdict so far; then the standing and words of the reason.
@@ -31,12 +31,12 @@ CASES = [
     (replace(at(-9, evidence=99), n=24), NEW, "unranked", "24 of the 25"),
     (at(0), NEW, "probation", "promoted above +0.317, out below -0.050"),
     (at(0), UNRANKED, "probation", "skill 0.000 over 500"),
-    (at(-0.01), NEW, "shadow", "out until it reaches +0.050"),
+    (at(-0.01), NEW, "shadow", "out while that is below +0.050"),
     (at(-0.5), PROBATION, "probation", "skill -0.050"),
     (at(-0.51), PROMOTED, "shadow", "skill -0.051"),
     (at(-9), SHADOW, "shadow", "skill -0.900"),
-    (at(0.49), SHADOW, "shadow", "out until it reaches +0.050"),
-    (at(0.49), RETIRED, "retired", "out until it reaches +0.050"),
+    (at(0.49), SHADOW, "shadow", "out while that is below +0.050"),
+    (at(0.49), RETIRED, "retired", "out while that is below +0.050"),
     (at(0.5), SHADOW, "probation", "skill +0.050"),
     (at(0.5), RETIRED, "probation", "skill +0.050"),
     (at(ENTER - 0.001), PROBATION, "probation", "promoted above +0.317"),
@@ -46,13 +46,13 @@ CASES = [
     (at(9, days=19), PROMOTED, "probation", "needs 20 days of forecasts and of resolutions, and"),
     (at(9, lately=-2.80), PROMOTED, "promoted", "skill +0.900"),
     (at(9, lately=-2.81), PROMOTED, "shadow", "-0.281 against the known base rate over the last"),
-    (at(9, lately=-0.01), FIRED, "shadow", "out until that reaches zero"),
+    (at(9, lately=-0.01), FIRED, "shadow", "out while that is negative"),
     (at(9, lately=0), FIRED, "promoted", "skill +0.900"),
     (at(9, breakdown=Stuck(0.5, 21)), PROMOTED, "shadow", "said 0.5 on its last 21 questions"),
     (at(9, breakdown=Inverted(-0.9)), PROMOTED, "shadow", "correlate -0.90 with the others'"),
     (at(9, breakdown=Inverted(-0.9)), RETIRED, "retired", "inverted"),
     (at(9, evidence=3.99), PROMOTED, "promoted", "skill +0.900"),
-    (at(9, evidence=4), PROMOTED, "retired", "until that falls below 4, and final at 20"),
+    (at(9, evidence=4), PROMOTED, "retired", "while that is 4 or more, final at 20"),
 ]
 
 

@@ -69,8 +69,8 @@ class Scenario:
 def breakdowns(sources):
     """The timeline of each, in order."""
     found = timelines(
-        Forecast(int(ASKED[question]), name, question, probability)
+        Forecast(int(ASKED[question]), name, name, question, probability)
         for question, said in enumerate(np.transpose(sources).tolist())
         for name, probability in enumerate(said)
     )
-    return list(found.values())
+    return [found.get(name, ()) for name in range(len(sources))]

@@ -33,10 +33,14 @@ _POOLED_RATE = """
     FROM skill._scored(%s, %s)"""
 _STORE = """
     SELECT skill._store_verdicts(
-        %s, (SELECT count(*) FROM skill._forecasts() WHERE NOT skill._is_named(forecaster)), %s)"""
+        %s, (SELECT count(*) FROM skill._forecasts() WHERE NOT skill._is_named(forecaster)),
+        %s, %s)"""
 _UNDATED = """
     SELECT count(*) FROM skill._resolved
     WHERE fault IS NULL AND isfinite(forecast_at) IS NOT TRUE"""
+_TIMELESS = """
+    SELECT count(*) FROM skill._resolved
+    WHERE fault IS NULL AND (isfinite(forecast_at) AND isfinite(resolved_at)) IS NOT TRUE"""
 
 
 @dataclass(frozen=True)
@@ -48,8 +52,10 @@ class Check:
     #: How many rows the `known` reference left out, for want of a forecast time.
     undated: int
     standings: list[Standing] = field(default_factory=list)
-    #: Of the probes that were sound at the check before.
+    #: Of what was sound at the check before.
     new_warnings: probes.Warnings = field(default_factory=dict)
+    #: How many rows lack one of the two times that the steady rules go by.
+    timeless: int = 0
 
     def notes(self) -> list[str]:
         notes = list(map(skipped_line, self.skipped))
@@ -57,6 +63,11 @@ class Check:
             notes.append(
                 f"Left out {self.undated} rows that have no forecast time: "
                 "the known reference needs one."
+            )
+        if self.timeless:
+            notes.append(
+                f"{self.timeless} rows lack a forecast or resolution time: the steady rules "
+                "take them as one day, and as no evidence."
             )
         return notes
 
@@ -76,6 +87,8 @@ class _State:
     is_reference: bool
     reinstated: bool
     now: datetime
+    is_successor: bool
+    breakdown: Breakdown | None
 
 
 @dataclass(frozen=True)
@@ -105,37 +118,43 @@ def run_check(
     write = not dry_run and policy_changes is None
     with database.transaction(write=write):
         policy = Policy.load(database, policy_changes)
-        backlog = _fetch(database, policy)
+        versions = Versions.read(database)
+        backlog = _fetch(database, policy, versions)
         with backlog.finishing():
             if write:
                 database.value("SELECT skill.refresh()")
-            warnings = probes.now(database, "check")
-        known = probes.at_the_last_check(database, "check")
+            findings = probes.for_a_check(database)
         judged = sorted(backlog.results, key=lambda result: listing_order(result.subject))
-        standings = list(_seated(judged, Versions.read(database)))
+        standings = list(_seated(judged, versions))
         stored: list[Row] = [
             vars(standing) | vars(result.kept)
             for standing, result in zip(standings, judged, strict=True)
         ]
         if write:
-            database.value(_STORE, [as_json(stored), as_json(warnings)])
+            details = {finding.probe: finding.detail for finding in findings}
+            sources = {finding.probe: finding.sources for finding in findings}
+            database.value(_STORE, list(map(as_json, (stored, details, sources))))
         undated = database.value(_UNDATED) if policy.reference == "known" else 0
+        timeless = database.value(_TIMELESS) if policy.rules == "steady" else 0
         skipped = database.rows("SELECT * FROM skill._skipped_rules")
-    news = {probe: detail for probe, detail in warnings.items() if probe not in known}
-    return Check(stored, skipped, undated, standings, news)
+    news = {finding.probe: finding.detail for finding in findings if finding.is_news}
+    return Check(stored, skipped, undated, standings, news, timeless)
 
 
-def _fetch(database: Database, policy: Policy) -> Backlog[_Judged]:
+def _fetch(database: Database, policy: Policy, versions: Versions) -> Backlog[_Judged]:
     """A job for every subject, with its record if it has one."""
-    states = {
-        Subject(row.pop("forecaster"), row.pop("series")): _State(**row)
-        for row in database.rows("SELECT *, now() FROM skill._subjects")
-    }
+    breakdowns = read_breakdowns(database) if policy.rules == "steady" else {}
+    successors, states = versions.successors(), {}
+    for row in database.rows("SELECT *, now() FROM skill._subjects"):
+        subject = Subject(row.pop("forecaster"), row.pop("series"))
+        states[subject] = _State(
+            **row,
+            is_successor=subject.forecaster in successors,
+            breakdown=None if subject.is_series else breakdowns.get(subject.forecaster),
+        )
     pooled_rate = None
     if policy.reference == "pooled":
         pooled_rate = database.value(_POOLED_RATE, [policy.forecast, policy.lead_days])
-
-    breakdowns = read_breakdowns(database) if policy.rules == "steady" else {}
 
     backlog: Backlog[_Judged] = Backlog()
 
@@ -145,13 +164,8 @@ def _fetch(database: Database, policy: Policy) -> Backlog[_Judged]:
 
     with question_records(database, policy) as records:
         for subject, questions in records:
-            record = replace(
-                questions.fresh(),
-                first_open=as_time(states[subject].first_open),
-                pooled_rate=pooled_rate,
-                breakdown=breakdowns.get(subject.forecaster),
-            )
-            add(subject, record)
+            first_open = as_time(states[subject].first_open)
+            add(subject, replace(questions.fresh(), first_open=first_open, pooled_rate=pooled_rate))
     with series_records(database, policy) as records_of_series:
         for subject, series in records_of_series:
             add(subject, series.fresh())
@@ -174,7 +188,14 @@ def _judge(subject: Subject, state: _State, record: Record | None, policy: Polic
     before = Verdict(state.standing, state.reason, state.final, state.window_fired)
     figures = Figures() if record is None else record.figures(policy)
     unit = Series.unit if subject.is_series else Questions.unit
-    verdict = decide(figures, before, policy, is_reference=state.is_reference, unit=unit)
+    verdict = decide(
+        replace(figures, breakdown=state.breakdown),
+        before,
+        policy,
+        is_reference=state.is_reference,
+        unit=unit,
+        is_successor=state.is_successor,
+    )
 
     kept = _Kept(figures.merit, verdict.window_fired, verdict.tolerance)
     if verdict.final and not before.final:

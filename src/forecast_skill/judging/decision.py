@@ -5,11 +5,16 @@ A reason says what happened, with the one figure that decided it and what would 
 
 from dataclasses import dataclass
 from statistics import NormalDist
+from typing import NamedTuple
 
 from forecast_skill.judging.blocks import t_bound
 from forecast_skill.judging.figures import Figures, Inverted, Stuck
 from forecast_skill.policy import Policy
 
+_RIVAL_AND_GROUPS = {
+    "questions": ("the known base rate", "days of forecasts and of resolutions"),
+    "resolved origins": ("the random walk", "blocks of origins"),
+}
 # Of the steady rules.
 _BAND = 0.5  # In standard errors, on either side of zero.
 _EVIDENCE_TO_RETIRE = 4
@@ -39,12 +44,23 @@ class Verdict:
         return (self.standing, self.final) != (other.standing, other.final)
 
 
-@dataclass(frozen=True)
-class _Words:
+class _Words(NamedTuple):
     overall: str
     last: str
+    #: What the evidence is against, and what the window is.
     rival: str
+    recent_rival: str
     groups: str
+
+
+class _Cause(NamedTuple):
+    """Why a source is out, and for how long."""
+
+    figure: str
+    outlook: str
+
+    def __str__(self) -> str:
+        return f"{self.figure}; {self.outlook}"
 
 
 def decide(
@@ -54,6 +70,7 @@ def decide(
     *,
     is_reference: bool = False,
     unit: str = "questions",
+    is_successor: bool = False,
 ) -> Verdict:
     """The first rule that matches wins."""
     n, skill = figures.n, figures.record.skill
@@ -61,18 +78,22 @@ def decide(
         return Verdict("reference", "registered as a reference: scored, never judged")
     if before.final:
         return Verdict("retired", before.reason, True, before.window_fired)
-    if n < policy.min_questions:
-        return Verdict("unranked", f"{n} of the {policy.min_questions} {unit} needed for a verdict")
-    if skill is None:
-        reason = f"no skill over {n} {unit}: the reference is perfect on them; judged once it errs"
+    if n < policy.min_questions or skill is None:
+        # Left unranked, it would keep the place of the version before it.
+        if is_successor and (broken := _breakdown(figures)):
+            return Verdict("shadow", str(broken))
+        reason = f"{n} of the {policy.min_questions} {unit} needed for a verdict"
+        if n >= policy.min_questions:
+            reason = f"no skill over {n} {unit}: the reference is perfect; judged once it errs"
         return Verdict("unranked", reason)
 
-    of_questions = unit == "questions"
+    rival, groups = _RIVAL_AND_GROUPS.get(unit, _RIVAL_AND_GROUPS["questions"])
     words = _Words(
         overall=f"skill {_signed(skill)} over {n} {unit}",
         last=f"the last {policy.window_size}",
-        rival="the known base rate" if of_questions else "the random walk",
-        groups="days of forecasts and of resolutions" if of_questions else "blocks of origins",
+        rival=rival,
+        recent_rival="the reference" if figures.behind_known is None else rival,
+        groups=groups,
     )
     table = _steady if policy.rules == "steady" else _literal
     return table(figures, before, policy, words)
@@ -80,28 +101,24 @@ def decide(
 
 def _literal(figures: Figures, before: Verdict, policy: Policy, words: _Words) -> Verdict:
     whole, window = figures.record, figures.window
-    rival = "the reference" if figures.behind_known is None else words.rival
     still_behind = window.negative if figures.behind_known is None else figures.behind_known
-    way_back = f"back once those match {rival}" + ", and its record too" * whole.negative
 
-    def retired(rule: str, cause: str, outlook: str, *, window_fired: bool) -> Verdict:
-        if not _is_final(figures, policy):
-            return Verdict("retired", f"{rule}: {cause}; {outlook}", False, window_fired)
-        if policy.final == "with_evidence":
-            cause = _evidence(figures, words)
-        return Verdict("retired", _for_good(f"{rule}: {cause}", policy), True, window_fired)
-
-    if window.skill is not None and window.surely_negative:
-        cause = f"skill {_signed(window.skill)} over {words.last}"
-        return retired("window rule", cause, way_back, window_fired=True)
-    if before.window_fired and still_behind:
-        cause = f"it fired earlier, and {words.last} still trail"
-        return retired("window rule", cause, way_back, window_fired=True)
-    if whole.negative and figures.n >= policy.retire_after:
-        outlook = "back once that reaches zero"
-        return retired("record rule", words.overall, outlook, window_fired=False)
+    def retired(rule: str, figure: str, condition: str) -> Verdict:
+        final = _is_final(figures, policy)
+        if final and policy.final == "with_evidence":
+            figure = _evidence(figures, words)
+        outlook = _for_good(policy) if final else f"retired while {condition}"
+        return Verdict("retired", f"{rule} rule: {figure}; {outlook}", final, rule == "window")
 
     interval = f"its {policy.confidence * 100:g}% interval"
+    if window.skill is not None and window.surely_negative:
+        figure = f"skill {_signed(window.skill)} over {words.last}"
+        return retired("window", figure, f"{interval} is below zero")
+    if before.window_fired and still_behind:
+        return retired("window", "it fired earlier", f"{words.last} trail {words.recent_rival}")
+    if whole.negative and figures.n >= policy.retire_after:
+        return retired("record", words.overall, "that is negative")
+
     if whole.negative:
         standing, outlook = "shadow", f"retired if still negative at {policy.retire_after}"
     elif figures.promotion_waits:
@@ -122,27 +139,27 @@ def _steady(figures: Figures, before: Verdict, policy: Policy, words: _Words) ->
     by_chance = 0 if before.window_fired else NormalDist().inv_cdf((1 + strict) / 2) * lately.error
     fired = lately.skill is not None and lately.skill < -by_chance
 
-    out = _breakdown(figures)
-    if not out and fired:
-        cause = f"skill {_signed(lately.skill or 0)} against {words.rival} over {words.last}"
-        out = cause, "out until that reaches zero"
-    if not out and skill < band * (before.is_out - before.is_member):
-        out = words.overall, f"out until it reaches {_signed(band)}"
-
-    if (figures.evidence or 0) >= _EVIDENCE_TO_RETIRE:
-        outlook = f"retired until that falls below {_EVIDENCE_TO_RETIRE}"
-        if policy.final == "with_evidence":
-            outlook += f", and final at {_evidence_for_final(policy):g}"
-        standing, out = "retired", (_evidence(figures, words), outlook)
-    else:
-        standing = "retired" if before.standing == "retired" else "shadow"
-    if out:
-        final = standing == "retired" and _is_final(figures, policy)
-        reason = _for_good(out[0], policy) if final else "; ".join(out)
-        return Verdict(standing, reason, final, fired)
+    def out(cause: _Cause, *, retired: bool = before.standing == "retired") -> Verdict:
+        final = retired and _is_final(figures, policy)
+        reason = cause._replace(outlook=_for_good(policy)) if final else cause
+        return Verdict("retired" if retired else "shadow", str(reason), final, fired)
 
     def member(standing: str, outlook: str) -> Verdict:
         return Verdict(standing, f"{words.overall}; {outlook}", tolerance=band)
+
+    if (figures.evidence or 0) >= _EVIDENCE_TO_RETIRE:
+        outlook = f"retired while that is {_EVIDENCE_TO_RETIRE} or more"
+        if policy.final == "with_evidence":
+            outlook += f", final at {_evidence_for_final(policy):g}"
+        return out(_Cause(_evidence(figures, words), outlook), retired=True)
+    if broken := _breakdown(figures):
+        return out(broken)
+    if fired:
+        against = f"against {words.recent_rival} over {words.last}"
+        figure = f"skill {_signed(lately.skill or 0)} {against}"
+        return out(_Cause(figure, "out while that is negative"))
+    if skill < (-band if before.is_member else band if before.is_out else 0):
+        return out(_Cause(words.overall, f"out while that is below {_signed(band)}"))
 
     if whole.groups < _GROUPS_FOR_PROMOTION:
         needs = f"{_GROUPS_FOR_PROMOTION} {words.groups}"
@@ -156,14 +173,14 @@ def _steady(figures: Figures, before: Verdict, policy: Policy, words: _Words) ->
     return member("probation", f"promoted above {_signed(to_enter)}, out below {_signed(-band)}")
 
 
-def _breakdown(figures: Figures) -> tuple[str, str] | None:
+def _breakdown(figures: Figures) -> _Cause | None:
     match figures.breakdown:
         case Stuck(probability, questions):
-            cause = f"stuck: it said {probability:g} on its last {questions} questions"
-            return cause, "out until it says something else"
+            figure = f"stuck: it said {probability:g} on its last {questions} questions"
+            return _Cause(figure, "out while it repeats that")
         case Inverted(correlation):
-            cause = f"inverted: its latest forecasts correlate {correlation:+.2f} with the others'"
-            return cause, "out until that reaches zero"
+            figure = f"inverted: its latest forecasts correlate {correlation:+.2f} with the others'"
+            return _Cause(figure, "out while that is negative")
     return None
 
 
@@ -182,9 +199,8 @@ def _evidence(figures: Figures, words: _Words) -> str:
     return f"evidence {figures.evidence:.3g} that it is worse than {words.rival}"
 
 
-def _for_good(cause: str, policy: Policy) -> str:
-    how = " by policy" if policy.final == "always" else ""
-    return f"{cause}; final{how} until `source reinstate`"
+def _for_good(policy: Policy) -> str:
+    return f"final{' by policy' if policy.final == 'always' else ''} until `source reinstate`"
 
 
 def _signed(skill: float) -> str:

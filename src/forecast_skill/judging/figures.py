@@ -62,8 +62,9 @@ class Figures:
     evidence: float | None = None
     #: Why the record's interval cannot promote yet, however it looks.
     promotion_waits: str | None = None
-    #: Under the steady rules: a full window's skill against the `known` rate or the random walk.
+    #: Under the steady rules: a full window's skill, against the `known` rate where there is one.
     lately: Estimate = Estimate()
+    #: What its latest forecasts show, open ones too.
     breakdown: Breakdown | None = None
 
     @property

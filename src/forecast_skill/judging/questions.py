@@ -10,7 +10,7 @@ from forecast_skill.judging.blocks import Grouping, by_day, steady_estimate, tra
 from forecast_skill.judging.bootstrap import bootstrap, closed_form
 from forecast_skill.judging.clock import DAY, NEVER, Times, is_dated
 from forecast_skill.judging.evidence import daily_means, e_value, steady_e_value
-from forecast_skill.judging.figures import Breakdown, Estimate, Figures, Floats
+from forecast_skill.judging.figures import Estimate, Figures, Floats
 from forecast_skill.judging.twins import base_rate, brier_loss, known_rates, ranked_loss
 from forecast_skill.policy import Policy
 
@@ -51,8 +51,6 @@ class Questions:
     gap: Floats | None = None
     #: Under `average`, the mean forecast on each. Otherwise the loss tells what the forecast was.
     probability: Floats | None = None
-    #: What its latest forecasts show, open ones too.
-    breakdown: Breakdown | None = None
 
     @classmethod
     def from_rows(cls, rows: NDArray[Any], policy: Policy, *, ordered: bool = True) -> Self:
@@ -94,24 +92,28 @@ class Questions:
             return Figures()
         window = self[-policy.window_size :]
         full = self.ordered and len(window) == policy.window_size
-        has_known = (is_dated(window.forecast_at) & is_dated(window.resolved_at)).all()
         return Figures(
             n=len(self),
             loss=float(self.loss.sum()),
             record=self._estimate(policy),
             window=window._estimate(policy) if full else Estimate(),
-            behind_known=window._is_behind_known() if has_known else None,
+            behind_known=window._is_behind_known() if window._dated().all() else None,
             evidence=self._evidence(policy),
-            lately=window._against_known() if full and policy.rules == "steady" else Estimate(),
-            breakdown=self.breakdown,
+            lately=window._lately(policy) if full and policy.rules == "steady" else Estimate(),
         )
+
+    def _dated(self) -> NDArray[np.bool_]:
+        return is_dated(self.forecast_at) & is_dated(self.resolved_at)
 
     def _excess(self) -> Floats:
         """Each question's loss, less the `known` reference's."""
         return ranked_loss(self.loss, self.gap, self.known_loss) - self.known_loss
 
     def _most_gain(self) -> Floats:
-        """What it gained on the `known` reference, or would have under the other outcome."""
+        """What it gained on the `known` reference, or would have under the other outcome.
+
+        A miss of e would then have been 1 - e, so the gain would be less by twice `nearer`.
+        """
         if self.gap is None or self.probability is None:
             nearer = np.sqrt(self.known_loss) - np.sqrt(self.loss)
         else:
@@ -122,8 +124,9 @@ class Questions:
     def _is_behind_known(self) -> bool:
         return bool(ranked_loss(self.loss, self.gap, self.known_loss).sum() > self.known_loss.sum())
 
-    def _against_known(self) -> Estimate:
-        return trailing(self.known_loss + self._excess(), self.known_loss, self._days())
+    def _lately(self, policy: Policy) -> Estimate:
+        reference = self.known_loss if self._dated().all() else self._reference_loss(policy)
+        return trailing(ranked_loss(self.loss, self.gap, reference), reference, self._days())
 
     def _days(self) -> list[Grouping]:
         return [by_day(self.forecast_at), by_day(self.resolved_at)]
@@ -134,7 +137,7 @@ class Questions:
         Questions asked together can resolve over weeks and still share one cause. And while a day's
         questions are not all resolved, the early ones are a biased sample: YES often comes first.
         """
-        dated = is_dated(self.forecast_at) & is_dated(self.resolved_at)
+        dated = self._dated()
         if not dated.any():
             return None
         known = self if dated.all() else self[dated]
@@ -148,12 +151,14 @@ class Questions:
             return min(map(steady_e_value, daily(known._excess()), daily(known._most_gain())))
         return min(map(e_value, daily(known._excess())))
 
-    def _estimate(self, policy: Policy) -> Estimate:
+    def _reference_loss(self, policy: Policy) -> Floats:
         if policy.reference == "known":
-            reference = self.known_loss
-        else:
-            rate = base_rate(self.outcome) if self.pooled_rate is None else self.pooled_rate
-            reference = brier_loss(rate, self.outcome)
+            return self.known_loss
+        rate = base_rate(self.outcome) if self.pooled_rate is None else self.pooled_rate
+        return brier_loss(rate, self.outcome)
+
+    def _estimate(self, policy: Policy) -> Estimate:
+        reference = self._reference_loss(policy)
         loss = ranked_loss(self.loss, self.gap, reference)
         if policy.rules == "steady":
             return steady_estimate(loss, reference, self._days(), policy.confidence)

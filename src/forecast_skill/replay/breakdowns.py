@@ -18,7 +18,8 @@ from forecast_skill.judging.figures import Breakdown, Inverted, Stuck
 Timeline = Sequence[tuple[int, Breakdown | None]]
 
 _HEARD = """
-    SELECT day - date '2000-01-01', forecaster, question_id, probability FROM skill._heard
+    SELECT day - date '2000-01-01', forecaster, version, question_id, probability
+    FROM skill._heard
     ORDER BY forecast_at, row_serial, question_id, row_label, probability"""
 
 _RECENT = 25
@@ -31,6 +32,7 @@ class Forecast(NamedTuple):
 
     day: int
     forecaster: str
+    version: str
     question: Hashable | None
     probability: float
 
@@ -54,26 +56,32 @@ def read_timelines(database: Database) -> dict[str, Timeline]:
 
 
 def timelines(forecasts: Iterable[Forecast]) -> dict[str, Timeline]:
-    """From everyone's forecasts, oldest first."""
+    """Of each version that ever broke, from everyone's forecasts, oldest first."""
+    found: dict[str, list[tuple[int, Breakdown | None]]] = defaultdict(list)
+    before: dict[str, Breakdown | None] = {}
     crowds: dict[Hashable, list[float]] = defaultdict(list)
     sources: dict[str, _Source] = defaultdict(lambda: _Source(crowds))
     for day, of_the_day in groupby(forecasts, key=lambda forecast: forecast.day):
         for forecast in of_the_day:
             sources[forecast.forecaster].hear(forecast)
-        for source in sources.values():
-            source.look(day)
-    return {name: source.timeline for name, source in sources.items()}
+        now = {source.version: source.breakdown() for source in sources.values()}
+        for version in before | now:
+            if now.get(version) != before.get(version):
+                found[version].append((day, now.get(version)))
+        before = now
+    return dict(found)
 
 
 class _Source:
     def __init__(self, crowds: dict[Hashable, list[float]]) -> None:
-        self.timeline: list[tuple[int, Breakdown | None]] = []
+        self.version = ""
         #: Everyone's latest probability on each question, sorted.
         self._crowds = crowds
         self._latest: dict[Hashable, Forecast] = {}
         self._recent_days: deque[int] = deque(maxlen=_RECENT)
 
     def hear(self, forecast: Forecast) -> None:
+        self.version = forecast.version
         self._recent_days.append(forecast.day)
         if forecast.question is None:
             self._latest[object()] = forecast
@@ -84,10 +92,8 @@ class _Source:
         insort(crowd, forecast.probability)
         self._latest[forecast.question] = forecast
 
-    def look(self, day: int) -> None:
-        breakdown = self._stuck() or self._inverted()
-        if breakdown != (self.timeline[-1][1] if self.timeline else None):
-            self.timeline.append((day, breakdown))
+    def breakdown(self) -> Breakdown | None:
+        return self._stuck() or self._inverted()
 
     def _stuck(self) -> Stuck | None:
         said = map(attrgetter("probability"), reversed(self._latest.values()))

@@ -8,7 +8,7 @@ import numpy as np
 
 from forecast_skill.judging.clock import DAY, NEVER, Times
 from forecast_skill.judging.decision import Verdict, decide
-from forecast_skill.judging.figures import Figures
+from forecast_skill.judging.figures import Breakdown, Figures
 from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.records import Record
 from forecast_skill.judging.series import Series
@@ -39,8 +39,10 @@ class QuestionHistory:
     def before(self, time: int) -> Questions:
         known = self.questions.first(int(np.searchsorted(self.questions.resolved_at, time)))
         first_open = self._first_open[np.searchsorted(self._closed, time)]
-        breakdown = self._breakdowns[bisect_left(self._turned, time)]
-        return replace(known, first_open=int(first_open), breakdown=breakdown)
+        return replace(known, first_open=int(first_open))
+
+    def breakdown_before(self, time: int) -> Breakdown | None:
+        return self._breakdowns[bisect_left(self._turned, time)]
 
 
 History = QuestionHistory | Series
@@ -77,6 +79,7 @@ def judge_nightly(
     days: Mapping[int, list[Subject]],
     policy: Policy,
     references: Collection[str] = (),
+    successors: Collection[str] = (),
 ) -> Iterator[Night]:
     standings = {Subject(*pair): Judgement() for pair in histories}
     on_questions = [key for key, history in histories.items() if not isinstance(history, Series)]
@@ -88,8 +91,16 @@ def judge_nightly(
         overturned = {}
         for subject, record in (_pooled(records) if pool else records).items():
             before, figures = standings[subject].verdict, record.figures(policy)
-            is_reference = subject.forecaster in references
-            verdict = decide(figures, before, policy, is_reference=is_reference, unit=record.unit)
+            if isinstance(history := histories[subject], QuestionHistory):
+                figures = replace(figures, breakdown=history.breakdown_before(end))
+            verdict = decide(
+                figures,
+                before,
+                policy,
+                is_reference=subject.forecaster in references,
+                unit=record.unit,
+                is_successor=subject.forecaster in successors,
+            )
             standings[subject] = Judgement(verdict, figures)
             if verdict.differs_from(before):
                 overturned[subject] = before

@@ -9,6 +9,7 @@ import numpy as np
 
 from forecast_skill.database import Database
 from forecast_skill.judging.clock import as_time, is_dated
+from forecast_skill.judging.questions import ROW, Questions
 from forecast_skill.judging.records import question_records, series_records
 from forecast_skill.judging.subject import Subject
 from forecast_skill.judging.versions import Versions
@@ -77,15 +78,18 @@ def _question_histories(database: Database, policy: Policy) -> tuple[dict[Subjec
         spans[name].append((as_time(opened), as_time(closed)))
 
     breakdowns = read_timelines(database) if policy.rules == "steady" else {}
+    # A source can break before any of its questions has resolved.
+    no_questions = Questions.from_rows(np.empty(0, ROW), policy)
+    scored = {Subject(name): no_questions for name in breakdowns}
+    with question_records(database, policy) as records:
+        scored.update(records)
 
     histories: dict[Subject, History] = {}
     undated = 0
-    with question_records(database, policy) as records:
-        for subject, questions in records:
-            dated = questions[is_dated(questions.resolved_at)]
-            undated += len(questions) - len(dated)
-            opened, closed = np.array(spans[subject.forecaster], dtype=np.int64).reshape(-1, 2).T
-            histories[subject] = QuestionHistory(
-                dated, opened, closed, breakdowns.get(subject.forecaster, ())
-            )
+    for subject, questions in scored.items():
+        dated = questions[is_dated(questions.resolved_at)]
+        undated += len(questions) - len(dated)
+        opened, closed = np.array(spans[subject.forecaster], dtype=np.int64).reshape(-1, 2).T
+        timeline = breakdowns.get(subject.forecaster, ())
+        histories[subject] = QuestionHistory(dated, opened, closed, timeline)
     return histories, undated
