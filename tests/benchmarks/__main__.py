@@ -64,6 +64,8 @@ def main(server):
     """1,000 sources x 1,000 questions"""
     with workloads.questions(server, 1000, 1000) as db:
         judge("pandas and SciPy / check", checks_and_rivals(db), least=3)
+        db.policy(rules="steady")
+        show("check, steady", *check(db))
 
 
 def plans(server):
@@ -112,6 +114,8 @@ def tournament(server):
     """5,000 sources with 25 to 200 questions"""
     with workloads.questions(server, 5000, 200, spread=176) as db:
         checks_and_rivals(db)
+        db.policy(rules="steady")
+        show("check, steady", *check(db))
 
 
 def tenfold(server):
@@ -169,7 +173,9 @@ def replay(server):
     """Ten seasons of baseball"""
     with server.database() as db:
         db.load("mlb.csv.gz")
-        judge("seconds to replay", stopwatch.command(db, "replay")[0], most=60)
+        for rules in ("literal", "steady"):
+            db.policy(rules=rules)
+            judge(f"seconds to replay, {rules}", stopwatch.command(db, "replay")[0], most=60)
 
 
 _ALL = [

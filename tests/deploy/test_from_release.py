@@ -114,7 +114,7 @@ def answers(checkout, db, lines):
 
 
 def assert_same_answers(now, before):
-    """Keys may be added, and values that follow the clock may move.
+    """Keys may be added, values that follow the clock may move, and a new verdict may be reworded.
 
     A sum in another order may differ in its last digits.
     """
@@ -125,7 +125,8 @@ def assert_same_answers(now, before):
         found = now[line][1][: len(rows)] if line.startswith(("health", "status")) else now[line][1]
         for old, new in zip(rows, found, strict=True):
             assert list(new)[: len(old)] == list(old), line
-            for key in old.keys() - moving:
+            reworded = ["reason"] if line.startswith("replay") or not old.get("final") else []
+            for key in old.keys() - moving - set(reworded):
                 was = pytest.approx(old[key], rel=1e-9) if type(old[key]) is float else old[key]
                 assert new[key] == was, (line, key)
 
