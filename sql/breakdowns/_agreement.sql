@@ -10,7 +10,8 @@ AS $$
 DECLARE
     questions text[] := ARRAY(
         SELECT DISTINCT question_id FROM skill._heard
-        WHERE is_watched AND forecast_at >= since AND (forecaster = ANY (cleared)) IS NOT TRUE);
+        WHERE question_id IS NOT NULL AND is_watched AND forecast_at >= since
+            AND (forecaster = ANY (cleared)) IS NOT TRUE);
 BEGIN
     RETURN QUERY
     WITH latest AS MATERIALIZED (

@@ -27,10 +27,10 @@ SELECT
     timezone('UTC', forecast_at)::date AS day,
     row_serial,
     row_label COLLATE "C" AS row_label,
-    (
+    jsonb_exists((
         SELECT jsonb_object_agg(s.forecaster, TRUE) FROM skill._standing AS s
         WHERE s.final AND NOT s.pinned AND NOT s.is_series
-    ) -> newest IS NULL AS is_watched
+    ), newest) IS NOT TRUE AS is_watched
 FROM looked_up
 -- Given these tests one by one, the planner would expect a row in a thousand to pass.
 WHERE CASE WHEN (is_open OR is_resolved) AND NOT is_reference

@@ -84,6 +84,7 @@ def probes(server):
     shapes = {
         "1,000 x 1,000": workloads.questions(server, 1000, 1000),
         "a tenth of them open": workloads.partly_open(server),
+        "one source has left": workloads.with_a_leaver(server),
         "each forecast four times": workloads.repeated(server),
         "no question bound": workloads.without_questions(server),
         "20 x 500": workloads.questions(server, 20, 500),

@@ -79,6 +79,14 @@ def partly_open(server):
 
 
 @contextmanager
+def with_a_leaver(server):
+    """One source stopped just before the end, so that its latest forecasts cannot clear it."""
+    with questions(server, 1000, 1000) as db:
+        db.execute("DELETE FROM forecast_resolution WHERE forecaster = 'source_1' AND id > 900000")
+        yield db
+
+
+@contextmanager
 def without_questions(server):
     with questions(server, 1000, 1000) as db:
         db.run("bind", "question=")
