@@ -21,8 +21,7 @@ SELECT
     newest COLLATE "C" AS forecaster,
     forecaster AS version,
     question_id COLLATE "C" AS question_id,
-    -- PostgreSQL raises an error when a product underflows.
-    CASE WHEN probability < 1e-100 THEN 0 ELSE probability END AS probability,
+    skill._flushed(probability) AS probability,
     forecast_at,
     timezone('UTC', forecast_at)::date AS day,
     row_serial,

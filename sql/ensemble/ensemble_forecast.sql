@@ -15,8 +15,7 @@ latest AS (
     SELECT DISTINCT ON (question_id, member)
         question_id,
         CASE WHEN valid THEN weight END AS weight,
-        -- PostgreSQL raises an error when a product underflows.
-        CASE WHEN probability < 1e-100 THEN 0 ELSE probability END AS probability
+        skill._flushed(probability) AS probability
     FROM open_rows
     ORDER BY
         question_id ASC, member ASC, valid DESC, age ASC, forecast_at DESC NULLS LAST,

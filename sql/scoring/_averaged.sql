@@ -23,8 +23,7 @@ AS $$
         forecaster,
         min(question_id) FILTER (WHERE is_last),
         min(topic) FILTER (WHERE is_last),
-        -- PostgreSQL raises an error when a product underflows.
-        sum(share * CASE WHEN probability < 1e-100 THEN 0 ELSE probability END) / sum(share),
+        sum(share * skill._flushed(probability)) / sum(share),
         bool_or(outcome),
         min(forecast_at),
         min(resolved_at),

@@ -56,7 +56,8 @@ SELECT
     s.final_n,
     s.final_loss,
     coalesce(source.kind = 'reference', FALSE) AS is_reference,
-    coalesce(s.reinstated, FALSE) AS reinstated
+    coalesce(s.reinstated, FALSE) AS reinstated,
+    source.replaces IS NOT NULL AS is_successor
 FROM subjects
 LEFT JOIN skill._standing AS s
     ON subjects.forecaster = s.forecaster AND subjects.series = s.series

@@ -27,7 +27,7 @@ class WithoutPromotion(Questions):
     def _estimate(self, policy):
         if policy.rules == "steady" or len(self) == policy.window_size:
             return super()._estimate(policy)
-        return Estimate(skill_of(self.loss, (self.outcome.mean() - self.outcome) ** 2))
+        return Estimate(skill_of(self.loss, self._reference_loss(policy)))
 
 
 def nights(office, said, rules, kind=WithoutPromotion):
@@ -72,9 +72,9 @@ def slightly_bad(office, rules):
     return {"-0.1: nights as a member, %": 100 * np.mean([v.is_member for v in judged])}
 
 
-def leaving_day(office, after, rules):
+def leaving_day(office, good, after, rules):
     """Of a good source that goes on to say `after`; NaN if it is no member by then."""
-    said = np.where(np.arange(QUESTIONS) < BREAKS_AT, office.good, after)
+    said = np.where(np.arange(QUESTIONS) < BREAKS_AT, good, after)
     was_member = False
     for day, _, verdict in nights(office, said, rules):
         if day < ASKED[BREAKS_AT]:
@@ -85,15 +85,15 @@ def leaving_day(office, after, rules):
 
 
 def breaking(office, rules):
-    office.good = office.source(SKILL_BEFORE)
+    good = office.source(SKILL_BEFORE)
 
     def count(days, after):
-        day = leaving_day(office, after, rules)
+        day = leaving_day(office, good, after, rules)
         return np.sum(days[BREAKS_AT:] <= day) if np.isfinite(day) else day
 
     return {
         "stuck on 0.5: forecasts until out, median": count(ASKED, 0.5),
-        "inverted: forecasts until out, median": count(ASKED, 1 - office.good),
+        "inverted: forecasts until out, median": count(ASKED, 1 - good),
         "drops to -0.5: questions until out, median": count(office.resolved, office.source(-0.5)),
     }
 

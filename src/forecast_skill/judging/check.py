@@ -86,9 +86,8 @@ class _State:
     final_loss: float | None
     is_reference: bool
     reinstated: bool
-    now: datetime
     is_successor: bool
-    breakdown: Breakdown | None
+    now: datetime
 
 
 @dataclass(frozen=True)
@@ -118,14 +117,13 @@ def run_check(
     write = not dry_run and policy_changes is None
     with database.transaction(write=write):
         policy = Policy.load(database, policy_changes)
-        versions = Versions.read(database)
-        backlog = _fetch(database, policy, versions)
+        backlog = _fetch(database, policy)
         with backlog.finishing():
             if write:
                 database.value("SELECT skill.refresh()")
             findings = probes.for_a_check(database)
         judged = sorted(backlog.results, key=lambda result: listing_order(result.subject))
-        standings = list(_seated(judged, versions))
+        standings = list(_seated(judged, Versions.read(database)))
         stored: list[Row] = [
             vars(standing) | vars(result.kept)
             for standing, result in zip(standings, judged, strict=True)
@@ -141,17 +139,13 @@ def run_check(
     return Check(stored, skipped, undated, standings, news, timeless)
 
 
-def _fetch(database: Database, policy: Policy, versions: Versions) -> Backlog[_Judged]:
+def _fetch(database: Database, policy: Policy) -> Backlog[_Judged]:
     """A job for every subject, with its record if it has one."""
     breakdowns = read_breakdowns(database) if policy.rules == "steady" else {}
-    successors, states = versions.successors(), {}
-    for row in database.rows("SELECT *, now() FROM skill._subjects"):
-        subject = Subject(row.pop("forecaster"), row.pop("series"))
-        states[subject] = _State(
-            **row,
-            is_successor=subject.forecaster in successors,
-            breakdown=None if subject.is_series else breakdowns.get(subject.forecaster),
-        )
+    states = {
+        Subject(row.pop("forecaster"), row.pop("series")): _State(**row)
+        for row in database.rows("SELECT *, now() FROM skill._subjects")
+    }
     pooled_rate = None
     if policy.reference == "pooled":
         pooled_rate = database.value(_POOLED_RATE, [policy.forecast, policy.lead_days])
@@ -159,7 +153,8 @@ def _fetch(database: Database, policy: Policy, versions: Versions) -> Backlog[_J
     backlog: Backlog[_Judged] = Backlog()
 
     def add(subject: Subject, record: Record | None) -> None:
-        job = partial(_judge, subject, states.pop(subject), record, policy)
+        breakdown = None if subject.is_series else breakdowns.get(subject.forecaster)
+        job = partial(_judge, subject, states.pop(subject), record, breakdown, policy)
         backlog.add(job, len(record or ()))
 
     with question_records(database, policy) as records:
@@ -184,12 +179,18 @@ def read_breakdowns(database: Database) -> dict[str, Breakdown]:
     }
 
 
-def _judge(subject: Subject, state: _State, record: Record | None, policy: Policy) -> _Judged:
+def _judge(
+    subject: Subject,
+    state: _State,
+    record: Record | None,
+    breakdown: Breakdown | None,
+    policy: Policy,
+) -> _Judged:
     before = Verdict(state.standing, state.reason, state.final, state.window_fired)
     figures = Figures() if record is None else record.figures(policy)
     unit = Series.unit if subject.is_series else Questions.unit
     verdict = decide(
-        replace(figures, breakdown=state.breakdown),
+        replace(figures, breakdown=breakdown),
         before,
         policy,
         is_reference=state.is_reference,

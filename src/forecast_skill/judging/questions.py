@@ -105,11 +105,7 @@ class Questions:
     def _dated(self) -> NDArray[np.bool_]:
         return is_dated(self.forecast_at) & is_dated(self.resolved_at)
 
-    def _excess(self) -> Floats:
-        """Each question's loss, less the `known` reference's."""
-        return ranked_loss(self.loss, self.gap, self.known_loss) - self.known_loss
-
-    def _most_gain(self) -> Floats:
+    def _most_gain(self, excess: Floats) -> Floats:
         """What it gained on the `known` reference, or would have under the other outcome.
 
         A miss of e would then have been 1 - e, so the gain would be less by twice `nearer`.
@@ -119,7 +115,7 @@ class Questions:
         else:
             miss = abs(self.probability - self.outcome)
             nearer = (1 - self.gap) * (np.sqrt(self.known_loss) - miss)
-        return np.asarray(-self._excess() - 2 * nearer.clip(max=0))
+        return np.asarray(-excess - 2 * nearer.clip(max=0))
 
     def _is_behind_known(self) -> bool:
         return bool(ranked_loss(self.loss, self.gap, self.known_loss).sum() > self.known_loss.sum())
@@ -141,6 +137,7 @@ class Questions:
         if not dated.any():
             return None
         known = self if dated.all() else self[dated]
+        excess = ranked_loss(known.loss, known.gap, known.known_loss) - known.known_loss
         settled = known.forecast_at < self.first_open // DAY * DAY
 
         def daily(values: Floats) -> list[Floats]:
@@ -148,8 +145,8 @@ class Questions:
             return [daily_means(values, known.resolved_at), by_forecast]
 
         if policy.rules == "steady":
-            return min(map(steady_e_value, daily(known._excess()), daily(known._most_gain())))
-        return min(map(e_value, daily(known._excess())))
+            return min(map(steady_e_value, daily(excess), daily(known._most_gain(excess))))
+        return min(map(e_value, daily(excess)))
 
     def _reference_loss(self, policy: Policy) -> Floats:
         if policy.reference == "known":

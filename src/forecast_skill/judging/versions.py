@@ -38,11 +38,6 @@ class Versions:
     def age(self, name: str) -> int:
         return self.rows[name][1] if name in self.rows else 0
 
-    def successors(self) -> set[str]:
-        """Those that replace another."""
-        places = set(self.rows.values())
-        return {name for name, (newest, age) in self.rows.items() if (newest, age + 1) in places}
-
     def seats(self, claims: Mapping[Subject, Claim]) -> dict[Subject, float]:
         """skill._seats: each member's merit."""
         merits, judged = {}, set()

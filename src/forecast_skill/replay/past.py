@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -39,6 +40,7 @@ class Past:
     #: The rows of skill._skipped_rules.
     skipped: list[dict[str, Any]]
     versions: Versions = field(default_factory=Versions)
+    successors: set[str] = field(default_factory=set)
 
     @classmethod
     def read(cls, database: Database, policy_changes: Mapping[str, Any] | None = None) -> Self:
@@ -56,9 +58,21 @@ class Past:
             references = database.value(
                 "SELECT ARRAY(SELECT forecaster FROM skill.source WHERE kind = 'reference')"
             )
+            successors = database.value(
+                "SELECT ARRAY(SELECT forecaster FROM skill.source WHERE replaces IS NOT NULL)"
+            )
             skipped = database.rows("SELECT * FROM skill._skipped_rules")
             versions = Versions.read(database)
-        return cls(policy, histories, set(references), dict(questions), undated, skipped, versions)
+        return cls(
+            policy,
+            histories,
+            set(references),
+            dict(questions),
+            undated,
+            skipped,
+            versions,
+            set(successors),
+        )
 
     def notes(self) -> list[str]:
         notes = list(map(skipped_line, self.skipped))
@@ -80,16 +94,15 @@ def _question_histories(database: Database, policy: Policy) -> tuple[dict[Subjec
     breakdowns = read_timelines(database) if policy.rules == "steady" else {}
     # A source can break before any of its questions has resolved.
     no_questions = Questions.from_rows(np.empty(0, ROW), policy)
-    scored = {Subject(name): no_questions for name in breakdowns}
-    with question_records(database, policy) as records:
-        scored.update(records)
+    broken = [(Subject(name), no_questions) for name in breakdowns]
 
     histories: dict[Subject, History] = {}
     undated = 0
-    for subject, questions in scored.items():
-        dated = questions[is_dated(questions.resolved_at)]
-        undated += len(questions) - len(dated)
-        opened, closed = np.array(spans[subject.forecaster], dtype=np.int64).reshape(-1, 2).T
-        timeline = breakdowns.get(subject.forecaster, ())
-        histories[subject] = QuestionHistory(dated, opened, closed, timeline)
+    with question_records(database, policy) as records:
+        for subject, questions in chain(broken, records):
+            dated = questions[is_dated(questions.resolved_at)]
+            undated += len(questions) - len(dated)
+            opened, closed = np.array(spans[subject.forecaster], dtype=np.int64).reshape(-1, 2).T
+            timeline = breakdowns.get(subject.forecaster, ())
+            histories[subject] = QuestionHistory(dated, opened, closed, timeline)
     return histories, undated

@@ -39,9 +39,7 @@ def run_replay(
     changes: list[Change] = []
     scoreboard = Scoreboard(past.versions)
     merits: dict[str, float] = {}
-    nights = judge_nightly(
-        past.histories, days, past.policy, past.references, past.versions.successors()
-    )
+    nights = judge_nightly(past.histories, days, past.policy, past.references, past.successors)
     for done, night in enumerate(nights, 1):
         if night.day >= as_day(since):
             # The day's questions were published with the weights of the night before.
