@@ -1,4 +1,4 @@
-"""Read the schemas that engines have, score updates over time, and probe what could mislead."""
+"""Read the schemas that engines have, score updates over time, and publish a learned forecast."""
 
 from alembic import context
 
@@ -35,6 +35,8 @@ DO $$ DECLARE newer text := (
         SELECT CASE
             WHEN forecast NOT IN ('latest', 'first') THEN format('forecast = "%s"', forecast)
             WHEN rules <> 'literal' THEN format('rules = "%s"', rules)
+            WHEN ensemble <> 'weighted' THEN format('ensemble = "%s"', ensemble)
+            WHEN newcomers <> 'wait' THEN format('newcomers = "%s"', newcomers)
         END FROM skill.policy);
     successor text := (SELECT min(forecaster) FROM skill.source WHERE replaces IS NOT NULL);
 BEGIN
@@ -56,10 +58,12 @@ BEGIN
 END $$"""
 
 UNDO_TABLE_CHANGES = [
+    "DROP TABLE skill._published, skill._publishing, skill._fits, skill._weight_history",
     "ALTER TABLE skill._standing DROP COLUMN is_series, DROP COLUMN reinstated",
-    "ALTER TABLE skill._standing DROP COLUMN tolerance",
+    "ALTER TABLE skill._standing DROP COLUMN tolerance, DROP COLUMN log_weight",
     "ALTER TABLE skill.check_run DROP COLUMN warnings, DROP COLUMN warned_of",
     "ALTER TABLE skill.policy DROP COLUMN lead_days, DROP COLUMN rules",
+    "ALTER TABLE skill.policy DROP COLUMN ensemble, DROP COLUMN newcomers",
     "COMMENT ON COLUMN skill.policy.forecast IS "
     "'Which forecast of a question counts: latest or first.'",
     "ALTER TABLE skill._leaderboard DROP COLUMN time_covered, DROP COLUMN scored_by",
@@ -70,7 +74,7 @@ UNDO_TABLE_CHANGES = [
 
 def upgrade() -> None:
     with swap(down_revision, revision):
-        scripts.create_tables(revision, ["standing", "updates", "steady"])
+        scripts.create_tables(revision, ["standing", "updates", "steady", "learned", "published"])
     scripts.execute(TAKE_THE_TABLES_FROM_CRON)
 
 
@@ -79,5 +83,6 @@ def downgrade() -> None:
     if context.get_revision_argument() is not None:
         scripts.execute(REFUSE_TO_MISREAD)
     with swap(revision, down_revision):
+        scripts.refuse_to_discard({"_published": "the published forecasts"})
         for statement in UNDO_TABLE_CHANGES:
             scripts.execute(statement)

@@ -15,6 +15,8 @@ AS $$
     JOIN (VALUES
         ('cron', '_lock', 'UPDATE'),
         ('cron', '_leaderboard', 'INSERT, DELETE'),
+        ('cron', '_publishing', 'INSERT, UPDATE'),
+        ('engine', '_publishing', 'INSERT, UPDATE'),
         ('engine', 'series_forecast', 'INSERT, UPDATE (actual)')
     ) AS write (access, relname, privilege) USING (relname)
     WHERE write.access = _privileges.access
@@ -25,7 +27,9 @@ AS $$
     WHERE pronamespace = 'skill'::regnamespace AND pg_has_role(proowner, 'USAGE') AND (
         provolatile <> 'v'
         OR (access, proname) IN (
-            ('cron', 'refresh'), ('cron', '_store_verdicts'), ('engine', 'record_actual')))
+            ('cron', 'refresh'), ('cron', '_store_verdicts'), ('cron', '_store_fit'),
+            ('cron', 'publish'), ('cron', '_store_published'),
+            ('engine', 'publish'), ('engine', '_store_published'), ('engine', 'record_actual')))
 $$;
 
 COMMENT ON FUNCTION skill._privileges IS

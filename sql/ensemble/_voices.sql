@@ -1,14 +1,16 @@
 CREATE OR REPLACE VIEW skill._voices AS
 SELECT
-    w.is_series,
-    w.series,
-    w.forecaster AS member,
-    w.weight,
-    coalesce(v.forecaster, w.forecaster) AS forecaster,
+    seat.is_series,
+    seat.series,
+    seat.forecaster AS member,
+    seat.merit,
+    seat.log_weight,
+    seat.earned,
+    coalesce(v.forecaster, seat.forecaster) AS forecaster,
     coalesce(v.age, 0) AS age
-FROM skill._weights AS w
-LEFT JOIN skill._versions AS v ON w.forecaster = v.newest
-LEFT JOIN skill._standing AS s ON v.forecaster = s.forecaster AND w.series = s.series
+FROM skill._seats AS seat
+LEFT JOIN skill._versions AS v ON seat.forecaster = v.newest
+LEFT JOIN skill._standing AS s ON v.forecaster = s.forecaster AND seat.series = s.series
 WHERE (s.standing IN ('shadow', 'retired') AND NOT s.pinned) IS NOT TRUE;
 
 COMMENT ON VIEW skill._voices IS

@@ -1,13 +1,23 @@
 CREATE OR REPLACE VIEW skill._weights AS
+WITH strengths AS (
+    SELECT
+        *,
+        CASE
+            WHEN is_series OR (SELECT p.ensemble = 'weighted' FROM skill.policy AS p) THEN merit
+            ELSE exp(log_weight)
+        END AS strength
+    FROM skill._seats
+)
+
 SELECT
     is_series,
     series,
     forecaster,
     coalesce(
-        merit / nullif(sum(merit) OVER members, 0), 1::float8 / count(*) OVER members
+        strength / nullif(sum(strength) OVER members, 0), 1::float8 / count(*) OVER members
     ) AS weight
-FROM skill._seats
+FROM strengths
 WINDOW members AS (PARTITION BY series);
 
 COMMENT ON VIEW skill._weights IS
-'Members by their share of the merit, or equally if none has any.';
+'Members by their share of the learned weight or else of the merit; equally if none has any.';

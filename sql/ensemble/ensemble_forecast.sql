@@ -2,10 +2,17 @@ CREATE OR REPLACE VIEW skill.ensemble_forecast AS
 WITH open_rows AS (
     SELECT
         f.*,
-        v.weight,
         v.age,
         coalesce(v.member, f.forecaster) AS member,
-        skill._is_usable(f.probability, f.forecast_at, f.resolved_at, f.closes_at) AS valid
+        coalesce(v.merit, 0) AS merit,
+        coalesce(v.log_weight, 0) AS log_weight,
+        skill._is_usable(f.probability, f.forecast_at, f.resolved_at, f.closes_at) AND (
+            v.member IS NOT NULL
+            -- A newcomer that is admitted need not wait for a check.
+            OR (SELECT p.newcomers = 'admit' FROM skill.policy AS p)
+            AND skill._is_named(f.forecaster)
+            AND f.forecaster NOT IN (SELECT decided.forecaster FROM skill._decided AS decided)
+        ) AS counts
     FROM skill._open_rows AS f
     LEFT JOIN skill._voices AS v ON f.forecaster = v.forecaster AND NOT v.is_series
     WHERE f.question_id IS NOT NULL AND NOT f.is_answered
@@ -14,23 +21,51 @@ WITH open_rows AS (
 latest AS (
     SELECT DISTINCT ON (question_id, member)
         question_id,
-        CASE WHEN valid THEN weight END AS weight,
-        skill._flushed(probability) AS probability
+        CASE WHEN counts THEN merit END AS merit,
+        CASE WHEN counts THEN skill._flushed(probability) END AS probability,
+        CASE WHEN counts THEN log_weight END
+        + (SELECT fit.decay FROM skill.ensemble_fit AS fit)
+        * CASE WHEN isfinite(forecast_at) THEN skill._days_between('epoch', forecast_at) ELSE 0 END
+            AS trust
     FROM open_rows
     ORDER BY
-        question_id ASC, member ASC, valid DESC, age ASC, forecast_at DESC NULLS LAST,
-        row_serial DESC, row_label COLLATE "C" DESC, probability DESC
+        question_id ASC, member ASC, counts DESC, age ASC, forecast_at DESC NULLS LAST,
+        row_serial DESC, row_label COLLATE "C" DESC, open_rows.probability DESC
+),
+
+said AS (
+    SELECT
+        *,
+        -- Only differences in age matter. Beside the most trusted forecast, no share underflows.
+        exp(greatest(trust - max(trust) OVER (PARTITION BY question_id), -100)) AS share,
+        skill._log_odds(probability) AS log_odds
+    FROM latest
+),
+
+mixed AS (
+    SELECT
+        question_id,
+        count(probability) AS members,
+        avg(probability) AS mean,
+        skill._mix(sum(merit * probability), sum(merit), avg(probability)) AS weighted,
+        sum(share * log_odds) / sum(share) FILTER (WHERE log_odds IS NOT NULL) AS log_odds
+    FROM said
+    GROUP BY question_id
 )
 
 SELECT
     question_id,
-    count(weight) AS members,
-    avg(probability) FILTER (WHERE weight IS NOT NULL) AS mean_probability,
-    skill._mix(
-        sum(weight * probability), sum(weight), avg(probability) FILTER (WHERE weight IS NOT NULL)
-    ) AS weighted_probability
-FROM latest
-GROUP BY question_id
+    members,
+    mean AS mean_probability,
+    weighted AS weighted_probability,
+    CASE (SELECT p.ensemble FROM skill.policy AS p)
+        WHEN 'weighted' THEN weighted
+        ELSE 1 / (1 + exp(
+                -(SELECT fit.bias FROM skill.ensemble_fit AS fit)
+                - (SELECT fit.sharpness FROM skill.ensemble_fit AS fit) * log_odds
+            ))
+    END AS probability
+FROM mixed
 UNION ALL
 -- This adds no row. Without a question column, it raises the error that the planner would otherwise
 -- optimise away along with the branch above, whatever the caller selects or filters on.
@@ -38,13 +73,16 @@ SELECT
     skill._require('the ensemble forecast', 'question')::text AS question_id,
     0 AS members,
     NULL AS mean_probability,
-    NULL AS weighted_probability
+    NULL AS weighted_probability,
+    NULL AS probability
 WHERE NOT skill._require('the ensemble forecast', 'question');
 
 COMMENT ON VIEW skill.ensemble_forecast IS
-'For each open question, the mean of each member''s latest valid forecast. Live.';
+'For each open question, the mix of each member''s latest valid forecast. Live.';
 COMMENT ON COLUMN skill.ensemble_forecast.question_id IS 'It has open rows, and none resolved.';
 COMMENT ON COLUMN skill.ensemble_forecast.members IS 'How many members answered it.';
 COMMENT ON COLUMN skill.ensemble_forecast.mean_probability IS 'Their plain mean; NULL with none.';
 COMMENT ON COLUMN skill.ensemble_forecast.weighted_probability IS
-'Their mean by skill.ensemble_weights, rescaled over them; the plain mean if all those are 0.';
+'Their mean by positive skill, shrunk for a short record; the plain mean if none has any.';
+COMMENT ON COLUMN skill.ensemble_forecast.probability IS
+'The one to publish: weighted_probability or, under ensemble = "learned", the pool of log odds.';

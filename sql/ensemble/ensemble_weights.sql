@@ -8,4 +8,5 @@ WHERE NOT is_series;
 COMMENT ON VIEW skill.ensemble_weights IS 'The members of the yes/no ensemble, as last checked.';
 COMMENT ON COLUMN skill.ensemble_weights.forecaster IS 'A member: see skill.standing.in_ensemble.';
 COMMENT ON COLUMN skill.ensemble_weights.weight IS
-'Positive skill, shrunk for a short record, scaled to a sum of 1. Equal if no skill is positive.';
+'They sum to 1. Under "learned", as fitted. Otherwise positive skill, shrunk for a short record, or
+equal if no skill is positive.';

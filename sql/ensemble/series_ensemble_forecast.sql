@@ -2,7 +2,7 @@ CREATE OR REPLACE VIEW skill.series_ensemble_forecast AS
 WITH latest AS (
     SELECT DISTINCT ON (f.series, f.target_at, coalesce(v.member, f.forecaster))
         f.*,
-        v.weight
+        v.merit AS weight
     FROM skill.series_forecast AS f
     LEFT JOIN skill._voices AS v ON f.series = v.series AND f.forecaster = v.forecaster
     WHERE f.actual IS NULL

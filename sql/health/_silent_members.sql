@@ -5,7 +5,7 @@ WITH latest AS (
         max(f.forecast_at) AS forecast_at
     FROM skill._forecasts() AS f
     INNER JOIN skill._voices AS v ON f.forecaster = v.forecaster AND NOT v.is_series
-    WHERE NOT skill._is_future(f.forecast_at)
+    WHERE v.earned AND NOT skill._is_future(f.forecast_at)
     GROUP BY v.member
     UNION ALL
     SELECT
@@ -24,4 +24,4 @@ FROM latest
 WHERE forecast_at < now() - interval '336 hours';
 
 COMMENT ON VIEW skill._silent_members IS
-'Members whose latest forecast, in any version, is more than 14 days old.';
+'Members, other than newcomers, whose latest forecast in any version is more than 14 days old.';

@@ -28,6 +28,8 @@ BEGIN
             ('lead_days', 'a whole number from 1 to 36500',
                 '$ >= 1 && $ <= 36500 && $.floor() == $'),
             ('rules', '"literal" or "steady"', '$ like_regex "^(literal|steady)$"'),
+            ('ensemble', '"weighted" or "learned"', '$ like_regex "^(weighted|learned)$"'),
+            ('newcomers', '"wait" or "admit"', '$ like_regex "^(wait|admit)$"'),
             ('final', '"with_evidence", "always" or "never"',
                 '$ like_regex "^(with_evidence|always|never)$"'),
             ('series_error', '"mape", "mae" or "smape"', '$ like_regex "^(mape|mae|smape)$"')

@@ -7,7 +7,7 @@ AS $$
     UPDATE skill.policy
     SET (
         min_questions, reference, forecast, window_size, retire_after, final, confidence,
-        resamples, seed, series_error, lead_days, rules
+        resamples, seed, series_error, lead_days, rules, ensemble, newcomers
     ) = (SELECT * FROM skill._amended_policy(changes))
     RETURNING *;
 $$;

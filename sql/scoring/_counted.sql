@@ -16,7 +16,9 @@ RETURNS TABLE (
     question_key text,
     stands_from float8,
     stands_until float8,
-    share float8
+    share float8,
+    opens_at timestamptz,
+    closes_at timestamptz
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
@@ -25,13 +27,14 @@ AS $$
         forecast_at, resolved_at, skill.brier_loss(probability, outcome),
         fate = 'scored', question_key, stands_from, stands_until,
         -- A microsecond of a life that runs to the year 9999 would round to no weight at all.
-        greatest(stands_until - stands_from, 1e-18)
+        greatest(stands_until - stands_from, 1e-18),
+        opens_at, closes_at
     FROM (
         -- A source's only forecast on a question counts, with no choosing.
         SELECT
             row_serial, row_label, forecaster, question_id, topic, probability, outcome,
             forecast_at, resolved_at, 'scored'::text AS fate, NULL::text AS question_key,
-            0::float8 AS stands_from, 1::float8 AS stands_until
+            0::float8 AS stands_from, 1::float8 AS stands_until, opened_at AS opens_at, closes_at
         FROM skill._resolved
         WHERE num_nulls(fault) <> 0 AND repeated IS NOT NULL AND (
             repeated = '{}'

@@ -12,7 +12,9 @@ RETURNS TABLE (
     fate text,
     question_key text,
     stands_from float8,
-    stands_until float8
+    stands_until float8,
+    opens_at timestamptz,
+    closes_at timestamptz
 )
 LANGUAGE plpgsql STABLE PARALLEL SAFE
 SET plan_cache_mode = force_custom_plan
@@ -99,7 +101,8 @@ BEGIN
         forecast_at, resolves, fate,
         CASE WHEN averaged THEN question_key END,
         CASE WHEN averaged THEN skill._days_between(opens, begins) / life ELSE 0 END,
-        CASE WHEN averaged THEN skill._days_between(opens, least(next_at, ends)) / life ELSE 1 END
+        CASE WHEN averaged THEN skill._days_between(opens, least(next_at, ends)) / life ELSE 1 END,
+        opens, closes
     FROM fated;
 END
 $$;

@@ -9,17 +9,13 @@ SET search_path = pg_catalog, pg_temp
 AS $$
 #variable_conflict use_column
 DECLARE
-    caller text := coalesce(nullif(current_setting('role'), 'none'), session_user);
     given skill._standing[] := ARRAY(
         SELECT jsonb_populate_record(v, jsonb_build_object('series', coalesce(v.series, '')))
         FROM json_populate_recordset(NULL::skill._standing, verdicts) AS v);
     lifted text;
     run bigint;
 BEGIN
-    -- GRANT EXECUTE ON ALL FUNCTIONS must not turn a reader into a judge.
-    IF NOT has_table_privilege(caller, 'skill._leaderboard', 'INSERT') THEN
-        RAISE '% may not store a check', caller USING ERRCODE = 'insufficient_privilege';
-    END IF;
+    PERFORM skill._require_right('store a check', 'INSERT', 'skill._leaderboard');
     LOCK TABLE skill._lock IN EXCLUSIVE MODE;
 
     SELECT min(forecaster) INTO lifted
@@ -69,11 +65,13 @@ BEGIN
         excluded.window_low, excluded.window_high, excluded.evidence, excluded.tolerance,
         excluded.checked_at
     );
+
+    PERFORM skill._record_weights(run);
 END
 $$;
 
 COMMENT ON FUNCTION skill._store_verdicts IS
-'Writes a check: the run, every verdict, and a line of history for each change. The server supplies
-the user, the time, the policy and the pins, and holds every final retirement.';
+'Writes a check: the run, every verdict, a line of history for each change, and the weights. The
+server supplies the user, the time, the policy and the pins, and holds every final retirement.';
 
 REVOKE ALL ON FUNCTION skill._store_verdicts FROM public;

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from forecast_skill.api import check, health, leaderboard, load, upgrade
+from forecast_skill.api import check, health, leaderboard, load, publish, upgrade
 from forecast_skill.errors import Failure
 
 if TYPE_CHECKING:
@@ -10,4 +10,4 @@ if TYPE_CHECKING:
 else:
     from forecast_skill import replay
 
-__all__ = ["Failure", "check", "health", "leaderboard", "load", "replay", "upgrade"]
+__all__ = ["Failure", "check", "health", "leaderboard", "load", "publish", "replay", "upgrade"]

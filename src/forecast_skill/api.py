@@ -141,6 +141,17 @@ def check(
 
 
 @_public
+def publish(
+    url: Address = None, *, timeout: int = arguments.DEFAULT_TIMEOUT
+) -> Result[results.Publication]:
+    """Record each open question's figure in skill.published, if it changed. One row: how many."""
+    with Database.open(url, timeout) as database, database.live_transaction():
+        database.require_sound_binding()
+        changed = database.value("SELECT skill.publish()")
+    return Result(results.Publication, [results.Publication(changed)])
+
+
+@_public
 def leaderboard(
     url: Address = None,
     *,
@@ -225,7 +236,7 @@ def replay(
 
     scores = done.scoreboard.scores()
     kind, rows = (results.EnsembleScore, scores) if ensembles else (results.Change, done.overturned)
-    result = results.Replayed(kind, rows, [*left_out, *past.notes()])
+    result = results.Replayed(kind, rows, [*left_out, *past.notes(), *done.notes])
     result.ensembles = Result(results.EnsembleScore, scores)
     result.unanswered = done.scoreboard.unanswered
     return result

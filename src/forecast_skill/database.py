@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Generator, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from typing import Any, Self
 
 import psycopg
@@ -60,12 +60,11 @@ class Database:
     @contextmanager
     def transaction(self, *, write: bool = False, reads_host: bool = True) -> Iterator[None]:
         """One snapshot, all or nothing. Writers queue behind each other; readers never wait."""
-        lock_wait = min(self.timeout or _LONGEST_LOCK_WAIT, _LONGEST_LOCK_WAIT)
         with self.connection.transaction():
             # None of these takes the snapshot, so it is taken once the lock has been granted.
             self.connection.execute(f"""
                 SET TRANSACTION ISOLATION LEVEL REPEATABLE READ {"" if write else "READ ONLY"};
-                {self.limits(statement=self.timeout, idle=self.timeout, lock=lock_wait * 0.9)};
+                {self._usual_limits()};
                 {_SAME_EVERYWHERE};
                 {"LOCK TABLE skill._lock IN EXCLUSIVE MODE" if write else ""}
             """)
@@ -74,15 +73,19 @@ class Database:
             yield
 
     @contextmanager
-    def host_transaction(self) -> Iterator[None]:
-        """For writing host rows: it sees the host's latest, and never sits idle on their locks."""
+    def live_transaction(self, limits: str | None = None) -> Iterator[None]:
+        """Each statement sees what was committed before it. It does not wait for a check."""
         with self.connection.transaction():
             self.connection.execute(f"""
                 SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-                {self.limits(idle=2, lock=10)};
+                {limits or self._usual_limits()};
                 {_SAME_EVERYWHERE}
             """)
             yield
+
+    def host_transaction(self) -> AbstractContextManager[None]:
+        """For writing host rows: it never sits idle on their locks."""
+        return self.live_transaction(self.limits(idle=2, lock=10))
 
     def limits(self, *, statement: float = 0, idle: float = 0, lock: float = 0) -> str:
         """SQL that sets these timeouts, in seconds, except where the session's own are stricter."""
@@ -92,6 +95,10 @@ class Database:
             both = round(seconds * 1000), self._own_limits[f"{name}_timeout"]
             settings.append(f"SET LOCAL {name}_timeout = {min(filter(None, both), default=0)}")
         return "; ".join(settings)
+
+    def _usual_limits(self) -> str:
+        lock_wait = min(self.timeout or _LONGEST_LOCK_WAIT, _LONGEST_LOCK_WAIT)
+        return self.limits(statement=self.timeout, idle=self.timeout, lock=lock_wait * 0.9)
 
     def require_sound_binding(self) -> None:
         if problem := self.value("SELECT skill._binding_problem()"):

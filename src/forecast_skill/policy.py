@@ -27,6 +27,8 @@ class Policy:
     series_error: Literal["mape", "mae", "smape"]
     lead_days: int = 7
     rules: Literal["literal", "steady"] = "literal"
+    ensemble: Literal["weighted", "learned"] = "weighted"
+    newcomers: Literal["wait", "admit"] = "wait"
 
     @classmethod
     def load(cls, database: Database, changes: Mapping[str, Any] | None = None) -> Self:

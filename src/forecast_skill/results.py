@@ -90,6 +90,11 @@ class Replayed(Result[Any]):
 
 
 @dataclass(frozen=True)
+class Publication:
+    changed: int
+
+
+@dataclass(frozen=True)
 class Load:
     table: str
     added: int

@@ -36,7 +36,7 @@ def ensemble_table(scores: Sequence[Row], unanswered: int) -> str:
     if not scores:
         return "No member answered a yes/no question that has an id, so no ensemble is scored."
     rows = [{**score, "brier": Decimal(f"{score['brier']:.5f}")} for score in scores]
-    note = "Out of sample, with the weights of the night before each resolution."
+    note = "Out of sample: each day has the weights of the night before."
     if unanswered:
         note += f" Questions left out because no member answered them: {unanswered}."
     return f"{table(rows, list(scores[0]))}\n\n{paragraph(note)}"

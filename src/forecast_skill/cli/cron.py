@@ -12,10 +12,11 @@ from forecast_skill.output import print_rows
 from forecast_skill.tables import print_warnings, verdict_table
 
 _CHANGED = 3
+_silent = click.option("--quiet", is_flag=True, help="Print nothing unless it fails.")
 
 
 @click.command()
-@click.option("--quiet", is_flag=True, help="Print nothing unless it fails.")
+@_silent
 @options.timeout
 @options.database_url
 def refresh(quiet: bool, timeout: int) -> None:
@@ -81,4 +82,21 @@ def check(
         sys.exit(_CHANGED)
 
 
-COMMANDS = [refresh, check, health]
+@click.command()
+@_silent
+@options.timeout
+@options.database_url
+def publish(quiet: bool, timeout: int) -> None:
+    """Record in skill.published each open question whose figure has changed.
+
+    \b
+    Example:
+      forecast-skill publish --quiet
+    """
+    with options.calling(timeout) as url:
+        (done,) = api.publish(url, timeout=timeout)
+    if not quiet:
+        print(f"Published. Figures that changed: {done.changed}.")
+
+
+COMMANDS = [refresh, check, publish, health]

@@ -32,7 +32,7 @@ def replay(
 ) -> None:
     """Run the nightly check over history. It uses only what was known then, and writes nothing.
 
-    It prints each change of standing and, as a table, the out-of-sample Brier of four ensembles.
+    It prints each change of standing and, as a table, the out-of-sample Brier of the ensembles.
     References, cutoffs and versions apply; pins, and retirements and reinstatements by hand, do
     not.
 

@@ -12,6 +12,7 @@ from forecast_skill.tables import leaderboard_page, paragraph, verdict_table
 
 _BATCH = 20
 _MOST_BATCHES = 50
+_PUBLISHED = 200
 
 
 def run_demo(*, keep: bool, preset: str | None = None) -> None:
@@ -23,6 +24,7 @@ def run_demo(*, keep: bool, preset: str | None = None) -> None:
             _judge_the_worked_example(database)
             _let_time_pass(database)
             _judge_gold(database)
+            _score_what_was_published(database)
 
 
 def _migrate(url: str) -> None:
@@ -69,6 +71,18 @@ def _judge_gold(database: Database) -> None:
     for row in rows:
         row["fixed_weight"] = gold.FIXED_WEIGHTS[row["forecaster"]]
     print(f"{table(rows, list(rows[0]))}\n\n{verdict_table(verdicts)}")
+
+
+def _score_what_was_published(database: Database) -> None:
+    _say(f"""5. Did it help? {_PUBLISHED} more questions are asked, and the ensemble's figures are
+        published before any outcome is known. Once they resolve, skill.published_score says:""")
+    with engine.asking(database.connection, _MOST_BATCHES, _PUBLISHED):
+        database.value("SELECT skill.publish()")
+    rows = database.rows("SELECT ensemble, forecaster, n, brier, skill FROM skill.published_score")
+    ours, everyone, best = (f"{row['brier']:.3f}" for row in rows)
+    answer = f"""The published forecast has a Brier of {ours}, against {everyone} for the mean of
+        everyone and {best} for the best source in hindsight. Lower is better."""
+    print(f"{table(rows, list(rows[0]))}\n\n{paragraph(answer)}")
 
 
 def _show_leaderboard(database: Database) -> None:

@@ -1,6 +1,7 @@
 """The nightly check: refresh, judge one snapshot, and write all of it or nothing."""
 
 import math
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -20,6 +21,7 @@ from forecast_skill.judging.subject import Subject, listing_order
 from forecast_skill.judging.versions import Claim, Versions
 from forecast_skill.output import Row
 from forecast_skill.policy import Policy
+from forecast_skill.pooling.refit import refit
 from forecast_skill.results import Standing
 from forecast_skill.tables import skipped_line
 
@@ -52,7 +54,7 @@ class Check:
     #: How many rows the `known` reference left out, for want of a forecast time.
     undated: int
     standings: list[Standing] = field(default_factory=list)
-    #: Of what was sound at the check before.
+    #: Of what was sound at the check before, and of a fit that failed.
     new_warnings: probes.Warnings = field(default_factory=dict)
     #: How many rows lack one of the two times that the steady rules go by.
     timeless: int = 0
@@ -115,6 +117,7 @@ def run_check(
 ) -> Check:
     """A check under any policy but the stored one is always a dry run."""
     write = not dry_run and policy_changes is None
+    began = time.monotonic()
     with database.transaction(write=write):
         policy = Policy.load(database, policy_changes)
         backlog = _fetch(database, policy)
@@ -123,7 +126,7 @@ def run_check(
                 database.value("SELECT skill.refresh()")
             findings = probes.for_a_check(database)
         judged = sorted(backlog.results, key=lambda result: listing_order(result.subject))
-        standings = list(_seated(judged, Versions.read(database)))
+        standings = list(_seated(judged, Versions.read(database), policy))
         stored: list[Row] = [
             vars(standing) | vars(result.kept)
             for standing, result in zip(standings, judged, strict=True)
@@ -136,6 +139,8 @@ def run_check(
         timeless = database.value(_TIMELESS) if policy.rules == "steady" else 0
         skipped = database.rows("SELECT * FROM skill._skipped_rules")
     news = {finding.probe: finding.detail for finding in findings if finding.is_news}
+    if write and policy.ensemble == "learned":
+        news |= refit(database, began)
     return Check(stored, skipped, undated, standings, news, timeless)
 
 
@@ -205,6 +210,7 @@ def _judge(
         lost = _has_lost_its_grounds(state, record, figures, policy)
         kept = replace(kept, final_n=state.final_n, final_loss=state.final_loss, unsupported=lost)
 
+    claim = Claim(verdict, state.pinned, state.reinstated)
     standing = Standing(
         forecaster=subject.forecaster,
         series=subject.series,
@@ -213,7 +219,7 @@ def _judge(
         changed=verdict.differs_from(before),
         final=verdict.final,
         pinned=state.pinned,
-        in_ensemble=state.pinned or verdict.is_member,
+        in_ensemble=claim.is_enough(subject, policy),
         reason=verdict.reason,
         n=figures.n,
         skill=figures.record.skill,
@@ -225,13 +231,12 @@ def _judge(
         evidence=figures.evidence,
         checked_at=state.now,
     )
-    claim = Claim(verdict, figures.merit, state.pinned, state.reinstated)
     return _Judged(subject, standing, kept, claim)
 
 
-def _seated(judged: Sequence[_Judged], versions: Versions) -> Iterator[Standing]:
+def _seated(judged: Sequence[_Judged], versions: Versions, policy: Policy) -> Iterator[Standing]:
     """Where a replacement overrules a standing's own say on membership, its reason tells."""
-    seats = versions.seats({result.subject: result.claim for result in judged})
+    seats = versions.seats({result.subject: result.claim for result in judged}, policy)
     for subject, standing, *_ in judged:
         if (seated := subject in seats) == standing.in_ensemble:
             yield standing

@@ -79,8 +79,8 @@ def decide(
     if before.final:
         return Verdict("retired", before.reason, True, before.window_fired)
     if n < policy.min_questions or skill is None:
-        # Left unranked, it would keep the place of the version before it.
-        if is_successor and (broken := _breakdown(figures)):
+        # Left unranked, it would be admitted, or keep the place of the version before it.
+        if (is_successor or policy.newcomers == "admit") and (broken := _breakdown(figures)):
             return Verdict("shadow", str(broken))
         reason = f"{n} of the {policy.min_questions} {unit} needed for a verdict"
         if n >= policy.min_questions:

@@ -10,15 +10,21 @@ from typing import NamedTuple, Self
 from forecast_skill.database import Database
 from forecast_skill.judging.decision import Verdict
 from forecast_skill.judging.subject import Subject
+from forecast_skill.policy import Policy
 
 
 class Claim(NamedTuple):
-    """What a subject's own standing would give it."""
+    """What a subject's place goes by."""
 
     verdict: Verdict
-    merit: float
     pinned: bool = False
     reinstated: bool = False
+
+    def is_enough(self, subject: Subject, policy: Policy) -> bool:
+        """For a seat, if it had no other versions."""
+        admits = policy.newcomers == "admit" and not subject.is_series
+        is_new = self.verdict.standing == "unranked"
+        return self.pinned or self.verdict.is_member or (admits and is_new)
 
 
 @dataclass(frozen=True)
@@ -38,24 +44,24 @@ class Versions:
     def age(self, name: str) -> int:
         return self.rows[name][1] if name in self.rows else 0
 
-    def seats(self, claims: Mapping[Subject, Claim]) -> dict[Subject, float]:
-        """skill._seats: each member's merit."""
-        merits, judged = {}, set()
+    def seats(self, claims: Mapping[Subject, Claim], policy: Policy) -> dict[Subject, Subject]:
+        """skill._seats: for each member, the version whose weight it has."""
+        holders, judged = {}, set()
         for subject in sorted(claims, key=lambda subject: self.age(subject.forecaster)):
             claim, seat = claims[subject], self._seat(subject)
-            if seat not in judged and (claim.pinned or claim.verdict.is_member):
-                merits[seat] = claim.merit
+            if seat not in judged and claim.is_enough(subject, policy):
+                holders[seat] = subject
             if claim.reinstated or claim.verdict.standing != "unranked":
                 judged.add(seat)
-        return merits
+        return holders
 
-    def voices(self, claims: Mapping[Subject, Claim]) -> dict[Subject, float]:
-        """skill._voices: whose forecasts may be used, with the merit of the seat."""
-        merits = self.seats(claims)
+    def voices(self, claims: Mapping[Subject, Claim], policy: Policy) -> dict[Subject, Subject]:
+        """skill._voices: whose forecasts may be used, and with the weight of which version."""
+        holders = self.seats(claims, policy)
         return {
-            subject: merits[seat]
+            subject: holders[seat]
             for subject, claim in claims.items()
-            if (seat := self._seat(subject)) in merits
+            if (seat := self._seat(subject)) in holders
             and (claim.pinned or not claim.verdict.is_out)
         }
 

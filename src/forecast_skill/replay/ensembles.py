@@ -1,4 +1,4 @@
-"""How four ways of mixing the sources would have scored, on the same questions."""
+"""How several ways of mixing the sources would have scored, on the same questions."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -35,7 +35,7 @@ class Scoreboard:
         probabilities: Sequence[float],
         merits: Mapping[str, float],
     ) -> None:
-        """One question, mixed as skill.ensemble_forecast mixes it. Merits name the voices."""
+        """One question, on its last forecasts. Merits name the voices."""
         answers = dict(zip(forecasters, probabilities, strict=True))
         members = self._versions.latest_among(name for name in answers if name in merits)
         if not members:
@@ -45,9 +45,14 @@ class Scoreboard:
         mixes = (fmean(probabilities), fmean(said), mix(said, weights))
         for losses, probability in zip(self.losses.values(), mixes, strict=True):
             losses.append(brier_loss(probability, outcome))
-        self._answers.update(forecasters)
         for name, probability in answers.items():
-            self._own_losses[name] += brier_loss(probability, outcome)
+            self.credit(name, [brier_loss(probability, outcome)])
+
+    def credit(self, name: str, losses: Sequence[float]) -> None:
+        """A source's own losses, on questions that the ensembles are scored on."""
+        if losses:
+            self._answers[name] += len(losses)
+            self._own_losses[name] += sum(losses)
 
     def rows(self) -> list[Row]:
         return [vars(score) for score in self.scores()]

@@ -15,6 +15,7 @@ from forecast_skill.judging.records import question_records, series_records
 from forecast_skill.judging.subject import Subject
 from forecast_skill.judging.versions import Versions
 from forecast_skill.policy import Policy
+from forecast_skill.pooling.lives import Lives
 from forecast_skill.replay.breakdowns import read_timelines
 from forecast_skill.replay.nights import History, QuestionHistory
 from forecast_skill.tables import skipped_line
@@ -26,6 +27,8 @@ _REQUIRE_TIMES = """
 _SPANS = """
     SELECT forecaster, timestamptz_send(forecast_at), timestamptz_send(resolved_at)
     FROM skill._open_spans"""
+_CONTENDERS = """
+    SELECT ARRAY(SELECT forecaster FROM skill._subjects WHERE series = '' AND NOT is_reference)"""
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,10 @@ class Past:
     skipped: list[dict[str, Any]]
     versions: Versions = field(default_factory=Versions)
     successors: set[str] = field(default_factory=set)
+    #: In place of `questions`, where the policy asks when each forecast stood.
+    lives: Lives | None = None
+    #: All who forecast yes/no questions, but for references. Each is unranked to begin with.
+    contenders: list[str] = field(default_factory=list)
 
     @classmethod
     def read(cls, database: Database, policy_changes: Mapping[str, Any] | None = None) -> Self:
@@ -51,10 +58,14 @@ class Past:
             with series_records(database, policy) as records:
                 histories.update(records)
 
-            questions = defaultdict(list)
-            with database.stream("SELECT * FROM skill._past_questions") as rows:
-                for day, outcome, forecasters, probabilities in rows:
-                    questions[day].append((outcome, forecasters, probabilities))
+            contenders = database.value(_CONTENDERS)
+            questions, lives = defaultdict(list), None
+            if policy.forecast in ("average", "lead") or policy.ensemble == "learned":
+                lives = Lives.read(database, contenders, fresh_only=False)
+            else:
+                with database.stream("SELECT * FROM skill._past_questions") as rows:
+                    for day, outcome, forecasters, probabilities in rows:
+                        questions[day].append((outcome, forecasters, probabilities))
             references = database.value(
                 "SELECT ARRAY(SELECT forecaster FROM skill.source WHERE kind = 'reference')"
             )
@@ -72,17 +83,14 @@ class Past:
             skipped,
             versions,
             set(successors),
+            lives,
+            contenders,
         )
 
     def notes(self) -> list[str]:
         notes = list(map(skipped_line, self.skipped))
         if self.undated:
             notes.append(f"Left out {self.undated} scored rows without a resolution time.")
-        if self.policy.forecast in ("average", "lead") and self.questions:
-            notes.append(
-                "Ensembles are scored on each source's last forecast, as published before the "
-                f'resolution. Only their members and weights follow "{self.policy.forecast}".'
-            )
         return notes
 
 

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
-from forecast_skill.judging.clock import as_date, as_day
-from forecast_skill.judging.versions import Claim
+from forecast_skill.judging.clock import DAY, as_date, as_day
 from forecast_skill.output import Row
 from forecast_skill.progress import on_terminal, say
 from forecast_skill.replay.ensembles import Scoreboard
 from forecast_skill.replay.nights import Night, judge_nightly, schedule
 from forecast_skill.replay.past import Past
+from forecast_skill.replay.tally import Tally
+from forecast_skill.replay.weights import Weights
 from forecast_skill.results import Change
 
 COLUMNS = (
@@ -26,6 +27,7 @@ class Replay:
     scoreboard: Scoreboard
     #: Oldest first.
     overturned: list[Change] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 def run_replay(
@@ -37,23 +39,23 @@ def run_replay(
     """The nights before `since` are judged too, for the standings that they leave, but not told."""
     days = {day: who for day, who in schedule(past.histories).items() if day < as_day(until)}
     changes: list[Change] = []
-    scoreboard = Scoreboard(past.versions)
-    merits: dict[str, float] = {}
+    scoreboard, weights = Scoreboard(past.versions), Weights(past)
+    tally = Tally(past.lives, past.policy) if past.lives else None
     nights = judge_nightly(past.histories, days, past.policy, past.references, past.successors)
     for done, night in enumerate(nights, 1):
+        # Until this night, the weights were those of the one before.
+        if tally:
+            tally.run_until((night.day + 1) * DAY, weights)
         if night.day >= as_day(since):
-            # The day's questions were published with the weights of the night before.
             for question in past.questions.get(night.day, []):
-                scoreboard.score(*question, merits)
+                scoreboard.score(*question, weights.merits)
             changes.extend(_changes(night))
-        claims = {
-            subject: Claim(judgement.verdict, judgement.figures.merit)
-            for subject, judgement in night.standings.items()
-            if not subject.is_series
-        }
-        merits = {voice.forecaster: merit for voice, merit in past.versions.voices(claims).items()}
+        weights.update(night)
         progress(done, len(days))
-    return Replay([dict(vars(change)) for change in changes], scoreboard, changes)
+    if tally:
+        tally.run_until(as_day(until) * DAY, weights)
+        tally.score(scoreboard, as_day(since) * DAY, as_day(until) * DAY)
+    return Replay([dict(vars(change)) for change in changes], scoreboard, changes, weights.notes())
 
 
 def say_progress(done: int, total: int) -> None:

@@ -1,0 +1,10 @@
+CREATE OR REPLACE VIEW skill._decided AS
+SELECT forecaster FROM skill._standing
+WHERE NOT is_series
+UNION ALL
+SELECT forecaster FROM skill.source
+WHERE kind = 'reference' OR retired_because IS NOT NULL OR replaces IS NOT NULL;
+
+COMMENT ON VIEW skill._decided IS
+'Names whose place on yes/no questions is for skill._seats to say. Any other is a newcomer that no
+check has seen yet.';

@@ -1,0 +1,27 @@
+CREATE OR REPLACE FUNCTION skill._store_fit(
+    sharpness float8, bias float8, decay float8, questions bigint, log_weights jsonb
+)
+RETURNS void
+LANGUAGE plpgsql
+SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp
+AS $$
+DECLARE
+    run bigint;
+BEGIN
+    PERFORM skill._require_right('store a fit', 'INSERT', 'skill._leaderboard');
+    LOCK TABLE skill._lock IN EXCLUSIVE MODE;
+
+    -- Of two checks that overlap, the later one has whichever fit is stored last.
+    run := (SELECT max(id) FROM skill.check_run);
+    DELETE FROM skill._fits WHERE check_id = run;
+    INSERT INTO skill._fits VALUES (run, sharpness, bias, decay, questions);
+    UPDATE skill._standing SET log_weight = coalesce((log_weights -> forecaster)::float8, 0)
+    WHERE NOT is_series;
+    PERFORM skill._record_weights(run);
+END
+$$;
+
+COMMENT ON FUNCTION skill._store_fit IS 'Puts a fit of the learned pool in force.';
+
+REVOKE ALL ON FUNCTION skill._store_fit FROM public;

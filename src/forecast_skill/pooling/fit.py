@@ -1,0 +1,132 @@
+"""Fitting the pool: the least log loss on past questions, near a prior that needs no data."""
+
+import time
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from forecast_skill.errors import Failure
+from forecast_skill.judging.figures import Floats
+from forecast_skill.judging.twins import brier_loss
+from forecast_skill.pooling.lives import Lives, moments_of
+from forecast_skill.pooling.panel import Flags, Indexes, Panel, Pool, chance, sum_by
+
+_TENTHS_OF_A_LIFE = np.array([1, 3, 5, 7, 9])
+_QUESTIONS_OF_MEMORY = 500
+# Of the priors: the standard deviations of ln sharpness, bias and ln decay; a log weight's is 1.
+_SPREADS = (0.2, 0.1, 1.5)
+_QUESTIONS_OF_DOUBT = 25
+_LARGEST_LEAD = 20
+_MOST_STEPS = 1000
+# A line search can fail by rounding alone, once the slope is all but flat.
+_FLAT = 1e-3
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Each question at five moments of its life. Moments with the same forecasts are one."""
+
+    lives: Lives
+    panel: Panel
+    question: Indexes
+    #: The part of its question that each stands for.
+    part: Floats
+
+    @classmethod
+    def of(cls, lives: Lives) -> Self:
+        life = lives.closes - lives.opens
+        times = lives.opens[:, None] + life[:, None] * _TENTHS_OF_A_LIFE / 10
+        question, which = np.nonzero(times < lives.ends[:, None])
+        moments = moments_of(question, times[question, which])
+        # Ageing together changes no share, so only a new forecast makes a new example.
+        state = question + np.searchsorted(lives.forecasts.changes(), moments, side="right")
+        _, first, alike = np.unique(state, return_index=True, return_counts=True)
+        panel = lives.forecasts.at(moments[first])
+        return cls(lives, panel, question[first], alike / len(_TENTHS_OF_A_LIFE))
+
+    def objective(self, voices: Flags | None = None, before: float = np.inf) -> "Objective":
+        """On the forecasts of those sources, and the questions that resolved before that time."""
+        lives = self.lives
+        known = int(np.searchsorted(self.question, np.searchsorted(lives.resolves, before)))
+        voices = np.ones(len(lives.names), np.bool_) if voices is None else voices
+        panel = self.panel.first(known).of_members(voices, lives.seats)
+        question, is_answered = self.question[:known], panel.total() > 0
+
+        resolutions = lives.resolves[np.unique(question[is_answered])]
+        since = len(resolutions) - np.searchsorted(resolutions, lives.resolves[question], "right")
+        weight = is_answered * self.part[:known] / np.sqrt(1 + since / _QUESTIONS_OF_MEMORY)
+        return Objective(panel, lives.outcome[question], weight, len(voices), len(resolutions))
+
+
+class Objective:
+    """The penalised log loss and its gradient, at a point in standard deviations of the priors."""
+
+    def __init__(
+        self, panel: Panel, outcome: Flags, weight: Floats, sources: int, questions: int
+    ) -> None:
+        self.questions = questions
+        self.start = np.zeros(len(_SPREADS) + sources)
+        self._panel, self._outcome, self._weight, self._sources = panel, outcome, weight, sources
+        self._prior = Pool(self._leads())
+        self._log_odds = panel.log_odds()
+
+    def pool(self, point: Floats) -> Pool:
+        sharpness, bias, decay = point[: len(_SPREADS)] * _SPREADS
+        return Pool(
+            self._prior.log_weights + point[len(_SPREADS) :],
+            float(self._prior.sharpness * np.exp(sharpness)),
+            float(self._prior.bias + bias),
+            float(self._prior.decay * np.exp(decay)),
+        )
+
+    def __call__(self, point: Floats) -> tuple[float, Floats]:
+        pool, panel = self.pool(point), self._panel
+        share = pool.shares(panel)
+        mean = panel.total(share * self._log_odds)
+        said = pool.bias + pool.sharpness * mean
+        loss = self._weight @ (np.logaddexp(0, said) - self._outcome * said)
+
+        error = self._weight * (chance(said) - self._outcome)
+        by_trust = (self._log_odds - mean[panel.moment]) * share
+        by_trust *= (pool.sharpness * error)[panel.moment]
+        slopes = pool.sharpness * error @ mean, error.sum(), -pool.decay * (by_trust @ panel.age)
+        gradient = np.concatenate([np.multiply(slopes, _SPREADS), self._by_source(by_trust)])
+        return float(loss + point @ point / 2), gradient + point
+
+    def _leads(self) -> Floats:
+        """Half of each source's z-score for a lower Brier loss than those who answered with it."""
+        panel = self._panel
+        loss = brier_loss(panel.probability, self._outcome[panel.moment])
+        gain, weight = panel.mean(loss)[panel.moment] - loss, self._weight[panel.moment]
+        # Where all agree, the gains are rounding errors, and must stay as small.
+        variance = max(np.average(gain**2, weights=weight) if len(gain) else 0, 1e-18)
+        count = self._by_source(weight) + _QUESTIONS_OF_DOUBT
+        z = self._by_source(weight * gain) / np.sqrt(variance * count)
+        return np.asarray(np.clip(z / 2, -_LARGEST_LEAD, _LARGEST_LEAD), np.float64)
+
+    def _by_source(self, values: Floats) -> Floats:
+        return sum_by(self._panel.source, values, self._sources)
+
+
+def fit(objective: Objective, deadline: float = np.inf) -> Pool:
+    """The deadline is by time.monotonic."""
+    if not objective.questions:
+        return objective.pool(objective.start)
+    from scipy.optimize import minimize
+
+    def keep_time(_: Floats) -> None:
+        if time.monotonic() > deadline:
+            raise Failure("it needs a longer --timeout")
+
+    result = minimize(
+        objective,
+        objective.start,
+        method="L-BFGS-B",
+        jac=True,
+        callback=keep_time,
+        options={"maxiter": _MOST_STEPS, "ftol": 1e-12},
+    )
+    if not (result.success or np.abs(result.jac).max() < _FLAT):
+        raise Failure(f"it did not converge in {result.nit} steps")
+    return objective.pool(result.x)

@@ -1,0 +1,87 @@
+"""The forecasts that stood at some moments, and the pool of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forecast_skill.judging.figures import Floats
+
+Indexes = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+
+_CLIP = 0.01
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A row for each forecast at each moment, in order of moment and then of source."""
+
+    moments: int
+    moment: Indexes
+    source: Indexes
+    probability: Floats
+    #: In days.
+    age: Floats
+
+    def first(self, moments: int) -> "Panel":
+        return self._rows(slice(np.searchsorted(self.moment, moments)), moments)
+
+    def of_members(self, voices: Flags, seats: Indexes) -> "Panel":
+        """The rows of those sources. Of the versions in one seat, only the newest is heard."""
+        (rows,) = np.nonzero(voices[self.source])
+        key = self.moment[rows] * len(seats) + seats[self.source[rows]]
+        return self._rows(rows[np.diff(key, prepend=-1) > 0], self.moments)
+
+    def total(self, values: Floats | None = None) -> Floats:
+        """For each moment, their sum, or with none the number of rows."""
+        return sum_by(self.moment, values, self.moments)
+
+    def mean(self, values: Floats) -> Floats:
+        return self.total(values) / np.maximum(self.total(), 1)
+
+    def mixed(self, weights: Floats) -> Floats:
+        """skill._mix at each moment, given each source's weight."""
+        weight = weights[self.source]
+        weighted, total = self.total(weight * self.probability), self.total(weight)
+        return np.divide(weighted, total, out=self.mean(self.probability), where=total > 0)
+
+    def log_odds(self) -> Floats:
+        """skill._log_odds."""
+        clipped = np.clip(self.probability, _CLIP, 1 - _CLIP)
+        return np.log(clipped / (1 - clipped))
+
+    def _rows(self, rows: slice | Indexes, moments: int) -> "Panel":
+        columns = self.moment[rows], self.source[rows], self.probability[rows], self.age[rows]
+        return Panel(moments, *columns)
+
+
+@dataclass(frozen=True)
+class Pool:
+    """skill.ensemble_fit, with a log weight for each source."""
+
+    log_weights: Floats
+    sharpness: float = 1.0
+    bias: float = 0.0
+    decay: float = 1 / 30
+
+    def probability(self, panel: Panel) -> Floats:
+        """skill.ensemble_forecast.probability at each moment."""
+        mean = panel.total(self.shares(panel) * panel.log_odds())
+        return chance(self.bias + self.sharpness * mean)
+
+    def shares(self, panel: Panel) -> Floats:
+        """Each row's part in its moment."""
+        trust = self.log_weights[panel.source] - self.decay * panel.age
+        most = np.full(panel.moments, -np.inf)
+        np.maximum.at(most, panel.moment, trust)
+        share: Floats = np.exp(trust - most[panel.moment])
+        return share / panel.total(share)[panel.moment]
+
+
+def sum_by(group: Indexes, values: Floats | None, groups: int) -> Floats:
+    return np.asarray(np.bincount(group, values, groups), np.float64)
+
+
+def chance(log_odds: Floats) -> Floats:
+    return np.asarray(np.exp(-np.logaddexp(0, -log_odds)), np.float64)

@@ -1,0 +1,44 @@
+"""A check's last step under "learned". It runs once the verdicts are stored, so it risks none."""
+
+import math
+import time
+
+from forecast_skill.database import Database, as_json
+from forecast_skill.errors import Failure, explained
+from forecast_skill.pooling.fit import Examples, Objective, fit
+from forecast_skill.pooling.lives import Lives
+from forecast_skill.probes import Warnings
+
+_VOICES = "SELECT ARRAY(SELECT forecaster FROM skill._voices WHERE NOT is_series)"
+
+
+def refit(database: Database, began: float) -> Warnings:
+    """Fits and stores the pool within what is left of the timeout, or says why it could not."""
+    deadline = began + (database.timeout or math.inf)
+    try:
+        with explained():
+            names, objective = _read(_until(deadline, database))
+            pool = fit(objective, deadline)
+            log_weights = as_json(dict(zip(names, pool.log_weights.tolist(), strict=True)))
+            with _until(deadline, database).transaction(write=True, reads_host=False):
+                database.value(
+                    "SELECT skill._store_fit(%s, %s, %s, %s, %s)",
+                    [pool.sharpness, pool.bias, pool.decay, objective.questions, log_weights],
+                )
+    # Whatever it was, the changes of standing have still to be told.
+    except Exception as error:
+        cause = str(error).split("\n")[0] if isinstance(error, Failure) else repr(error)
+        return {"ensemble_fit": f"the fit failed, so the last good one stays in force: {cause}"}
+    return {}
+
+
+def _read(database: Database) -> tuple[list[str], Objective]:
+    with database.transaction():
+        lives = Lives.read(database, database.value(_VOICES), fresh_only=True)
+    return lives.names, Examples.of(lives).objective()
+
+
+def _until(deadline: float, database: Database) -> Database:
+    if not database.timeout:
+        return database
+    return Database(database.connection, max(1, int(deadline - time.monotonic())))

@@ -1,0 +1,101 @@
+"""The ensembles as they stood from moment to moment, and what they lost in the time that counts."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from forecast_skill.judging.clock import DAY
+from forecast_skill.judging.figures import Floats
+from forecast_skill.judging.twins import base_rate, brier_loss, ranked_loss
+from forecast_skill.policy import Policy
+from forecast_skill.pooling.lives import Lives
+from forecast_skill.pooling.panel import Flags, Indexes, Panel, sum_by
+from forecast_skill.replay.ensembles import Scoreboard
+from forecast_skill.replay.weights import Weights
+
+# About 100 MB while they are mixed.
+_MOST_ROWS_AT_ONCE = 1_000_000
+
+
+class Tally:
+    def __init__(self, lives: Lives, policy: Policy) -> None:
+        self._lives = lives
+        start, self._stop, self._length = _time_that_counts(lives, policy)
+        question = lives.forecasts.question
+        self._forecasts = lives.forecasts.during(start[question], self._stop[question])
+        self._now = -np.inf
+        # For each ensemble and question: the share of the time covered, and the loss in it.
+        self._covered: dict[str, Floats] = defaultdict(lambda: np.zeros(len(lives.outcome)))
+        self._loss: dict[str, Floats] = defaultdict(lambda: np.zeros(len(lives.outcome)))
+
+    def run_until(self, time: float, weights: Weights) -> None:
+        """Lets time pass under those weights."""
+        forecasts, self._now = self._forecasts.during(self._now, time), time
+        moments = forecasts.changes()
+        question = moments.real.astype(np.intp)
+        until = np.minimum(self._stop[question], time)
+        (followed,) = np.nonzero(np.diff(question) == 0)
+        until[followed] = moments.imag[followed + 1]
+        share = (until - moments.imag) / self._length[question]
+
+        step = _MOST_ROWS_AT_ONCE // (len(self._lives.names) + 1) + 1
+        for part in (slice(first, first + step) for first in range(0, len(moments), step)):
+            for name, panel, said in self._ensembles(forecasts.at(moments[part]), weights):
+                covered = share[part] * (panel.total() > 0)
+                loss = brier_loss(said, self._lives.outcome[question[part]])
+                np.add.at(self._covered[name], question[part], covered)
+                np.add.at(self._loss[name], question[part], covered * loss)
+
+    def score(self, scoreboard: Scoreboard, since: float, until: float) -> None:
+        """Enters the questions that resolved in that period."""
+        lives, forecasts = self._lives, self._forecasts
+        asked = np.isin(np.arange(len(lives.outcome)), forecasts.question)
+        asked &= (since <= lives.resolves) & (lives.resolves < until)
+        counts = asked & (self._covered["members_equally"] > 0)
+        scoreboard.unanswered += int(np.count_nonzero(asked & ~counts))
+        for name, loss in self._loss.items():
+            scoreboard.losses[name] = self._ranked(loss, self._covered[name], counts).tolist()
+
+        share = (forecasts.stands_until - forecasts.stands_from) / self._length[forecasts.question]
+        lost = share * brier_loss(forecasts.probability, lives.outcome[forecasts.question])
+        for source, rows in _groups(forecasts.source):
+            covered, loss = (
+                sum_by(forecasts.question[rows], values[rows], len(counts))
+                for values in (share, lost)
+            )
+            losses = self._ranked(loss, covered, counts & (covered > 0))
+            scoreboard.credit(lives.names[source], losses.tolist())
+
+    def _ensembles(self, everyone: Panel, weights: Weights) -> Iterator[tuple[str, Panel, Floats]]:
+        merit = np.array([weights.merits.get(name, np.nan) for name in self._lives.names])
+        members = everyone.of_members(~np.isnan(merit), self._lives.seats)
+        yield "everyone_equally", everyone, everyone.mean(everyone.probability)
+        yield "members_equally", members, members.mean(members.probability)
+        yield "members_weighted", members, members.mixed(merit)
+        if pool := weights.pool:
+            yield "learned", members, pool.probability(members)
+
+    def _ranked(self, loss: Floats, covered: Floats, questions: Flags) -> Floats:
+        """On those questions, with the time that is not covered scored as their base rate is."""
+        outcome = self._lives.outcome[questions]
+        reference = brier_loss(base_rate(outcome), outcome)
+        return ranked_loss(loss[questions], 1 - covered[questions], reference)
+
+
+def _time_that_counts(lives: Lives, policy: Policy) -> tuple[Floats, Floats, Floats]:
+    """For each question: from when, until when, and the length that a share is taken of."""
+    if policy.forecast == "average":
+        return lives.opens, lives.ends, lives.closes - lives.opens
+    instant = lives.resolves
+    if policy.forecast == "lead":
+        instant = lives.closes - policy.lead_days * DAY
+        instant = np.where((lives.opens <= instant) & (instant < lives.ends), instant, np.nan)
+    just_after = np.nextafter(instant, np.inf)
+    return instant, just_after, just_after - instant
+
+
+def _groups(keys: Indexes) -> Iterator[tuple[int, Indexes]]:
+    order = np.argsort(keys, kind="stable")
+    distinct, starts = np.unique(keys[order], return_index=True)
+    return zip(distinct.tolist(), np.split(order, starts)[1:], strict=True)

@@ -1,0 +1,82 @@
+"""The weights that each night's check would have left."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from forecast_skill.errors import Failure
+from forecast_skill.judging.clock import DAY
+from forecast_skill.judging.subject import Subject
+from forecast_skill.judging.versions import Claim
+from forecast_skill.pooling.fit import Examples, fit
+from forecast_skill.pooling.panel import Pool
+from forecast_skill.replay.nights import Judgement, Night
+from forecast_skill.replay.past import Past
+
+_GROWTH_FOR_A_REFIT = 0.02
+
+
+class Weights:
+    """As they stand before the first night, until `update` is given one."""
+
+    def __init__(self, past: Past) -> None:
+        self._past = past
+        self._names = past.lives.names if past.lives else []
+        self._examples = None
+        if past.lives and past.policy.ensemble == "learned":
+            self._examples = Examples.of(past.lives)
+        self._fitted = Pool(np.zeros(len(self._names)))
+        self._fitted_on = (0, set[str]())
+        self._fits = self._failures = 0
+        self._unseen = {Subject(name): Judgement() for name in past.contenders}
+        self._seat({})
+
+    def update(self, night: Night) -> None:
+        self._seat(night.standings)
+        if self._examples:
+            self._refit(self._examples, (night.day + 1) * DAY)
+
+    @property
+    def pool(self) -> Pool | None:
+        """Under "learned"."""
+        if not self._examples:
+            return None
+        own = dict(zip(self._names, self._fitted.log_weights, strict=True))
+        held = [own.get(self._holders.get(name, name), 0) for name in self._names]
+        return replace(self._fitted, log_weights=np.array(held))
+
+    def notes(self) -> list[str]:
+        if not self._fits:
+            return []
+        note = (
+            f"Fitted the learned ensemble on {self._fits} nights: those on which its members "
+            f"changed, or the resolved questions had grown by {_GROWTH_FOR_A_REFIT:.0%}."
+        )
+        failed = f" Fits that failed, and left the one before in force: {self._failures}."
+        return [note + failed * bool(self._failures)]
+
+    def _seat(self, standings: Mapping[Subject, Judgement]) -> None:
+        everyone = self._unseen | {
+            subject: now for subject, now in standings.items() if not subject.is_series
+        }
+        claims = {subject: Claim(now.verdict) for subject, now in everyone.items()}
+        voices = self._past.versions.voices(claims, self._past.policy)
+        self._holders = {voice.forecaster: holder.forecaster for voice, holder in voices.items()}
+        #: Of each source whose forecasts may be used.
+        self.merits = {
+            voice.forecaster: everyone[holder].figures.merit for voice, holder in voices.items()
+        }
+
+    def _refit(self, examples: Examples, before: int) -> None:
+        known = int(np.searchsorted(examples.lives.resolves, before))
+        then, members = self._fitted_on
+        if members == self.merits.keys() and known <= then * (1 + _GROWTH_FOR_A_REFIT):
+            return
+        self._fitted_on = known, set(self.merits)
+        self._fits += 1
+        voices = np.array([name in self.merits for name in self._names], np.bool_)
+        try:
+            self._fitted = fit(examples.objective(voices, before))
+        except Failure:
+            self._failures += 1

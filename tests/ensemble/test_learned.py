@@ -1,0 +1,296 @@
+import json
+import math
+import sys
+from itertools import groupby
+from statistics import fmean
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy.optimize import approx_fprime, minimize
+from scipy.special import expit, logit
+
+from forecast_skill.database import Database
+from forecast_skill.pooling import fit
+from forecast_skill.pooling.lives import Lives, moments_of
+from forecast_skill.pooling.panel import Pool
+from tests.support.records import BAD, GOOD, record
+from tests.support.updates import generated, write
+
+NAMES = ["fair", "poor", "sharp"]
+
+
+@pytest.fixture
+def db(db):
+    db.policy(ensemble="learned", newcomers="admit", resamples=100)
+    return db
+
+
+@pytest.fixture
+def office(db):
+    """Three members, since nobody has the questions for a verdict."""
+    db.policy(min_questions=1000)
+    write(db, generated(0))
+    return db
+
+
+def say(db, name, probability, made=500):
+    db.forecast(name, "next", probability, None, status="open", made=made, resolved=None)
+
+
+def figure(db, column="probability"):
+    return db.value(f"SELECT {column} FROM skill.ensemble_forecast WHERE question_id = 'next'")
+
+
+def in_force(db):
+    weights = dict(db.rows("SELECT * FROM skill.ensemble_weights"))
+    return weights, db.row("SELECT * FROM skill.ensemble_fit")
+
+
+def store(db, sharpness, bias, decay, **log_weights):
+    query = "SELECT skill._store_fit(%s, %s, %s, 0, %s)"
+    db.execute(query, sharpness, bias, decay, json.dumps(log_weights))
+
+
+def lives(db):
+    return Lives.read(Database(db.connection), NAMES, fresh_only=False)
+
+
+def test_it_pools_log_odds_and_trusts_a_stale_forecast_less(db):
+    say(db, "early", 0.2, made=490)
+    say(db, "late", 0.9)
+    db.check()
+    store(db, 1.5, -0.25, math.log(2) / 10, early=math.log(6))
+    # Six times the weight, halved by its ten days.
+    assert figure(db) == approx(expit(-0.25 + 1.5 * (3 * logit(0.2) + logit(0.9)) / 4))
+    assert in_force(db)[0] == approx({"early": 6 / 7, "late": 1 / 7})
+    assert figure(db, "weighted_probability") == approx(0.55)
+
+    db.policy(ensemble="weighted")
+    assert figure(db) == figure(db, "weighted_probability")
+    assert in_force(db)[0] == {"early": 0.5, "late": 0.5}
+
+
+@pytest.mark.parametrize("checked", [False, True])
+def test_one_member_with_no_history_is_published_as_it_is_within_the_clip(db, checked):
+    for made, (said, published) in enumerate([(0.37, 0.37), (0, 0.01), (1, 0.99), (1e-320, 0.01)]):
+        say(db, "only", said, made)
+        if checked:
+            db.check()
+        assert figure(db) == approx(published, abs=1e-12)
+
+
+@pytest.mark.parametrize("decay", [None, 1e6])
+def test_certain_stale_undated_and_brand_new_forecasts_give_a_probability(office, decay):
+    office.check()
+    if decay:
+        store(office, 2, 0, decay, sharp=100, poor=-100)
+    for forecast in [("sharp", 1, 135), ("poor", 0), ("fair", 1, None), ("joined today", 0)]:
+        say(office, *forecast)
+        assert 0 < figure(office) < 1
+    assert figure(office, "members") == 4
+    assert figure(office) < 0.1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_sql_and_python_give_the_same_figure(db, seed):
+    generator = np.random.default_rng(seed)
+    write(
+        db,
+        [
+            row._replace(made=row.made + generator.random(), resolved=99, closes=99)
+            for row in generated(seed)
+        ],
+    )
+    db.policy(min_questions=1000)
+    db.check()
+    pool = Pool(generator.normal(0, 3, 3), *generator.uniform([0.5, -1, 0], [2, 1, 1]).tolist())
+    store(
+        db,
+        pool.sharpness,
+        pool.bias,
+        pool.decay,
+        **dict(zip(NAMES, pool.log_weights.tolist(), strict=True)),
+    )
+    past = lives(db)
+    last = past.forecasts.at(moments_of(np.arange(len(past.resolves)), past.resolves))
+
+    db.execute("UPDATE forecast_resolution SET status = 'open', outcome = NULL")
+    live = db.rows('SELECT * FROM skill.ensemble_forecast ORDER BY question_id COLLATE "C"')
+    assert len(live) > 30
+    assert [row.probability for row in live] == approx(pool.probability(last), abs=1e-9, rel=0)
+
+
+def as_the_manual_has_it(updates):
+    """The objective, one example at a time, of ln w for each name, ln a, b and ln decay."""
+    examples = []
+    for _, rows in groupby(updates, lambda row: row.question):
+        rows = sorted(rows, key=lambda row: row.made)
+        *_, outcome, _, resolved, opened, closes = rows[0]
+        for now in (opened + (closes - opened) * k / 10 for k in (1, 3, 5, 7, 9)):
+            said = {row.forecaster: row for row in rows if row.made <= now < resolved}
+            if said:
+                examples.append((rows[0].question, resolved, outcome, now, list(said.values())))
+    resolutions = dict(example[:2] for example in examples).values()
+    weights = [(1 + sum(r > e[1] for r in resolutions) / 500) ** -0.5 / 5 for e in examples]
+    gains = [
+        (
+            row.forecaster,
+            r,
+            fmean((o.probability - y) ** 2 for o in said) - (row.probability - y) ** 2,
+        )
+        for r, (_, _, y, _, said) in zip(weights, examples, strict=True)
+        for row in said
+    ]
+    variance = fmean([g**2 for *_, g in gains], [r for _, r, _ in gains])
+    z = [
+        sum(r * g for who, r, g in gains if who == name)
+        / math.sqrt(variance * (sum(r for who, r, _ in gains if who == name) + 25))
+        for name in NAMES
+    ]
+    means = np.array([*np.divide(z, 2), 0, 0, math.log(1 / 30)])
+
+    def objective(theta):
+        w, (ln_a, b, ln_decay) = dict(zip(NAMES, np.exp(theta), strict=False)), theta[3:]
+        total = sum(((theta - means) / [1, 1, 1, 0.2, 0.1, 1.5]) ** 2) / 2
+        for r, (_, _, y, now, said) in zip(weights, examples, strict=True):
+            u = [
+                w[row.forecaster] * math.exp(-math.exp(ln_decay) * (now - row.made)) for row in said
+            ]
+            clipped = [min(0.99, max(0.01, row.probability)) for row in said]
+            p = expit(b + math.exp(ln_a) * fmean(logit(clipped), u))
+            total -= r * math.log(p if y else 1 - p)
+        return total
+
+    return objective, means
+
+
+def test_the_check_stores_the_minimum_of_the_stated_objective(office):
+    office.check()
+    weights, stored = in_force(office)
+    *log_weights, ln_a, b, ln_decay = minimize(*as_the_manual_has_it(generated(0))).x
+    shares = np.exp(log_weights) / np.exp(log_weights).sum()
+    assert weights == approx(dict(zip(NAMES, shares, strict=True)), rel=1e-3)
+    assert stored[:3] == approx((math.exp(ln_a), b, math.exp(ln_decay)), rel=1e-3)
+    assert weights["sharp"] > weights["fair"] > weights["poor"]
+
+
+def test_the_gradient_matches_finite_differences(office):
+    objective = fit.Examples.of(lives(office)).objective()
+    for point in np.random.default_rng(0).normal(size=(5, len(objective.start))):
+        slopes = approx_fprime(point, lambda at: objective(at)[0], 1e-7)
+        assert objective(point)[1] == approx(slopes, abs=1e-5)
+
+
+def test_sources_that_always_agree_stay_at_their_prior(db):
+    for name in NAMES:
+        db.answer(name, *record([0.1, 0.3], 30))
+    objective = fit.Examples.of(lives(db)).objective()
+    assert fit.fit(objective).log_weights == approx(0, abs=1e-6)
+
+
+def too_few_steps(_, monkeypatch):
+    monkeypatch.setattr(fit, "_MOST_STEPS", 1)
+
+
+def no_scipy(_, monkeypatch):
+    monkeypatch.setitem(sys.modules, "scipy.optimize", None)
+
+
+def slow_server(db, _):
+    db.execute(f"ALTER DATABASE {db.name} SET statement_timeout = '2s'")
+    db.execute("""
+        CREATE OR REPLACE FUNCTION skill._question_lives(forecasters text[], fresh_only boolean)
+        RETURNS TABLE (question bytea, forecasts bytea)
+        LANGUAGE sql AS 'SELECT NULL::bytea, NULL::bytea FROM pg_sleep(60)'""")
+
+
+def lost_connection(db, _):
+    db.execute("""
+        CREATE OR REPLACE FUNCTION skill._question_lives(forecasters text[], fresh_only boolean)
+        RETURNS TABLE (question bytea, forecasts bytea) LANGUAGE sql
+        AS 'SELECT NULL::bytea, NULL::bytea FROM pg_terminate_backend(pg_backend_pid())'""")
+
+
+@pytest.mark.parametrize(
+    ("mishap", "cause"),
+    [
+        (too_few_steps, "did not converge"),
+        (no_scipy, "scipy"),
+        (slow_server, "statement timeout"),
+        (lost_connection, "connection"),
+    ],
+)
+def test_a_failed_fit_keeps_the_last_good_one_and_the_verdicts(office, monkeypatch, mishap, cause):
+    office.check()
+    before = in_force(office)
+    mishap(office, monkeypatch)
+    office.policy(min_questions=25)
+    office.run("source", "pin", "poor", "--reason", "to keep the members")
+
+    result = office.run("check", "--quiet")
+    assert "last good one stays in force" in result.stderr
+    assert cause in result.stderr
+    assert "unranked -> " in result.stdout
+    assert office.value("SELECT standing FROM skill.standing WHERE forecaster = 'poor'") == "shadow"
+    assert in_force(office) == before
+    latest = "SELECT forecaster, weight FROM skill.weight_history WHERE check_id = 2"
+    assert dict(office.rows(latest)) == before[0]
+
+
+def test_a_fit_stops_at_its_deadline(office):
+    with pytest.raises(fit.Failure, match="--timeout"):
+        fit.fit(fit.Examples.of(lives(office)).objective(), deadline=0)
+
+
+def test_a_dry_run_stores_no_fit(office):
+    office.run("check", "--dry-run")
+    assert in_force(office)[1] == (1, 0, 1 / 30, 0, None)
+
+
+def test_each_check_leaves_the_weights_that_it_put_in_force(office):
+    expected = []
+    for check, ensemble in enumerate(["weighted", "learned"], 1):
+        office.policy(ensemble=ensemble)
+        office.check()
+        expected += [(check, *row, ensemble) for row in in_force(office)[0].items()]
+    history = office.rows("SELECT check_id, forecaster, weight, ensemble FROM skill.weight_history")
+    assert len(history) == 6
+    assert sorted(history) == sorted(expected)
+
+
+def test_who_is_not_a_member_has_no_part_in_the_fit(db):
+    db.answer("good", *record(GOOD, 60))
+    db.answer("fair", *record([0.4], 60))
+    db.check()
+    weights, alone = in_force(db)
+    db.answer("bad", *record(BAD, 60))
+    db.answer("oracle", *record([0.01], 60))
+    db.run("source", "register", "oracle", "--kind", "reference")
+    db.check()
+    assert in_force(db)[0] == approx(weights)
+    assert in_force(db)[1][:4] == approx(alone[:4])
+
+
+def test_a_new_version_has_the_old_ones_weight_until_its_own_verdict(db):
+    db.answer("old", *record([0.1], 60))
+    db.answer("fair", *record([0.4], 60))
+    db.check()
+    weight = in_force(db)[0]["old"]
+    assert weight > 0.9
+    db.run("source", "register", "new", "--new", "--replaces", "old")
+    db.check()
+    assert in_force(db)[0] == approx({"new": weight, "fair": 1 - weight})
+
+    db.answer("new", *record([0.45], 60))
+    db.check()
+    assert in_force(db)[0]["new"] < 0.5
+
+
+def test_a_reinstated_source_is_not_weighed_by_its_old_record(db):
+    db.answer("good", *record(GOOD, 60))
+    db.answer("mended", *record(BAD, 60))
+    db.check()
+    db.run("source", "reinstate", "mended", "--reason", "a sign was wrong")
+    db.check()
+    assert in_force(db)[0] == approx({"good": 0.5, "mended": 0.5})

@@ -1,0 +1,167 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
+import pytest
+from pytest import approx
+
+import forecast_skill
+from tests.support.office import day
+from tests.support.server import visit
+from tests.support.updates import Update, by_question, day_by_day, generated, write
+
+
+@pytest.fixture
+def db(db):
+    db.policy(newcomers="admit")
+    return db
+
+
+def say(db, name, question, probability, made=0):
+    db.forecast(name, question, probability, None, status="open", made=made, resolved=None)
+
+
+def publish(db):
+    return db.value("SELECT skill.publish()")
+
+
+def record(db):
+    return db.rows("SELECT question_id, probability, members FROM skill.published")
+
+
+def had_published(db, updates):
+    """As if each had been published at the time at which it was made."""
+    db.connection.cursor().executemany(
+        "INSERT INTO skill._published VALUES (DEFAULT, %s, %s, 1, %s)",
+        [(u.question, u.probability, day(u.made)) for u in sorted(updates, key=lambda u: u.made)],
+    )
+
+
+def scores(db):
+    return {row.ensemble: row for row in db.rows("SELECT * FROM skill.published_score")}
+
+
+def test_only_a_figure_that_has_changed_is_recorded(db):
+    say(db, "a", "rain", 0.25)
+    say(db, "a", "snow", 0.5)
+    say(db, None, "unanswered", 0.5)
+    db.forecast("a", "resolved")
+    assert db.run("publish").stdout == "Published. Figures that changed: 2.\n"
+    assert forecast_skill.publish(db.url)[0].changed == 0
+
+    say(db, "b", "rain", 0.75)
+    assert db.run("publish", "--quiet").stdout == ""
+    say(db, "b", "rain", 0.25, made=1)
+    assert publish(db) == 1
+    rain = [row[1:] for row in record(db) if row.question_id == "rain"]
+    assert (rain, len(record(db))) == ([(0.25, 1), (0.5, 2), (0.25, 2)], 4)
+
+
+def test_a_question_of_any_length_is_published(db):
+    say(db, "a", "".join(f"{k * k:x}" for k in range(5000)), 0.5)
+    assert [publish(db), publish(db)] == [1, 0]
+
+
+def test_a_transaction_that_began_earlier_cannot_date_a_figure_back(db):
+    say(db, "a", "rain", 0.25)
+    with db.connection.transaction():
+        began, before = db.row("SELECT now(), clock_timestamp()")
+        publish(db)
+    assert began <= before < db.value("SELECT published_at FROM skill.published")
+
+
+def test_two_publishes_at_once_record_a_figure_once(db):
+    say(db, "a", "rain", 0.25)
+    db.execute(f"ALTER DATABASE {db.name} SET default_transaction_isolation = serializable")
+    with ThreadPoolExecutor() as pool:
+        with db.connection.transaction():
+            assert publish(db) == 1
+            second = pool.submit(forecast_skill.publish, db.url)
+            while not (second.done() or db.rows("SELECT pid FROM pg_locks WHERE NOT granted")):
+                time.sleep(0.01)
+        assert second.result()[0].changed == 0
+    assert len(record(db)) == 1
+
+
+def test_a_caller_whose_snapshot_misses_a_publish_must_try_again(db):
+    say(db, "a", "rain", 0.25)
+    with visit(db.url) as late:
+        late.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
+        publish(db)
+        with pytest.raises(psycopg.errors.SerializationFailure):
+            publish(late)
+    assert len(record(db)) == 1
+
+
+def test_it_does_not_wait_for_a_check(db):
+    say(db, "a", "rain", 0.25)
+    with db.connection.transaction():
+        db.value("SELECT skill.refresh()")
+        assert forecast_skill.publish(db.url, timeout=5)[0].changed == 1
+
+
+def test_without_a_question_column_it_says_what_to_bind(db):
+    db.run("bind", "question=")
+    assert "bind question=" in db.run("publish", expect=1).stderr
+    assert scores(db) == {}
+
+
+@pytest.mark.parametrize("forecast", ["latest", "first", "average", "lead"])
+def test_the_record_scores_as_a_source_that_said_the_same(db, forecast):
+    db.policy(forecast=forecast, lead_days=3, min_questions=1)
+    updates = generated(0)
+    write(db, updates)
+    had_published(db, [row for row in updates if row.forecaster == "sharp"])
+    source, ours = db.leaderboard()["sharp"], scores(db)
+    columns = ("n", "brier", "reference_brier", "skill", "time_covered")
+    for name in ("published", "best_in_hindsight"):
+        assert [getattr(ours[name], c) for c in columns] == approx(
+            [getattr(source, c) for c in columns]
+        )
+    assert (ours["best_in_hindsight"].forecaster, ours["everyone_equally"].n) == ("sharp", source.n)
+
+
+def test_the_mean_of_everyone_is_that_of_what_stood_each_day(db):
+    db.policy(forecast="average")
+    updates = generated(1)
+    write(db, updates)
+    had_published(db, updates)
+    days = day_by_day(updates)
+    days["probability"] = days.groupby(["question", "day"]).probability.transform("mean")
+    days = days.drop_duplicates(["question", "day"]).assign(forecaster="everyone")
+    expected = by_question(days.assign(loss=(days.probability - days.outcome) ** 2))
+    ours = scores(db)["everyone_equally"]
+    assert (ours.n, ours.brier) == (len(expected), approx(expected.loss.mean()))
+
+
+def test_the_rivals_are_scored_on_the_published_questions_alone(db):
+    said = {"steady": [0.6, 0.6, 0], "patchy": [0.8, 0.2, 1], "lucky": [1], "yardstick": [1, 1, 1]}
+    write(db, [Update(name, k, p, True, 0, 5) for name in said for k, p in enumerate(said[name])])
+    db.run("source", "register", "yardstick", "--kind", "reference")
+    # The last two come too late.
+    figures = [("0", 0.9, 1), ("1", 0.7, 1), ("1", 1, 5), ("2", 1, 6)]
+    had_published(db, [Update(None, question, p, True, at, 5) for question, p, at in figures])
+    assert [row[:4] for row in scores(db).values()] == [
+        ("published", None, 2, approx((0.1**2 + 0.3**2) / 2)),
+        ("everyone_equally", None, 2, approx((0.2**2 + 0.6**2) / 2)),
+        ("best_in_hindsight", "steady", 2, approx(0.4**2)),
+    ]
+
+
+def test_it_is_scored_without_any_time_bound(db):
+    db.run("bind", "forecast_at=", "resolved_at=", "opened_at=", "closes_at=")
+    say(db, "a", "rain", 0.25)
+    publish(db)
+    assert scores(db) == {}
+    db.execute("UPDATE forecast_resolution SET status = 'resolved', outcome = false")
+    assert [row.brier for row in scores(db).values()] == [0.0625] * 3
+
+
+def test_a_downgrade_does_not_discard_the_record_unasked(db):
+    say(db, "a", "rain", 0.25)
+    publish(db)
+    assert 'newcomers = "admit"' in db.run("downgrade", "0003", expect=1).stderr
+    db.run("policy", "use", "classic")
+    assert "the published forecasts" in db.run("downgrade", "0003", expect=1).stderr
+    assert len(record(db)) == 1
+    db.run("downgrade", "0003", "--discard-data")

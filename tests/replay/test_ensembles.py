@@ -1,0 +1,121 @@
+import pytest
+from pytest import approx
+
+import forecast_skill
+from forecast_skill.pooling import fit
+from forecast_skill.replay import tally
+from tests.support.office import day
+from tests.support.updates import generated, write
+
+POLICY = {"ensemble": "learned", "newcomers": "admit", "min_questions": 6, "resamples": 100}
+
+_LIVE_UNTIL = """
+    TRUNCATE forecast_resolution;
+    INSERT INTO forecast_resolution SELECT * FROM all_rows WHERE forecast_at <= '{now}';
+    UPDATE forecast_resolution SET status = 'open', outcome = NULL, resolved_at = NULL
+    WHERE resolved_at > '{now}'"""
+
+
+def scores(db, **keywords):
+    return {row.ensemble: row for row in forecast_skill.replay(db.url, ensembles=True, **keywords)}
+
+
+@pytest.mark.parametrize(
+    "policy",
+    [
+        {"forecast": "average", "rules": "steady"},
+        {"forecast": "average", "ensemble": "weighted", "newcomers": "wait"},
+        {"forecast": "lead", "lead_days": 3},
+    ],
+    ids=["recommended", "weighted", "lead"],
+)
+def test_replay_scores_what_an_office_that_ran_every_day_would_have_published(db, policy):
+    db.policy(**POLICY | policy)
+    updates = [row for row in generated(2, questions=16) if row.resolved < 22]
+    updates += [
+        row._replace(forecaster="fair 2") for row in updates[20::3] if row.forecaster == "poor"
+    ]
+    write(db, updates)
+    db.run("source", "register", "fair 2", "--replaces", "fair")
+    db.execute("CREATE TABLE all_rows AS TABLE forecast_resolution")
+    db.execute("TRUNCATE skill._standing")
+    for half_days in range(-5, 44):
+        db.execute(_LIVE_UNTIL.format(now=(now := day(half_days / 2))))
+        if now.hour == 0:
+            forecast_skill.check(db.url)
+        db.execute("SELECT skill.publish()")
+        db.execute(
+            "UPDATE skill._published SET published_at = %s WHERE published_at > %s", now, now
+        )
+
+    published = db.row("SELECT * FROM skill.published_score WHERE ensemble = 'published'")
+    replayed = scores(db)[policy.get("ensemble", "learned").replace("weighted", "members_weighted")]
+    assert published.n > 5
+    assert (replayed.n, replayed.brier) == (published.n, approx(published.brier, abs=1e-7))
+
+
+@pytest.mark.parametrize("forecast", ["average", "lead"])
+def test_the_best_source_has_its_figure_from_the_leaderboard(db, forecast):
+    write(db, generated(0))
+    db.policy(**POLICY | {"forecast": forecast, "lead_days": 3, "min_questions": 1000})
+    best = scores(db)["best_in_hindsight"]
+    ranked = db.leaderboard("min_questions => 1")[best.forecaster]
+    assert (best.n, best.brier) == (ranked.n, approx(ranked.brier))
+
+
+@pytest.mark.parametrize("newcomers", ["wait", "admit"])
+def test_learned_adds_its_row_and_changes_no_other(db, newcomers):
+    write(db, generated(0))
+    db.policy(min_questions=6, resamples=100, newcomers=newcomers)
+    plain = forecast_skill.replay(db.url)
+    learned = forecast_skill.replay(db.url, policy={"ensemble": "learned"})
+    assert "Fitted the learned ensemble on" in learned.notes[0]
+    assert learned.ensembles.pop(3).ensemble == "learned"
+    assert learned.ensembles.as_dicts() == list(map(approx, plain.ensembles.as_dicts()))
+    assert (learned, learned.unanswered) == (plain, plain.unanswered)
+
+
+@pytest.mark.parametrize("forecast", ["latest", "average", "lead"])
+def test_an_outcome_that_came_after_a_night_changes_nothing_said_of_it(db, forecast):
+    write(db, generated(3))
+    db.policy(**POLICY, forecast=forecast, lead_days=3, rules="steady")
+    cut = day(25).date()
+
+    def told():
+        whole = forecast_skill.replay(db.url)
+        return [c for c in whole if c.night < cut], scores(db, until=cut), list(whole.ensembles)
+
+    changes, until_then, overall = told()
+    db.execute(
+        "UPDATE forecast_resolution SET outcome = NOT outcome WHERE resolved_at > %s", day(24.5)
+    )
+    assert changes
+    assert until_then["learned"].n > 5
+    assert told()[:2] == (changes, until_then)
+    assert told()[2] != overall
+
+
+def test_two_periods_add_up_to_the_whole(db):
+    write(db, generated(3))
+    db.policy(**POLICY)
+    cut = day(25).date()
+    whole, *parts = (scores(db, **part)["learned"] for part in ({}, {"until": cut}, {"since": cut}))
+    assert whole.n * whole.brier == approx(sum(part.n * part.brier for part in parts))
+
+
+def test_a_crowd_is_mixed_in_parts_to_the_same_result(db, monkeypatch):
+    write(db, generated(0))
+    db.policy(**POLICY, forecast="average")
+    whole = [row.brier for row in scores(db).values()]
+    monkeypatch.setattr(tally, "_MOST_ROWS_AT_ONCE", 5)
+    assert [row.brier for row in scores(db).values()] == approx(whole)
+
+
+def test_fits_that_fail_are_counted(db, monkeypatch):
+    write(db, generated(0))
+    monkeypatch.setattr(fit, "_MOST_STEPS", 1)
+    assert "Fits that failed" in forecast_skill.replay(db.url, policy=POLICY).notes[0]
+
+
+def test_an_empty_database_has_no_ensemble_under_the_recommended_preset(db):
+    assert scores(db, preset="recommended") == {}
