@@ -22,7 +22,7 @@ latest AS (
     SELECT DISTINCT ON (question_id, member)
         question_id,
         CASE WHEN counts THEN merit END AS merit,
-        CASE WHEN counts THEN skill._flushed(probability) END AS probability,
+        CASE WHEN counts THEN skill._flushed(probability) END AS said,
         CASE WHEN counts THEN log_weight END
         + (SELECT fit.decay FROM skill.ensemble_fit AS fit)
         * CASE WHEN isfinite(forecast_at) THEN skill._days_between('epoch', forecast_at) ELSE 0 END
@@ -30,26 +30,26 @@ latest AS (
     FROM open_rows
     ORDER BY
         question_id ASC, member ASC, counts DESC, age ASC, forecast_at DESC NULLS LAST,
-        row_serial DESC, row_label COLLATE "C" DESC, open_rows.probability DESC
+        row_serial DESC, row_label COLLATE "C" DESC, probability DESC
 ),
 
-said AS (
+shared AS (
     SELECT
         *,
         -- Only differences in age matter. Beside the most trusted forecast, no share underflows.
         exp(greatest(trust - max(trust) OVER (PARTITION BY question_id), -100)) AS share,
-        skill._log_odds(probability) AS log_odds
+        skill._log_odds(said) AS log_odds
     FROM latest
 ),
 
 mixed AS (
     SELECT
         question_id,
-        count(probability) AS members,
-        avg(probability) AS mean,
-        skill._mix(sum(merit * probability), sum(merit), avg(probability)) AS weighted,
+        count(said) AS members,
+        avg(said) AS mean,
+        skill._mix(sum(merit * said), sum(merit), avg(said)) AS weighted,
         sum(share * log_odds) / sum(share) FILTER (WHERE log_odds IS NOT NULL) AS log_odds
-    FROM said
+    FROM shared
     GROUP BY question_id
 )
 
@@ -70,12 +70,13 @@ UNION ALL
 -- This adds no row. Without a question column, it raises the error that the planner would otherwise
 -- optimise away along with the branch above, whatever the caller selects or filters on.
 SELECT
-    skill._require('the ensemble forecast', 'question')::text AS question_id,
-    0 AS members,
-    NULL AS mean_probability,
-    NULL AS weighted_probability,
-    NULL AS probability
-WHERE NOT skill._require('the ensemble forecast', 'question');
+    bound::text AS question_id,
+    bound AS members,
+    bound AS mean_probability,
+    bound AS weighted_probability,
+    bound AS probability
+FROM (SELECT skill._require('the ensemble forecast', 'question')::integer AS bound) AS guard
+WHERE bound = 0;
 
 COMMENT ON VIEW skill.ensemble_forecast IS
 'For each open question, the mix of each member''s latest valid forecast. Live.';

@@ -25,7 +25,7 @@ from tests.support.processes import psql
 from tests.support.readings import fill
 from tests.support.records import GOOD, record
 
-JOBS = ["check", "health", "leaderboard", "load", "replay", "upgrade"]
+JOBS = ["check", "health", "leaderboard", "load", "publish", "replay", "upgrade"]
 READINGS = [
     (check, {"dry_run": True}, "check --dry-run"),
     (health, {}, "health"),

@@ -1,3 +1,4 @@
+import re
 import shlex
 import subprocess
 
@@ -8,6 +9,8 @@ def test_the_demo_tells_its_story_and_leaves_your_database_alone(bare, tmp_path)
     story = spawn("forecast-skill", "demo", cwd=tmp_path, DATABASE_URL=bare.url).stdout
     for words in ("+0.143", "-0.095", "probation -> promoted", "-> retired"):
         assert words in story
+    published = re.search(r"^published +200 +(\S+)", story, re.MULTILINE)[1]
+    assert f"The published forecast has a Brier of {published}" in story.split("\n\n")[-1]
     assert max(map(len, story.splitlines())) <= 100
     assert bare.rows("SELECT * FROM pg_stat_user_tables") == []
 

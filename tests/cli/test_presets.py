@@ -44,7 +44,7 @@ def test_a_preset_is_tried_without_writing_and_a_policy_goes_on_top(office):
 
     replayed = office.run("replay", "--preset", "recommended")
     assert "skill +0.168" in replayed.stdout
-    assert "last forecast" in replayed.stderr
+    assert "Fitted the learned ensemble" in replayed.stderr
     (row,) = forecast_skill.check(office.url, preset="recommended", policy={"forecast": "first"})
     assert row.skill == approx(0.84)
 

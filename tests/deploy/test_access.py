@@ -19,6 +19,7 @@ WRITERS = """
     SELECT proname FROM pg_proc
     WHERE pronamespace = 'skill'::regnamespace AND provolatile = 'v'
         AND prorettype <> 'trigger'::regtype AND has_function_privilege(%s, oid, 'EXECUTE')"""
+PUBLISHING = {"publish", "_store_published", "_publishing"}
 
 
 def powers(db, role):
@@ -77,7 +78,8 @@ def test_cron_checks_but_cannot_change_the_rules_or_override(server, db):
         cron.run("refresh")
         assert cron.check()["good"].standing == "retired"
         assert db.history("good")[-1].changed_by == cron.role
-        assert powers(db, cron.role) == {"refresh", "_store_verdicts", "_lock", "_leaderboard"}
+        checking = {"refresh", "_store_verdicts", "_store_fit", "_lock", "_leaderboard"}
+        assert powers(db, cron.role) == checking | PUBLISHING
         for statement in ("UPDATE skill._standing SET pinned = true", "DELETE FROM skill._history"):
             with pytest.raises(InsufficientPrivilege):
                 cron.execute(statement)
@@ -112,9 +114,47 @@ def test_an_engine_adds_series_forecasts_and_actuals_but_cannot_revise_a_forecas
             VALUES ('a', 'oil', 1, '2020-01-01', '2020-01-02', 5, 6)""")
         assert application.value("SELECT skill.record_actual('oil', '2020-01-02', 7)") == 1
         assert readings(application) == readings(db)
-        assert powers(db, application.role) == {"series_forecast", "record_actual"}
+        assert powers(db, application.role) == {"series_forecast", "record_actual"} | PUBLISHING
         with pytest.raises(InsufficientPrivilege):
             application.execute("UPDATE skill.series_forecast SET predicted = actual")
+
+
+def test_cron_stores_a_fit(server, db):
+    db.policy(ensemble="learned")
+    with granted(server, db, "cron") as cron:
+        fill(db, check=cron.check)
+    assert db.value("SELECT questions FROM skill.ensemble_fit") == 60
+
+
+@pytest.mark.parametrize("access", ["cron", "engine"])
+def test_who_publishes_cannot_rewrite_the_record(server, db, access):
+    fill(db)
+    with granted(server, db, access) as publisher:
+        publisher.run("publish")
+        for statement in (
+            "UPDATE skill.{} SET probability = 1",
+            "DELETE FROM skill.{}",
+            "INSERT INTO skill.{} (question_id) VALUES ('dated back')",
+        ):
+            for relation in ("published", "_published"):
+                with pytest.raises(InsufficientPrivilege):
+                    publisher.execute(statement.format(relation))
+    assert db.rows("SELECT question_id, probability FROM skill.published") == [
+        ("still open", pytest.approx(0.7))
+    ]
+
+
+def test_a_blanket_grant_of_functions_lets_no_analyst_publish_or_fit(server, db):
+    fill(db)
+    with granted(server, db, "analyst") as analyst:
+        db.execute(f"GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA skill TO {analyst.role}")
+        for call in (
+            "publish()",
+            "_store_published('{q}', '{1}', '{1}')",
+            "_store_fit(1, 0, 1, 0, '{}')",
+        ):
+            with pytest.raises(InsufficientPrivilege):
+                analyst.execute(f"SELECT skill.{call}")
 
 
 def test_only_bound_host_columns_are_readable_and_they_follow_the_binding(server, db):

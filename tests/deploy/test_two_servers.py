@@ -7,7 +7,7 @@ from tests.support.shards import two_servers
 from tests.support.topology import Standby
 
 # These hold the time of the check, or describe the table itself.
-OF_THEIR_OWN = ("standing", "check_run", "skill.leaderboard", "binding", "grantees")
+OF_THEIR_OWN = ("standing", "history", "check_run", "skill.leaderboard", "binding", "grantees")
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,9 @@ def weights(db):
 
 
 def published(db, question="next"):
-    return db.row("SELECT * FROM skill.ensemble_forecast WHERE question_id = %s", question)[1:]
+    row = db.row("SELECT * FROM skill.ensemble_forecast WHERE question_id = %s", question)
+    assert row.probability == row.weighted_probability
+    return row[1:4]
 
 
 @pytest.fixture
@@ -82,7 +84,9 @@ def test_resolved_questions_are_not_published(db):
     assert db.rows("SELECT * FROM skill.ensemble_forecast") == []
 
 
-def test_one_question_is_an_index_look_up(db):
+@pytest.mark.parametrize("preset", ["classic", "recommended"])
+def test_one_question_is_an_index_look_up(db, preset):
+    db.run("policy", "use", preset)
     db.answer("history", *record(GOOD, 20_000))
     say(db, "good", 0.9)
     db.execute("CREATE INDEX by_question ON forecast_resolution (question_id)")
@@ -95,7 +99,13 @@ def test_one_question_is_an_index_look_up(db):
 
 
 @pytest.mark.parametrize(
-    "query", ["* FROM {}", "count(*) FROM {}", "* FROM {} WHERE question_id = 'q'"]
+    "query",
+    [
+        "count(*) FROM {}",
+        "* FROM {}",
+        "* FROM {} WHERE question_id = 'q'",
+        "* FROM {} WHERE members > 0 AND weighted_probability > 0 AND probability IS NOT NULL",
+    ],
 )
 def test_without_a_question_column_it_says_what_to_bind(db, query):
     db.execute("""SELECT skill.bind('{"question": ""}')""")

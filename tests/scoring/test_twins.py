@@ -14,6 +14,7 @@ from forecast_skill.judging.figures import skill_of
 from forecast_skill.judging.records import question_records
 from forecast_skill.judging.subject import Subject
 from forecast_skill.judging.versions import Claim, Versions
+from forecast_skill.policy import Policy
 from tests.support.office import day
 from tests.support.policy import DEFAULT_POLICY
 from tests.support.records import generated_rows
@@ -81,14 +82,16 @@ def test_known_rates(db, seed):
         assert sorted(ours) == sorted(db.rows(query, subject.forecaster))
 
 
-def test_seats_and_voices(db):
+@pytest.mark.parametrize("newcomers", ["wait", "admit"])
+def test_seats_and_voices(db, newcomers):
+    db.policy(newcomers=newcomers)
     generator, claims = random.Random(0), {}
     standings = ["unranked"] * 3 + ["shadow", "retired", "probation", "promoted"]
     for k in range(300):
         name, replaces = f"s{k}", f"s{k - 1}" if k and generator.random() < 0.6 else None
-        standing, merit = generator.choice(standings), generator.random()
+        standing = generator.choice(standings)
         pinned, reinstated = generator.random() < 0.2, generator.random() < 0.2
-        claims[Subject(name)] = Claim(Verdict(standing), merit, pinned, reinstated)
+        claims[Subject(name)] = Claim(Verdict(standing), pinned, reinstated)
         db.execute(
             "INSERT INTO skill.source (forecaster, replaces) VALUES (%s, %s)", name, replaces
         )
@@ -97,16 +100,16 @@ def test_seats_and_voices(db):
             INSERT INTO skill._standing (
                 forecaster, series, reason, standing, merit, pinned, fresh_after_row)
             VALUES (%s, '', '', %s, %s, %s, %s)""",
-            *(name, standing, merit, pinned, 1 if reinstated else None),
+            *(name, standing, k, pinned, 1 if reinstated else None),
         )
-    versions = Versions.read(Database(db.connection))
-    seats, voices = versions.seats(claims), versions.voices(claims)
+    database = Database(db.connection)
+    versions, policy = Versions.read(database), Policy.load(database)
+    seats, voices = versions.seats(claims, policy), versions.voices(claims, policy)
     assert 0 < len(seats) < len(voices)
-    merits = dict(db.rows("SELECT forecaster, merit FROM skill._seats"))
-    assert {seat.forecaster: merit for seat, merit in seats.items()} == merits
-    assert {voice.forecaster: merit for voice, merit in voices.items()} == {
-        name: merits[seat] for name, seat in db.rows("SELECT forecaster, member FROM skill._voices")
-    }
+    # Each merit is the number of the version that it belongs to.
+    for ours, view in [(seats, "_seats"), (voices, "_voices")]:
+        rows = db.rows(f"SELECT forecaster, merit::integer FROM skill.{view}")
+        assert ours == {Subject(name): Subject(f"s{k}") for name, k in rows}
 
 
 @SEEDS
