@@ -71,7 +71,8 @@ def test_each_takes_a_url_and_then_its_commands_options(job):
     url, *parameters = inspect.signature(getattr(forecast_skill, job)).parameters.values()
     assert (url.name, url.default) == ("url", None)
     options = {p.opts[-1].removeprefix("--").replace("-", "_") for p in main.commands[job].params}
-    assert {p.name for p in parameters} == options - {"format", "output", "database_url"}
+    of_printing = {"format", "output", *(["quiet"] if job == "publish" else [])}
+    assert {p.name for p in parameters} == options - {*of_printing, "database_url"}
 
 
 def test_rows_are_frozen_dataclasses_that_pandas_and_pickle_accept(db):

@@ -21,6 +21,9 @@ LIVE = "SELECT * FROM skill.leaderboard_for()"
 STORED = "SELECT * FROM skill.leaderboard"
 ONE_SOURCE = "SELECT * FROM skill.scored WHERE forecaster = 'source_7'"
 
+FITTED = "SELECT count(*) FROM skill._standing WHERE log_weight <> 0"
+ONE_FIGURE = "SELECT * FROM skill.ensemble_forecast WHERE question_id = 'question_950'"
+
 
 def show(what, seconds, megabytes=None):
     memory = f"{megabytes:6.0f} MB" if megabytes else ""
@@ -152,6 +155,33 @@ def updates(server):
             show("one source in scored", one)
 
 
+def learned(server):
+    """A check under the recommended preset, without and with the fit"""
+    shapes = {
+        "20 x 1,000 x 50 updates": workloads.updated(server, 20, 50),
+        "1,000 x 1,000": workloads.questions(server, 1000, 1000),
+        "1,000 x 1,000, staggered": workloads.staggered(server),
+    }
+    for name, workload in shapes.items():
+        with workload as db:
+            db.run("policy", "use", "recommended")
+            runners = map(stopwatch.first_check_under, ["weighted", "learned"])
+            plain, fitted = stopwatch.processes(db, *runners, repeats=3)
+            show(f"check, {name}", *plain)
+            show(f"with a fit on {db.value(FITTED)} members", *fitted)
+            judge("the fit / the rest", fitted[0] / plain[0] - 1, most=1)
+            judge("megabytes", fitted[1], most=500)
+
+
+def publishing(server):
+    """1,000 sources x 1,000 questions under the recommended preset, a tenth of them open"""
+    with workloads.partly_open(server) as db:
+        db.run("policy", "use", "recommended")
+        db.run("check")
+        show("one question's figure", *stopwatch.queries(db, ONE_FIGURE))
+        show("publish()", *stopwatch.queries(db, "SELECT skill.publish()", repeats=3))
+
+
 def shards(server):
     """1,000 sources x 1,000 questions, half of them behind postgres_fdw"""
     with workloads.sharded(server) as db:
@@ -174,14 +204,21 @@ def replay(server):
     """Ten seasons of baseball"""
     with server.database() as db:
         db.load("mlb.csv.gz")
+        times = {}
         for rules in ("literal", "steady"):
-            db.policy(rules=rules)
-            judge(f"seconds to replay, {rules}", stopwatch.command(db, "replay")[0], most=60)
+            for ensemble in ("weighted", "learned"):
+                db.policy(rules=rules, ensemble=ensemble)
+                times[ensemble] = stopwatch.command(db, "replay")[0]
+            judge(f"seconds to replay, {rules}", times["weighted"], most=60)
+            judge(
+                "with the learned ensemble / without", times["learned"] / times["weighted"], most=4
+            )
+        show("replay, recommended", *stopwatch.command(db, "replay", "--preset=recommended"))
 
 
 _ALL = [
     *(main, plans, probes, writes, office, tournament, tenfold),
-    *(repeats, updates, shards, series, replay, analysis),
+    *(repeats, updates, learned, publishing, shards, series, replay, analysis),
 ]
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in _ALL}
 

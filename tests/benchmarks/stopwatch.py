@@ -37,6 +37,14 @@ def first_check(db):
     return command(db, "check")
 
 
+def first_check_under(ensemble):
+    def run(db):
+        db.policy(ensemble=ensemble)
+        return first_check(db)
+
+    return run
+
+
 def unprobed_check(db):
     probes = db.value("SELECT pg_get_viewdef('skill._probes')").removesuffix(";")
     columns = "position, probe, target, severity, reads_host, needs, shown_by, advice"

@@ -26,7 +26,8 @@ _UPDATES = """
     SELECT
         forecaster, question_id, point_probability + (outcome::int - point_probability) * day / 20,
         outcome, status, forecast_at + day * interval '1 day', resolved_at
-    FROM forecast_resolution, generate_series(1, 9) AS day
+    FROM forecast_resolution, generate_series(1, %s - 1) AS k,
+        LATERAL (SELECT k * 10.0 / %s AS day) AS t
     ORDER BY 6"""
 
 _SERIES = """
@@ -58,11 +59,19 @@ def repeated(server):
 
 
 @contextmanager
-def updated(server):
-    """A million rows, as 100 sources that update 1,000 questions on each of ten days."""
-    with server.database() as db:
-        _filled(db, _QUESTIONS, 1000, 100, 1)
-        yield _filled(db, _UPDATES)
+def updated(server, sources=100, times=10):
+    """Sources that forecast each of 1,000 questions that many times, over ten days."""
+    with questions(server, sources, 1000) as db:
+        yield _filled(db, _UPDATES, times, times)
+
+
+@contextmanager
+def staggered(server):
+    """1,000 sources on 1,000 questions, whose forecasts come in all through a question's life."""
+    with questions(server, 1000, 1000) as db:
+        db.execute("UPDATE forecast_resolution SET forecast_at = forecast_at + random() * '12d'")
+        db.execute("VACUUM FULL ANALYZE forecast_resolution")
+        yield db
 
 
 @contextmanager
