@@ -20,7 +20,6 @@ PLAIN = """
 LIVE = "SELECT * FROM skill.leaderboard_for()"
 STORED = "SELECT * FROM skill.leaderboard"
 ONE_SOURCE = "SELECT * FROM skill.scored WHERE forecaster = 'source_7'"
-
 FITTED = "SELECT count(*) FROM skill._standing WHERE log_weight <> 0"
 ONE_FIGURE = "SELECT * FROM skill.ensemble_forecast WHERE question_id = 'question_950'"
 

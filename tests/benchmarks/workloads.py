@@ -69,7 +69,9 @@ def updated(server, sources=100, times=10):
 def staggered(server):
     """1,000 sources on 1,000 questions, whose forecasts come in all through a question's life."""
     with questions(server, 1000, 1000) as db:
-        db.execute("UPDATE forecast_resolution SET forecast_at = forecast_at + random() * '12d'")
+        db.execute("""
+            UPDATE forecast_resolution
+            SET forecast_at = forecast_at + random() * interval '12 days'""")
         db.execute("VACUUM FULL ANALYZE forecast_resolution")
         yield db
 
