@@ -80,9 +80,12 @@ def upgrade() -> None:
 
 def downgrade() -> None:
     # On the way to the base, nothing will read the host again.
+    lost = "the published forecasts"
     if context.get_revision_argument() is not None:
         scripts.execute(REFUSE_TO_MISREAD)
+    else:
+        lost += ", the history of standings and any series forecasts"
     with swap(revision, down_revision):
-        scripts.refuse_to_discard({"_published": "the published forecasts"})
+        scripts.refuse_to_discard({"_published": lost})
         for statement in UNDO_TABLE_CHANGES:
             scripts.execute(statement)

@@ -9,7 +9,7 @@ AS $$
 DECLARE
     run bigint;
 BEGIN
-    PERFORM skill._require_right('store a fit', 'INSERT', 'skill._leaderboard');
+    PERFORM skill._require_cron('store a fit');
     LOCK TABLE skill._lock IN EXCLUSIVE MODE;
 
     -- Of two checks that overlap, the later one has whichever fit is stored last.

@@ -1,24 +1,5 @@
 CREATE OR REPLACE VIEW skill.ensemble_forecast AS
-WITH open_rows AS (
-    SELECT
-        f.*,
-        v.age,
-        coalesce(v.member, f.forecaster) AS member,
-        coalesce(v.merit, 0) AS merit,
-        coalesce(v.log_weight, 0) AS log_weight,
-        skill._is_usable(f.probability, f.forecast_at, f.resolved_at, f.closes_at) AND (
-            v.member IS NOT NULL
-            -- A newcomer that is admitted need not wait for a check.
-            OR (SELECT p.newcomers = 'admit' FROM skill.policy AS p)
-            AND skill._is_named(f.forecaster)
-            AND f.forecaster NOT IN (SELECT decided.forecaster FROM skill._decided AS decided)
-        ) AS counts
-    FROM skill._open_rows AS f
-    LEFT JOIN skill._voices AS v ON f.forecaster = v.forecaster AND NOT v.is_series
-    WHERE f.question_id IS NOT NULL AND NOT f.is_answered
-),
-
-latest AS (
+WITH latest AS (
     SELECT DISTINCT ON (question_id, member)
         question_id,
         CASE WHEN counts THEN merit END AS merit,
@@ -27,7 +8,7 @@ latest AS (
         + (SELECT fit.decay FROM skill.ensemble_fit AS fit)
         * CASE WHEN isfinite(forecast_at) THEN skill._days_between('epoch', forecast_at) ELSE 0 END
             AS trust
-    FROM open_rows
+    FROM skill._offers
     ORDER BY
         question_id ASC, member ASC, counts DESC, age ASC, forecast_at DESC NULLS LAST,
         row_serial DESC, row_label COLLATE "C" DESC, probability DESC

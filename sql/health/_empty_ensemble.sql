@@ -2,7 +2,14 @@ CREATE OR REPLACE VIEW skill._empty_ensemble AS
 SELECT
     1 AS amount,
     'no source is promoted, on probation or pinned' AS finding
-WHERE NOT EXISTS (SELECT FROM skill.ensemble_weights) AND EXISTS (SELECT FROM skill._forecasts());
+WHERE CASE
+    WHEN EXISTS (SELECT FROM skill._seats AS s WHERE s.earned AND NOT s.is_series) THEN FALSE
+    -- A newcomer keeps its seat after it has left, so it counts only if it answers what is open.
+    ELSE NOT coalesce(
+            (SELECT bool_or(o.counts) FROM skill._offers AS o),
+            EXISTS (SELECT FROM skill.ensemble_weights)
+        ) AND EXISTS (SELECT FROM skill._forecasts())
+END;
 
 COMMENT ON VIEW skill._empty_ensemble IS
 'A row if there are yes/no forecasts to publish and no member to publish them.';

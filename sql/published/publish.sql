@@ -5,8 +5,8 @@ SET row_security = off
 SET jit = off
 AS $$
     -- A lock alone would let a REPEATABLE READ caller go on without seeing the publish before it.
-    INSERT INTO skill._publishing AS p DEFAULT VALUES
-    ON CONFLICT (only_row) DO UPDATE SET turns = p.turns + 1;
+    INSERT INTO skill._publishing DEFAULT VALUES
+    ON CONFLICT (only_row) DO UPDATE SET turn = DEFAULT;
 
     SELECT skill._store_published(
         array_agg(question_id), array_agg(probability), array_agg(members))

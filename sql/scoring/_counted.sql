@@ -16,9 +16,7 @@ RETURNS TABLE (
     question_key text,
     stands_from float8,
     stands_until float8,
-    share float8,
-    opens_at timestamptz,
-    closes_at timestamptz
+    share float8
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
@@ -27,14 +25,13 @@ AS $$
         forecast_at, resolved_at, skill.brier_loss(probability, outcome),
         fate = 'scored', question_key, stands_from, stands_until,
         -- A microsecond of a life that runs to the year 9999 would round to no weight at all.
-        greatest(stands_until - stands_from, 1e-18),
-        opens_at, closes_at
+        greatest(stands_until - stands_from, 1e-18)
     FROM (
         -- A source's only forecast on a question counts, with no choosing.
         SELECT
             row_serial, row_label, forecaster, question_id, topic, probability, outcome,
             forecast_at, resolved_at, 'scored'::text AS fate, NULL::text AS question_key,
-            0::float8 AS stands_from, 1::float8 AS stands_until, opened_at AS opens_at, closes_at
+            0::float8 AS stands_from, 1::float8 AS stands_until
         FROM skill._resolved
         WHERE num_nulls(fault) <> 0 AND repeated IS NOT NULL AND (
             repeated = '{}'

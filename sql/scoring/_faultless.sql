@@ -14,9 +14,7 @@ RETURNS TABLE (
     fate text,
     question_key text,
     stands_from float8,
-    stands_until float8,
-    opens_at timestamptz,
-    closes_at timestamptz
+    stands_until float8
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
@@ -29,7 +27,7 @@ AS $$
             SELECT CASE coalesce(_faultless.forecast, p.forecast) WHEN 'latest' THEN 1 ELSE -1 END
             FROM skill.policy AS p
         )) OVER in_order THEN 'superseded' ELSE 'scored' END,
-        NULL::text, 0::float8, 1::float8, opened_at, closes_at
+        NULL::text, 0::float8, 1::float8
     FROM skill._resolved
     -- "fault IS NULL", in a form that the planner expects most rows to pass rather than 0.5%.
     WHERE num_nulls(fault) <> 0
@@ -43,12 +41,14 @@ AS $$
         ROWS CURRENT ROW
     )
     UNION ALL
-    SELECT * FROM skill._spans(forecast, lead_days)
+    SELECT
+        row_serial, row_label, forecaster, question_id, topic, probability, outcome,
+        forecast_at, resolved_at, fate, question_key, stands_from, stands_until
+    FROM skill._spans(forecast, lead_days)
     WHERE skill._goes_by_time(coalesce(forecast, (SELECT p.forecast FROM skill.policy AS p)))
 $$;
 
 COMMENT ON FUNCTION skill._faultless IS
 'Resolved rows without a fault. fate is scored for the last that counts on its question, updated for
 those that counted before it, and else the reason. Only under "average" does a row stand for less
-than the whole life, from 0 to 1, and have a question_key, which a row without a question has too.
-Under that and "lead", the three times other than forecast_at are the question''s, not the row''s.';
+than the whole life, from 0 to 1, and have a question_key, which a row without a question has too.';

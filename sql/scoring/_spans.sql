@@ -108,4 +108,5 @@ END
 $$;
 
 COMMENT ON FUNCTION skill._spans IS
-'The rows of skill._faultless under "average" and "lead", which go by when each forecast stood.';
+'The rows of skill._faultless under "average" and "lead", which go by when each forecast stood, and
+their question''s life.';

@@ -15,7 +15,7 @@ DECLARE
     lifted text;
     run bigint;
 BEGIN
-    PERFORM skill._require_right('store a check', 'INSERT', 'skill._leaderboard');
+    PERFORM skill._require_cron('store a check');
     LOCK TABLE skill._lock IN EXCLUSIVE MODE;
 
     SELECT min(forecaster) INTO lifted

@@ -30,6 +30,11 @@ class Policy:
     ensemble: Literal["weighted", "learned"] = "weighted"
     newcomers: Literal["wait", "admit"] = "wait"
 
+    @property
+    def goes_by_time(self) -> bool:
+        """skill._goes_by_time."""
+        return self.forecast in ("average", "lead")
+
     @classmethod
     def load(cls, database: Database, changes: Mapping[str, Any] | None = None) -> Self:
         """The stored policy, as it would be with these changes."""

@@ -144,6 +144,13 @@ def test_who_publishes_cannot_rewrite_the_record(server, db, access):
     ]
 
 
+def test_the_hosts_own_function_can_publish_for_a_role_without_a_grant(server, db):
+    fill(db)
+    db.execute("CREATE FUNCTION submit() RETURNS bigint SECURITY DEFINER RETURN skill.publish()")
+    with server.session(db, server.role()) as application:
+        assert application.value("SELECT submit()") == 1
+
+
 def test_a_blanket_grant_of_functions_lets_no_analyst_publish_or_fit(server, db):
     fill(db)
     with granted(server, db, "analyst") as analyst:

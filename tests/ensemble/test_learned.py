@@ -15,7 +15,7 @@ from forecast_skill.pooling import fit
 from forecast_skill.pooling.lives import Lives, moments_of
 from forecast_skill.pooling.panel import Pool
 from tests.support.records import BAD, GOOD, record
-from tests.support.updates import generated, write
+from tests.support.updates import Update, generated, write
 
 NAMES = ["fair", "poor", "sharp"]
 
@@ -241,6 +241,11 @@ def test_a_failed_fit_keeps_the_last_good_one_and_the_verdicts(office, monkeypat
 def test_a_fit_stops_at_its_deadline(office):
     with pytest.raises(fit.Failure, match="--timeout"):
         fit.fit(fit.Examples.of(lives(office)).objective(), deadline=0)
+
+
+def test_it_says_so_if_no_question_gives_an_example(db):
+    write(db, [Update("late", k, 0.1 + 0.8 * (k % 2), k % 2, 30, 31, 0) for k in range(25)])
+    assert "stood at 10, 30" in db.run("check", "--quiet").stderr
 
 
 def test_a_dry_run_stores_no_fit(office):

@@ -76,6 +76,18 @@ def test_one_that_has_left_is_not_reported_as_silent(db):
     assert db.value("SELECT value FROM skill.system_health WHERE probe = 'silent_members'") == 0
 
 
+def test_the_ensemble_is_empty_unless_one_of_them_answers_what_is_open(db):
+    empty = "SELECT value FROM skill.system_health WHERE probe = 'empty_ensemble'"
+    db.answer("passer-by", *record(GOOD, 3))
+    db.answer("bad", *record(BAD, 30))
+    db.check()
+    assert db.value(empty) == 0
+    say(db, "bad", 0.5)
+    assert db.value(empty) == 1
+    say(db, "not yet checked", 0.5)
+    assert db.value(empty) == 0
+
+
 def test_a_series_keeps_the_random_walk(db):
     gold.write(db.connection, gold.forecasts(5))
     assert not any(row["in_ensemble"] for row in db.json("check"))

@@ -127,7 +127,7 @@ def test_the_mean_of_everyone_is_that_of_what_stood_each_day(db):
     db.policy(forecast="average")
     updates = generated(1)
     write(db, updates)
-    had_published(db, updates)
+    had_published(db, [row._replace(made=-5) for row in updates])
     days = day_by_day(updates)
     days["probability"] = days.groupby(["question", "day"]).probability.transform("mean")
     days = days.drop_duplicates(["question", "day"]).assign(forecaster="everyone")
@@ -150,6 +150,30 @@ def test_the_rivals_are_scored_on_the_published_questions_alone(db):
     ]
 
 
+def test_the_rivals_start_when_the_record_does(db):
+    db.policy(forecast="average")
+    rows = [(0.1, 0), (0.6, 5), (0.8, 9)]
+    write(db, [Update("a", y, abs(1 - y - p), y, at, 10) for y in (0, 1) for p, at in rows])
+    had_published(db, [Update(None, str(y), abs(1 - y - 0.9), y, 8, 10) for y in (0, 1)])
+    rival = 0.8 * 0.25 + 0.1 * 0.4**2 + 0.1 * 0.2**2
+    assert [(row.brier, row.time_covered) for row in scores(db).values()] == [
+        approx((brier, 0.2)) for brier in (0.8 * 0.25 + 0.2 * 0.1**2, rival, rival)
+    ]
+
+
+def test_a_figure_stays_on_the_record_whatever_becomes_of_the_forecast_behind_it(db):
+    db.policy(forecast="average")
+    # The engine has overwritten its first forecast.
+    write(db, [Update("a", "q", 0.9, True, 9, 10)])
+    had_published(db, [Update(None, "q", p, True, at, 10) for p, at in [(0.1, 0), (0.9, 9)]])
+    ours = scores(db)["published"]
+    assert ours.brier == approx(0.9 * 0.9**2 + 0.1 * 0.1**2)
+    assert scores(db)["best_in_hindsight"].time_covered == approx(0.1)
+    for change in ("--knowledge-cutoff=2025-01-01", "--kind=reference"):
+        db.run("source", "register", "a", change)
+        assert scores(db) == {"published": ours}
+
+
 def test_it_is_scored_without_any_time_bound(db):
     db.run("bind", "forecast_at=", "resolved_at=", "opened_at=", "closes_at=")
     say(db, "a", "rain", 0.25)
@@ -165,5 +189,6 @@ def test_a_downgrade_does_not_discard_the_record_unasked(db):
     assert 'newcomers = "admit"' in db.run("downgrade", "0003", expect=1).stderr
     db.run("policy", "use", "classic")
     assert "the published forecasts" in db.run("downgrade", "0003", expect=1).stderr
+    assert "history of standings" in db.run("downgrade", expect=1).stderr
     assert len(record(db)) == 1
     db.run("downgrade", "0003", "--discard-data")

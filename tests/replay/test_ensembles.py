@@ -5,7 +5,7 @@ import forecast_skill
 from forecast_skill.pooling import fit
 from forecast_skill.replay import tally
 from tests.support.office import day
-from tests.support.updates import generated, write
+from tests.support.updates import Update, generated, write
 
 POLICY = {"ensemble": "learned", "newcomers": "admit", "min_questions": 6, "resamples": 100}
 
@@ -63,9 +63,27 @@ def test_the_best_source_has_its_figure_from_the_leaderboard(db, forecast):
     assert (best.n, best.brier) == (ranked.n, approx(ranked.brier))
 
 
+def test_a_replaced_version_stands_no_longer_for_the_rivals(db):
+    rows = [("old", 0.9, 0), ("other", 0.6, 0), ("new", 0.2, 2)]
+    write(db, [Update(name, "q", p, True, made, 10) for name, p, made in rows])
+    write(db, [Update(name, "r", 1 - p, False, made, 10) for name, p, made in rows[:2]])
+    db.run("source", "register", "new", "--replaces", "old")
+    db.policy(**POLICY, forecast="average")
+    told = scores(db)
+    assert told["everyone_equally"].brier == approx(0.2 * 0.25**2 + 0.8 * (0.6**2 + 0.4**2) / 2)
+    assert told["best_in_hindsight"].forecaster == "other"
+
+
+def test_what_is_learned_after_the_close_comes_too_late(db):
+    said = {"low": 0.3, "high": 0.7}
+    write(db, [Update(n, k, said[n], True, 0, 20 + k, 0, 10) for n in said for k in range(20)])
+    db.policy(**POLICY)
+    assert scores(db)["learned"].brier == approx(0.25)
+
+
 @pytest.mark.parametrize("newcomers", ["wait", "admit"])
 def test_learned_adds_its_row_and_changes_no_other(db, newcomers):
-    write(db, generated(0))
+    write(db, [r._replace(made=None) if r.forecaster == "fair" else r for r in generated(0)])
     db.policy(min_questions=6, resamples=100, newcomers=newcomers)
     plain = forecast_skill.replay(db.url)
     learned = forecast_skill.replay(db.url, policy={"ensemble": "learned"})

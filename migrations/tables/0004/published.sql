@@ -13,7 +13,7 @@ COMMENT ON TABLE skill._published IS 'The rows behind skill.published. Only ever
 
 CREATE TABLE skill._publishing (
     only_row boolean PRIMARY KEY DEFAULT TRUE CHECK (only_row),
-    turns bigint NOT NULL DEFAULT 1
+    turn xid8 NOT NULL DEFAULT pg_current_xact_id()
 );
 
 COMMENT ON TABLE skill._publishing IS 'The row that each publish writes, so that they take turns.';

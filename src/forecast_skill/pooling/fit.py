@@ -109,22 +109,24 @@ class Objective:
         return sum_by(self._panel.source, values, self._sources)
 
 
+def time_left(deadline: float) -> float:
+    """In seconds, by time.monotonic. It fails if there is none."""
+    if (left := deadline - time.monotonic()) <= 0:
+        raise Failure("it needs a longer --timeout")
+    return left
+
+
 def fit(objective: Objective, deadline: float = np.inf) -> Pool:
-    """The deadline is by time.monotonic."""
     if not objective.questions:
         return objective.pool(objective.start)
     from scipy.optimize import minimize
-
-    def keep_time(_: Floats) -> None:
-        if time.monotonic() > deadline:
-            raise Failure("it needs a longer --timeout")
 
     result = minimize(
         objective,
         objective.start,
         method="L-BFGS-B",
         jac=True,
-        callback=keep_time,
+        callback=lambda _: time_left(deadline),
         options={"maxiter": _MOST_STEPS, "ftol": 1e-12},
     )
     if not (result.success or np.abs(result.jac).max() < _FLAT):

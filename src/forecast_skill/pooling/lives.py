@@ -12,13 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecast_skill.database import Database
-from forecast_skill.judging.clock import DAY
+from forecast_skill.judging.clock import DAY, as_time
 from forecast_skill.judging.figures import Floats
 from forecast_skill.judging.versions import Versions
 from forecast_skill.pooling.panel import Flags, Indexes, Panel
 
 QUESTION = np.dtype([("opens", ">i8"), ("closes", ">i8"), ("resolves", ">i8"), ("outcome", "?")])
 FORECAST = np.dtype([("source", ">i4"), ("made", ">i8"), ("probability", ">f8")])
+_VERSION_ENDS = """
+    SELECT forecaster, timestamptz_send(ended) FROM skill._version_runs() WHERE ended IS NOT NULL"""
 
 #: Each is a question and a time, as one complex number, since NumPy sorts those in that order.
 Moments = NDArray[np.complexfloating[Any, Any]]
@@ -74,6 +76,8 @@ class Lives:
     #: The sources. Versions of one are next to each other, newest first, and have the same seat.
     names: list[str]
     seats: Indexes
+    #: When each ended as a version. Past that, only the members' ensembles fall back on it.
+    replaced: Floats
     #: Of the questions, in order of resolution.
     opens: Floats
     closes: Floats
@@ -86,6 +90,8 @@ class Lives:
         versions = Versions.read(database)
         names = sorted(names, key=lambda name: (versions.newest(name), versions.age(name)))
         seats = np.cumsum([False, *(a != b for a, b in pairwise(map(versions.newest, names)))])
+        ended = {name: as_time(at) for name, at in database.connection.execute(_VERSION_ENDS)}
+        replaced = np.array([ended.get(name, np.inf) for name in names], np.float64)
 
         heads, bodies, counts = bytearray(), bytearray(), []
         query = "SELECT * FROM skill._question_lives(%s::text[], %s)"
@@ -100,7 +106,7 @@ class Lives:
             questions[time].astype(np.float64) for time in ("opens", "closes", "resolves")
         )
         forecasts = _forecasts(np.frombuffer(bodies, FORECAST), counts, resolves)
-        return cls(names, seats, opens, closes, resolves, questions["outcome"], forecasts)
+        return cls(names, seats, replaced, opens, closes, resolves, questions["outcome"], forecasts)
 
     @property
     def ends(self) -> Floats:

@@ -33,6 +33,9 @@ class Panel:
         key = self.moment[rows] * len(seats) + seats[self.source[rows]]
         return self._rows(rows[np.diff(key, prepend=-1) > 0], self.moments)
 
+    def where(self, rows: Flags) -> "Panel":
+        return self._rows(np.flatnonzero(rows), self.moments)
+
     def total(self, values: Floats | None = None) -> Floats:
         """For each moment, their sum, or with none the number of rows."""
         return sum_by(self.moment, values, self.moments)

@@ -1,20 +1,22 @@
 """A check's last step under "learned". It runs once the verdicts are stored, so it risks none."""
 
 import math
-import time
 
 from forecast_skill.database import Database, as_json
 from forecast_skill.errors import Failure, explained
-from forecast_skill.pooling.fit import Examples, Objective, fit
+from forecast_skill.pooling.fit import Examples, Objective, fit, time_left
 from forecast_skill.pooling.lives import Lives
 from forecast_skill.probes import Warnings
 
 _VOICES = "SELECT ARRAY(SELECT forecaster FROM skill._voices WHERE NOT is_series)"
+# Not every step can be interrupted, and the changes of standing must still be printed in time.
+_SHARE_OF_THE_TIMEOUT = 0.8
+_TOO_MANY_TO_BE_CHANCE = 25
 
 
 def refit(database: Database, began: float) -> Warnings:
     """Fits and stores the pool within what is left of the timeout, or says why it could not."""
-    deadline = began + (database.timeout or math.inf)
+    deadline = began + _SHARE_OF_THE_TIMEOUT * (database.timeout or math.inf)
     try:
         with explained():
             names, objective = _read(_until(deadline, database))
@@ -35,10 +37,16 @@ def refit(database: Database, began: float) -> Warnings:
 def _read(database: Database) -> tuple[list[str], Objective]:
     with database.transaction():
         lives = Lives.read(database, database.value(_VOICES), fresh_only=True)
-    return lives.names, Examples.of(lives).objective()
+    objective = Examples.of(lives).objective()
+    if not objective.questions and len(lives.outcome) >= _TOO_MANY_TO_BE_CHANCE:
+        raise Failure(
+            "no member's forecast stood at 10, 30, 50, 70 or 90% of any question's life; "
+            "see to opened_at and closes_at"
+        )
+    return lives.names, objective
 
 
 def _until(deadline: float, database: Database) -> Database:
     if not database.timeout:
         return database
-    return Database(database.connection, max(1, int(deadline - time.monotonic())))
+    return Database(database.connection, math.ceil(time_left(deadline)))

@@ -65,6 +65,10 @@ class Scoreboard:
             (self._own_losses[name] / n, name) for name, n in self._answers.items() if n >= enough
         )
         return [
-            *(EnsembleScore(name, None, len(its), fmean(its)) for name, its in self.losses.items()),
+            *(
+                EnsembleScore(name, None, len(losses), fmean(losses))
+                for name, losses in self.losses.items()
+                if losses
+            ),
             EnsembleScore("best_in_hindsight", best, self._answers[best], brier),
         ]

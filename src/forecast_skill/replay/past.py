@@ -44,7 +44,7 @@ class Past:
     skipped: list[dict[str, Any]]
     versions: Versions = field(default_factory=Versions)
     successors: set[str] = field(default_factory=set)
-    #: In place of `questions`, where the policy asks when each forecast stood.
+    #: For the learned ensemble, and in place of `questions` where the policy goes by time.
     lives: Lives | None = None
     #: All who forecast yes/no questions, but for references. Each is unranked to begin with.
     contenders: list[str] = field(default_factory=list)
@@ -60,9 +60,9 @@ class Past:
 
             contenders = database.value(_CONTENDERS)
             questions, lives = defaultdict(list), None
-            if policy.forecast in ("average", "lead") or policy.ensemble == "learned":
+            if policy.goes_by_time or policy.ensemble == "learned":
                 lives = Lives.read(database, contenders, fresh_only=False)
-            else:
+            if not policy.goes_by_time:
                 with database.stream("SELECT * FROM skill._past_questions") as rows:
                     for day, outcome, forecasters, probabilities in rows:
                         questions[day].append((outcome, forecasters, probabilities))

@@ -9,7 +9,7 @@ from forecast_skill.judging.clock import DAY
 from forecast_skill.judging.figures import Floats
 from forecast_skill.judging.twins import base_rate, brier_loss, ranked_loss
 from forecast_skill.policy import Policy
-from forecast_skill.pooling.lives import Lives
+from forecast_skill.pooling.lives import Forecasts, Lives, Moments, moments_of
 from forecast_skill.pooling.panel import Flags, Indexes, Panel, sum_by
 from forecast_skill.replay.ensembles import Scoreboard
 from forecast_skill.replay.weights import Weights
@@ -21,6 +21,8 @@ _MOST_ROWS_AT_ONCE = 1_000_000
 class Tally:
     def __init__(self, lives: Lives, policy: Policy) -> None:
         self._lives = lives
+        # Otherwise the scoreboard mixes the last forecasts itself, which needs no times.
+        self._only_learned = not policy.goes_by_time
         start, self._stop, self._length = _time_that_counts(lives, policy)
         question = lives.forecasts.question
         self._forecasts = lives.forecasts.during(start[question], self._stop[question])
@@ -32,7 +34,7 @@ class Tally:
     def run_until(self, time: float, weights: Weights) -> None:
         """Lets time pass under those weights."""
         forecasts, self._now = self._forecasts.during(self._now, time), time
-        moments = forecasts.changes()
+        moments = self._changes(forecasts)
         question = moments.real.astype(np.intp)
         until = np.minimum(self._stop[question], time)
         (followed,) = np.nonzero(np.diff(question) == 0)
@@ -41,7 +43,7 @@ class Tally:
 
         step = _MOST_ROWS_AT_ONCE // (len(self._lives.names) + 1) + 1
         for part in (slice(first, first + step) for first in range(0, len(moments), step)):
-            for name, panel, said in self._ensembles(forecasts.at(moments[part]), weights):
+            for name, panel, said in self._ensembles(forecasts, moments[part], weights):
                 covered = share[part] * (panel.total() > 0)
                 loss = brier_loss(said, self._lives.outcome[question[part]])
                 np.add.at(self._covered[name], question[part], covered)
@@ -49,14 +51,19 @@ class Tally:
 
     def score(self, scoreboard: Scoreboard, since: float, until: float) -> None:
         """Enters the questions that resolved in that period."""
-        lives, forecasts = self._lives, self._forecasts
-        asked = np.isin(np.arange(len(lives.outcome)), forecasts.question)
+        lives = self._lives
+        asked = np.isin(np.arange(len(lives.outcome)), self._forecasts.question)
         asked &= (since <= lives.resolves) & (lives.resolves < until)
-        counts = asked & (self._covered["members_equally"] > 0)
-        scoreboard.unanswered += int(np.count_nonzero(asked & ~counts))
+        counts = asked & (self._covered["learned" if self._only_learned else "members_equally"] > 0)
         for name, loss in self._loss.items():
             scoreboard.losses[name] = self._ranked(loss, self._covered[name], counts).tolist()
+        if not self._only_learned:
+            scoreboard.unanswered += int(np.count_nonzero(asked & ~counts))
+            self._credit_the_sources(scoreboard, counts)
 
+    def _credit_the_sources(self, scoreboard: Scoreboard, counts: Flags) -> None:
+        lives = self._lives
+        forecasts = self._forecasts.during(-np.inf, lives.replaced[self._forecasts.source])
         share = (forecasts.stands_until - forecasts.stands_from) / self._length[forecasts.question]
         lost = share * brier_loss(forecasts.probability, lives.outcome[forecasts.question])
         for source, rows in _groups(forecasts.source):
@@ -67,12 +74,23 @@ class Tally:
             losses = self._ranked(loss, covered, counts & (covered > 0))
             scoreboard.credit(lives.names[source], losses.tolist())
 
-    def _ensembles(self, everyone: Panel, weights: Weights) -> Iterator[tuple[str, Panel, Floats]]:
-        merit = np.array([weights.merits.get(name, np.nan) for name in self._lives.names])
-        members = everyone.of_members(~np.isnan(merit), self._lives.seats)
-        yield "everyone_equally", everyone, everyone.mean(everyone.probability)
-        yield "members_equally", members, members.mean(members.probability)
-        yield "members_weighted", members, members.mixed(merit)
+    def _changes(self, forecasts: Forecasts) -> Moments:
+        """The moments at which a forecast begins to stand, or its version ends."""
+        end = self._lives.replaced[forecasts.source]
+        cut = (forecasts.stands_from < end) & (end < forecasts.stands_until)
+        return np.union1d(forecasts.changes(), moments_of(forecasts.question[cut], end[cut]))
+
+    def _ensembles(
+        self, forecasts: Forecasts, moments: Moments, weights: Weights
+    ) -> Iterator[tuple[str, Panel, Floats]]:
+        lives, said = self._lives, forecasts.at(moments)
+        merit = np.array([weights.merits.get(name, np.nan) for name in lives.names])
+        members = said.of_members(~np.isnan(merit), lives.seats)
+        if not self._only_learned:
+            everyone = said.where(moments.imag[said.moment] < lives.replaced[said.source])
+            yield "everyone_equally", everyone, everyone.mean(everyone.probability)
+            yield "members_equally", members, members.mean(members.probability)
+            yield "members_weighted", members, members.mixed(merit)
         if pool := weights.pool:
             yield "learned", members, pool.probability(members)
 
@@ -87,7 +105,7 @@ def _time_that_counts(lives: Lives, policy: Policy) -> tuple[Floats, Floats, Flo
     """For each question: from when, until when, and the length that a share is taken of."""
     if policy.forecast == "average":
         return lives.opens, lives.ends, lives.closes - lives.opens
-    instant = lives.resolves
+    instant = lives.ends
     if policy.forecast == "lead":
         instant = lives.closes - policy.lead_days * DAY
         instant = np.where((lives.opens <= instant) & (instant < lives.ends), instant, np.nan)

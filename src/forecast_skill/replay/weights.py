@@ -47,7 +47,7 @@ class Weights:
         return replace(self._fitted, log_weights=np.array(held))
 
     def notes(self) -> list[str]:
-        if not self._fits:
+        if not self._examples:
             return []
         note = (
             f"Fitted the learned ensemble on {self._fits} nights: those on which its members "
@@ -74,9 +74,10 @@ class Weights:
         if members == self.merits.keys() and known <= then * (1 + _GROWTH_FOR_A_REFIT):
             return
         self._fitted_on = known, set(self.merits)
-        self._fits += 1
         voices = np.array([name in self.merits for name in self._names], np.bool_)
+        objective = examples.objective(voices, before)
+        self._fits += objective.questions > 0
         try:
-            self._fitted = fit(examples.objective(voices, before))
+            self._fitted = fit(objective)
         except Failure:
             self._failures += 1
