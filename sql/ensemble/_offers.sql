@@ -1,6 +1,10 @@
 CREATE OR REPLACE VIEW skill._offers AS
 SELECT
-    f.*,
+    f.row_serial,
+    f.row_label,
+    f.question_id,
+    f.probability,
+    f.forecast_at,
     v.age,
     coalesce(v.member, f.forecaster) AS member,
     coalesce(v.merit, 0) AS merit,

@@ -2,14 +2,12 @@ CREATE OR REPLACE VIEW skill._empty_ensemble AS
 SELECT
     1 AS amount,
     'no source is promoted, on probation or pinned' AS finding
-WHERE CASE
-    WHEN EXISTS (SELECT FROM skill._seats AS s WHERE s.earned AND NOT s.is_series) THEN FALSE
-    -- A newcomer keeps its seat after it has left, so it counts only if it answers what is open.
-    ELSE NOT coalesce(
-            (SELECT bool_or(o.counts) FROM skill._offers AS o),
-            EXISTS (SELECT FROM skill.ensemble_weights)
-        ) AND EXISTS (SELECT FROM skill._forecasts())
-END;
+WHERE NOT coalesce(
+        (SELECT bool_or(TRUE) FILTER (WHERE s.earned AND NOT s.is_series) FROM skill._seats AS s),
+        -- A newcomer keeps its seat after it has left, so it must answer something that is open.
+        (SELECT bool_or(o.counts) FROM skill._offers AS o),
+        EXISTS (SELECT FROM skill.ensemble_weights)
+    ) AND EXISTS (SELECT FROM skill._forecasts());
 
 COMMENT ON VIEW skill._empty_ensemble IS
 'A row if there are yes/no forecasts to publish and no member to publish them.';

@@ -9,7 +9,7 @@ SET search_path = pg_catalog, pg_temp
 AS $$
 BEGIN
     -- Taking the turn needs a right that a mere GRANT EXECUTE ON ALL FUNCTIONS does not give.
-    IF NOT EXISTS (SELECT FROM skill._publishing WHERE turn = pg_current_xact_id()) THEN
+    IF NOT EXISTS (SELECT FROM skill._publishing WHERE turn = pg_current_xact_id()::text) THEN
         RAISE 'only skill.publish() may publish' USING ERRCODE = 'insufficient_privilege';
     END IF;
 

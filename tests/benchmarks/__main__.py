@@ -179,6 +179,12 @@ def publishing(server):
         db.run("check")
         show("one question's figure", *stopwatch.queries(db, ONE_FIGURE))
         show("publish()", *stopwatch.queries(db, "SELECT skill.publish()", repeats=3))
+        db.execute("""
+            UPDATE forecast_resolution SET status = 'resolved', outcome = true,
+                resolved_at = now() + interval '1 day'
+            WHERE status = 'open'""")
+        db.execute("VACUUM ANALYZE")
+        show("published_score", *stopwatch.queries(db, "TABLE skill.published_score", repeats=3))
 
 
 def shards(server):

@@ -13,7 +13,7 @@ COMMENT ON TABLE skill._published IS 'The rows behind skill.published. Only ever
 
 CREATE TABLE skill._publishing (
     only_row boolean PRIMARY KEY DEFAULT TRUE CHECK (only_row),
-    turn xid8 NOT NULL DEFAULT pg_current_xact_id()
+    turn text NOT NULL DEFAULT pg_current_xact_id()::text
 );
 
 COMMENT ON TABLE skill._publishing IS 'The row that each publish writes, so that they take turns.';
