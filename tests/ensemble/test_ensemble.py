@@ -7,10 +7,6 @@ from tests.support.records import BAD, GOOD, record
 FAIR = [0.4]  # Skill +0.36.
 
 
-def say(db, name, probability, question="next", made=500):
-    db.forecast(name, question, probability, None, status="open", made=made, resolved=None)
-
-
 def weights(db):
     return dict(db.rows("SELECT * FROM skill.ensemble_weights"))
 
@@ -41,8 +37,8 @@ def test_members_without_positive_skill_weigh_equally_only_among_themselves(db):
     for name in ("even", "also even"):
         db.answer(name, *record([0.5], 30))
     db.check()
-    say(db, "even", 0.2)
-    say(db, "also even", 0.4)
+    db.say("even", 0.2)
+    db.say("also even", 0.4)
     assert weights(db)["even"] == 0
     assert published(db) == approx((2, 0.3, 0.3))
 
@@ -52,15 +48,15 @@ def test_members_without_positive_skill_weigh_equally_only_among_themselves(db):
 
 
 def test_the_means_are_over_the_members_who_answered(db):
-    say(db, "good", 0.9)
+    db.say("good", 0.9)
     assert published(db) == approx((1, 0.9, 0.9))
-    say(db, "fair", 0.4)
+    db.say("fair", 0.4)
     assert published(db) == approx((2, 0.65, 0.64 * 0.9 + 0.36 * 0.4))
 
 
 def test_each_member_gives_its_latest_valid_forecast(db):
     for made, probability in [(2, 0.6), (1, 0.1), (3, 1.2), (4, None), (5, float("nan"))]:
-        say(db, "good", probability, made=made)
+        db.say("good", probability, made=made)
     db.forecast("good", "next", 0.99, None, status="open", made=7, resolved=6)
     assert published(db) == approx((1, 0.6, 0.6))
 
@@ -69,18 +65,18 @@ def test_nobody_but_a_member_moves_it(db):
     outsiders = {"shadow": (BAD, 30), "retired": (BAD, 60), "unranked": (GOOD, 10)}
     for name, (errors, n) in {**outsiders, "reference": (GOOD, 60)}.items():
         db.answer(name, *record(errors, n))
-        say(db, name, 0.01)
-    say(db, None, 0.01)
+        db.say(name, 0.01)
+    db.say(None, 0.01)
     db.run("source", "register", "reference", "--kind", "reference")
     assert all(db.check()[name].standing == name for name in [*outsiders, "reference"])
 
     assert published(db) == (0, None, None)
-    say(db, "good", 0.9)
+    db.say("good", 0.9)
     assert published(db) == approx((1, 0.9, 0.9))
 
 
 def test_resolved_questions_are_not_published(db):
-    say(db, "good", 0.99, question="q000001")
+    db.say("good", 0.99, question="q000001")
     assert db.rows("SELECT * FROM skill.ensemble_forecast") == []
 
 
@@ -88,7 +84,7 @@ def test_resolved_questions_are_not_published(db):
 def test_one_question_is_an_index_look_up(db, preset):
     db.run("policy", "use", preset)
     db.answer("history", *record(GOOD, 20_000))
-    say(db, "good", 0.9)
+    db.say("good", 0.9)
     db.execute("CREATE INDEX by_question ON forecast_resolution (question_id)")
     db.execute("ANALYZE")
     plan = db.rows("EXPLAIN SELECT * FROM skill.ensemble_forecast WHERE question_id = 'next'")

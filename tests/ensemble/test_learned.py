@@ -34,10 +34,6 @@ def office(db):
     return db
 
 
-def say(db, name, probability, made=500):
-    db.forecast(name, "next", probability, None, status="open", made=made, resolved=None)
-
-
 def figure(db, column="probability"):
     return db.value(f"SELECT {column} FROM skill.ensemble_forecast WHERE question_id = 'next'")
 
@@ -57,8 +53,8 @@ def lives(db):
 
 
 def test_it_pools_log_odds_and_trusts_a_stale_forecast_less(db):
-    say(db, "early", 0.2, made=490)
-    say(db, "late", 0.9)
+    db.say("early", 0.2, made=490)
+    db.say("late", 0.9)
     db.check()
     store(db, 1.5, -0.25, math.log(2) / 10, early=math.log(6))
     # Six times the weight, halved by its ten days.
@@ -74,7 +70,7 @@ def test_it_pools_log_odds_and_trusts_a_stale_forecast_less(db):
 @pytest.mark.parametrize("checked", [False, True])
 def test_one_member_with_no_history_is_published_as_it_is_within_the_clip(db, checked):
     for made, (said, published) in enumerate([(0.37, 0.37), (0, 0.01), (1, 0.99), (1e-320, 0.01)]):
-        say(db, "only", said, made)
+        db.say("only", said, made=made)
         if checked:
             db.check()
         assert figure(db) == approx(published, abs=1e-12)
@@ -85,8 +81,9 @@ def test_certain_stale_undated_and_brand_new_forecasts_give_a_probability(office
     office.check()
     if decay:
         store(office, 2, 0, decay, sharp=100, poor=-100)
-    for forecast in [("sharp", 1, 135), ("poor", 0), ("fair", 1, None), ("joined today", 0)]:
-        say(office, *forecast)
+    forecasts = [("sharp", 1, 135), ("poor", 0, 500), ("fair", 1, None), ("joined today", 0, 500)]
+    for name, probability, made in forecasts:
+        office.say(name, probability, made=made)
         assert 0 < figure(office) < 1
     assert figure(office, "members") == 4
     assert figure(office) < 0.1

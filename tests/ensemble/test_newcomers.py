@@ -11,17 +11,13 @@ def db(db):
     return db
 
 
-def say(db, name, probability):
-    db.forecast(name, "next", probability, None, status="open", made=500, resolved=None)
-
-
 def figure(db):
     return db.row("SELECT members, probability FROM skill.ensemble_forecast")
 
 
 def test_there_is_a_figure_on_the_first_day_with_or_without_a_check(db):
-    say(db, "a", 0.2)
-    say(db, "b", 0.6)
+    db.say("a", 0.2)
+    db.say("b", 0.6)
     assert figure(db) == approx((2, 0.4))
     assert [(row["standing"], row["in_ensemble"]) for row in db.json("check")] == [
         ("unranked", True)
@@ -38,8 +34,8 @@ def test_references_the_retired_and_the_nameless_are_no_newcomers(db):
     db.run("source", "register", "banned", "--new")
     db.run("source", "retire", "banned", "--reason", "before it starts")
     for name in ("yardstick", "banned", None, " "):
-        say(db, name, 0.9)
-    say(db, "new", 0.2)
+        db.say(name, 0.9)
+    db.say("new", 0.2)
     assert figure(db) == (1, 0.2)
     db.check()
     assert figure(db) == (1, 0.2)
@@ -48,15 +44,15 @@ def test_references_the_retired_and_the_nameless_are_no_newcomers(db):
 def test_the_first_verdict_decides_as_ever(db):
     for name, errors, said in [("good", GOOD, 0.8), ("bad", BAD, 0.1)]:
         db.answer(name, *record(errors, 30))
-        say(db, name, said)
+        db.say(name, said)
     assert figure(db).members == 2
     db.check()
     assert figure(db) == approx((1, 0.8))
 
 
 def test_two_versions_that_no_check_has_seen_are_one_member(db):
-    say(db, "old", 0.2)
-    say(db, "new", 0.6)
+    db.say("old", 0.2)
+    db.say("new", 0.6)
     db.run("source", "register", "new", "--replaces", "old")
     assert figure(db) == (1, 0.6)
 
@@ -82,9 +78,9 @@ def test_the_ensemble_is_empty_unless_one_of_them_answers_what_is_open(db):
     db.answer("bad", *record(BAD, 30))
     db.check()
     assert db.value(empty) == 0
-    say(db, "bad", 0.5)
+    db.say("bad", 0.5)
     assert db.value(empty) == 1
-    say(db, "not yet checked", 0.5)
+    db.say("not yet checked", 0.5)
     assert db.value(empty) == 0
 
 

@@ -17,10 +17,6 @@ def db(db):
     return db
 
 
-def say(db, name, question, probability, made=0):
-    db.forecast(name, question, probability, None, status="open", made=made, resolved=None)
-
-
 def publish(db):
     return db.value("SELECT skill.publish()")
 
@@ -42,16 +38,16 @@ def scores(db):
 
 
 def test_only_a_figure_that_has_changed_is_recorded(db):
-    say(db, "a", "rain", 0.25)
-    say(db, "a", "snow", 0.5)
-    say(db, None, "unanswered", 0.5)
+    db.say("a", 0.25, "rain", made=0)
+    db.say("a", 0.5, "snow", made=0)
+    db.say(None, 0.5, "unanswered", made=0)
     db.forecast("a", "resolved")
     assert db.run("publish").stdout == "Published. Figures that changed: 2.\n"
     assert forecast_skill.publish(db.url)[0].changed == 0
 
-    say(db, "b", "rain", 0.75)
+    db.say("b", 0.75, "rain", made=0)
     assert db.run("publish", "--quiet").stdout == ""
-    say(db, "b", "rain", 0.25, made=1)
+    db.say("b", 0.25, "rain", made=1)
     assert publish(db) == 1
     rain = [row[1:] for row in record(db) if row.question_id == "rain"]
     assert (rain, len(record(db))) == ([(0.25, 1), (0.5, 2), (0.25, 2)], 4)
@@ -60,12 +56,12 @@ def test_only_a_figure_that_has_changed_is_recorded(db):
 def test_a_question_of_any_length_is_published(db):
     for (index,) in db.rows("SELECT indexname FROM pg_indexes WHERE indexdef ~ 'public.*question'"):
         db.execute(f"DROP INDEX {index}")
-    say(db, "a", "".join(f"{k * k:x}" for k in range(5000)), 0.5)
+    db.say("a", 0.5, "".join(f"{k * k:x}" for k in range(5000)), made=0)
     assert [publish(db), publish(db)] == [1, 0]
 
 
 def test_a_transaction_that_began_earlier_cannot_date_a_figure_back(db):
-    say(db, "a", "rain", 0.25)
+    db.say("a", 0.25, "rain", made=0)
     with db.connection.transaction():
         began, before = db.row("SELECT now(), clock_timestamp()")
         publish(db)
@@ -73,7 +69,7 @@ def test_a_transaction_that_began_earlier_cannot_date_a_figure_back(db):
 
 
 def test_two_publishes_at_once_record_a_figure_once(db):
-    say(db, "a", "rain", 0.25)
+    db.say("a", 0.25, "rain", made=0)
     db.execute(f"ALTER DATABASE {db.name} SET default_transaction_isolation = serializable")
     with ThreadPoolExecutor() as pool:
         with db.connection.transaction():
@@ -86,7 +82,7 @@ def test_two_publishes_at_once_record_a_figure_once(db):
 
 
 def test_a_caller_whose_snapshot_misses_a_publish_must_try_again(db):
-    say(db, "a", "rain", 0.25)
+    db.say("a", 0.25, "rain", made=0)
     with visit(db.url) as late:
         late.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
         publish(db)
@@ -96,7 +92,7 @@ def test_a_caller_whose_snapshot_misses_a_publish_must_try_again(db):
 
 
 def test_it_does_not_wait_for_a_check(db):
-    say(db, "a", "rain", 0.25)
+    db.say("a", 0.25, "rain", made=0)
     with db.connection.transaction():
         db.value("SELECT skill.refresh()")
         assert forecast_skill.publish(db.url, timeout=5)[0].changed == 1
@@ -176,7 +172,7 @@ def test_a_figure_stays_on_the_record_whatever_becomes_of_the_forecast_behind_it
 
 def test_it_is_scored_without_any_time_bound(db):
     db.run("bind", "forecast_at=", "resolved_at=", "opened_at=", "closes_at=")
-    say(db, "a", "rain", 0.25)
+    db.say("a", 0.25, "rain", made=0)
     publish(db)
     assert scores(db) == {}
     db.execute("UPDATE forecast_resolution SET status = 'resolved', outcome = false")
@@ -184,7 +180,7 @@ def test_it_is_scored_without_any_time_bound(db):
 
 
 def test_a_downgrade_does_not_discard_the_record_unasked(db):
-    say(db, "a", "rain", 0.25)
+    db.say("a", 0.25, "rain", made=0)
     publish(db)
     assert 'newcomers = "admit"' in db.run("downgrade", "0003", expect=1).stderr
     db.run("policy", "use", "classic")

@@ -91,6 +91,12 @@ class Office:
             copy.write(content)
         self.execute("ANALYZE forecast_resolution")
 
+    def say(self, forecaster, probability, question="next", made=500):
+        """A forecast on an open question."""
+        self.forecast(
+            forecaster, question, probability, None, status="open", made=made, resolved=None
+        )
+
     def forecast(
         self,
         forecaster,
