@@ -28,7 +28,7 @@ def test_crons_commands_work_through_pgbouncer_and_leave_nothing_in_the_session(
         psycopg.connect(url, autocommit=True) as neighbour,
     ):
         before = neighbour.execute(SESSION_STATE).fetchone()
-        for command in ("refresh", "check", "check"):
+        for command in ("refresh", "publish", "check", "check"):
             run(command, "--database-url", url)
         assert "empty_ensemble" in run("health", "--database-url", url, expect=2).stdout
         assert neighbour.execute(SESSION_STATE).fetchone() == before

@@ -5,14 +5,22 @@ from forecast_skill.replay.past import Past
 from forecast_skill.replay.run import run_replay
 
 
-def test_only_k29_goes_final_and_the_learned_ensemble_matches_vegas(db):
+def test_only_k29_goes_final_and_the_weighted_members_beat_everyone(db):
     db.load("mlb.csv.gz")
-    past = Past.read(Database(db.connection), {"ensemble": "learned"})
-    replay = run_replay(past, since=date(2015, 1, 1))
+    replay = run_replay(Past.read(Database(db.connection)))
 
     assert {change["forecaster"] for change in replay.changes if change["final"]} == {"k29"}
     assert any(c["forecaster"] == "vegas" and c["standing"] == "retired" for c in replay.changes)
     brier = {row["ensemble"]: row["brier"] for row in replay.scoreboard.rows()}
+    assert brier["members_weighted"] < brier["members_equally"] < brier["everyone_equally"]
+
+
+def test_from_2015_the_learned_ensemble_matches_vegas(db):
+    db.load("mlb.csv.gz")
+    past = Past.read(Database(db.connection), {"ensemble": "learned"})
+    scores = run_replay(past, since=date(2015, 1, 1)).scoreboard.rows()
+
+    brier = {row["ensemble"]: row["brier"] for row in scores}
     assert brier["learned"] <= 0.23975 < brier["members_weighted"]
     assert brier["members_weighted"] < brier["members_equally"] < brier["everyone_equally"]
 
