@@ -29,12 +29,12 @@ BEGIN
             s.question_id COLLATE "C" AS question_id,
             CASE WHEN averaged THEN
                 skill._ranked_loss(s.loss, s.gap, s.gap * outcome::integer, skill._reference_rate(
-                    reference, count(*) OVER own, sum(outcome::integer) OVER own,
-                    count(*) OVER (), sum(outcome::integer) OVER ()))
+                    reference, count(outcome) OVER own, sum(outcome::integer) OVER own,
+                    count(outcome) OVER (), sum(outcome::integer) OVER ()))
             ELSE s.loss END AS loss,
             s.gap
-        FROM skill._ranked_rows(reference, policy.forecast) AS s
-        WHERE skill._in_slice(s.resolved_at, s.topic, since, until, _adjusted_scores.topic)
+        FROM skill._ranked_rows(
+            reference, policy.forecast, NULL, NULL, since, until, _adjusted_scores.topic) AS s
         WINDOW own AS (PARTITION BY s.forecaster)
     ),
     questions AS MATERIALIZED (

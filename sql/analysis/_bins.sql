@@ -1,4 +1,4 @@
-CREATE OR REPLACE FUNCTION skill._bins(source text, bins integer)
+CREATE OR REPLACE FUNCTION skill._bins(source text, bins integer, with_choices boolean)
 RETURNS TABLE (
     forecaster text,
     bin integer,
@@ -33,11 +33,17 @@ BEGIN
             sum(share) AS weight,
             -- As in skill.brier_loss, a probability whose square would underflow is zero.
             sum(share * CASE WHEN probability < 1e-30 THEN 0 ELSE probability END) AS said,
-            sum(share * loss) AS loss,
+            sum(share * skill.brier_loss(probability, outcome)) AS loss,
             count(*) FILTER (WHERE is_last) AS ended
-        FROM skill._counted()
+        FROM (
+            SELECT forecaster, question_key, NULL AS option, probability, outcome, is_last, share
+            FROM skill._counted(choices => FALSE)
+            UNION ALL
+            SELECT forecaster, question_key, option, probability, outcome, is_last, share
+            FROM skill._counted_options() WHERE with_choices
+        ) AS said
         WHERE source IS NULL OR forecaster = source
-        GROUP BY 1, 2, outcome, question_key
+        GROUP BY 1, 2, outcome, question_key, CASE WHEN question_key IS NOT NULL THEN option END
     )
     SELECT
         forecaster, bin, sum(n)::bigint, sum(weight) ^ 2 / sum(weight ^ 2 / n), sum(weight),

@@ -8,13 +8,15 @@ RETURNS TABLE (
     resolved_at timestamptz,
     loss float8,
     gap float8,
-    known_loss float8
+    reference_loss float8,
+    option text
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
     WITH ranked AS NOT MATERIALIZED (
         SELECT
-            forecaster, question_id, topic, probability, outcome, resolved_at, loss, gap, known_loss
+            forecaster, question_id, topic, probability, outcome, resolved_at, loss, gap,
+            reference_loss, (choice).winner
         FROM skill._ranked_rows()
     )
     -- With OR in place of UNION, one source's rows would cost a sort of everyone's.

@@ -9,7 +9,8 @@ RETURNS TABLE (
     loss float8,
     reference_loss float8,
     gain float8,
-    skill_gain float8
+    skill_gain float8,
+    option text
 )
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
@@ -32,17 +33,17 @@ BEGIN
     rated AS MATERIALIZED (
         SELECT skill._reference_rate(
             reference,
-            count(*) FILTER (WHERE forecaster = source),
+            count(outcome) FILTER (WHERE forecaster = source),
             count(*) FILTER (WHERE forecaster = source AND outcome),
-            count(*),
+            count(outcome),
             count(*) FILTER (WHERE outcome)) AS rate
         FROM answers
     ),
     referenced AS (
         SELECT
-            question_id, topic, resolved_at, probability, outcome,
+            question_id, topic, resolved_at, probability, outcome, option,
             skill._ranked_loss(loss, gap, gap * outcome::integer, rate) AS loss,
-            skill._reference_loss(1, outcome::integer, rate, known_loss) AS reference_loss
+            skill._reference_loss(1, outcome::integer, rate, reference_loss) AS reference_loss
         FROM answers, rated
         WHERE forecaster = source
     ),
@@ -64,7 +65,7 @@ BEGIN
     SELECT
         CASE WHEN gain > 0 THEN 'best' ELSE 'worst' END,
         question_id, topic, resolved_at, probability, outcome, loss, reference_loss,
-        gain, skill_gain
+        gain, skill_gain, option
     FROM placed
     WHERE place <= top
     ORDER BY 1, place;
@@ -73,4 +74,5 @@ $$;
 
 COMMENT ON FUNCTION skill.best_and_worst IS
 'The questions on which a source gained most on the reference, and those on which it lost most.
-gain is reference_loss - loss. Over all its questions, skill_gain adds up to the source''s skill.';
+gain is reference_loss - loss. Over all its questions, skill_gain adds up to the source''s skill.
+Of a choice question, option is the one that happened, and probability what it was given.';

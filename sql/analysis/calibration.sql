@@ -28,7 +28,7 @@ BEGIN
         CASE WHEN rate = 0 THEN 0 ELSE (centre - margin) / (b.effective_n + z ^ 2) END,
         CASE WHEN rate = 1 THEN 1 ELSE (centre + margin) / (b.effective_n + z ^ 2) END
     FROM
-        skill._bins(calibration.forecaster, bins) AS b,
+        skill._bins(calibration.forecaster, bins, with_choices => TRUE) AS b,
         LATERAL (SELECT b.yes / b.weight AS rate) AS observed,
         LATERAL (
             SELECT
@@ -42,4 +42,5 @@ $$;
 COMMENT ON FUNCTION skill.calibration IS
 'What a source said against how often it happened, for each bin [bin_low, bin_high) that it used.
 The last bin includes 1. rate_low to rate_high is Wilson''s interval at the policy''s confidence.
-Under "average", a forecast weighs as long as it stood, and n counts questions that had one there.';
+Under "average", a forecast weighs as long as it stood, and n counts questions that had one there.
+Each option of a choice question counts as one forecast.';

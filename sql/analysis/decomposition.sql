@@ -6,13 +6,14 @@ SELECT
     reliability,
     resolution,
     uncertainty,
-    within_bins
+    within_bins,
+    left_out
 FROM skill.decomposition_for();
 
 COMMENT ON VIEW skill.decomposition IS
 'brier = reliability - resolution + uncertainty, exactly, for every source, in ten bins. Live.';
 COMMENT ON COLUMN skill.decomposition.forecaster IS 'The source.';
-COMMENT ON COLUMN skill.decomposition.n IS 'Scored questions.';
+COMMENT ON COLUMN skill.decomposition.n IS 'Scored yes/no questions.';
 COMMENT ON COLUMN skill.decomposition.brier IS
 'Mean (probability - outcome)^2. Time that is not covered says the source''s own base rate.';
 COMMENT ON COLUMN skill.decomposition.reliability IS 'The loss from miscalibration. 0 is best.';
@@ -20,3 +21,4 @@ COMMENT ON COLUMN skill.decomposition.resolution IS 'The gain from telling YES a
 COMMENT ON COLUMN skill.decomposition.uncertainty IS 'The Brier of its questions'' base rate.';
 COMMENT ON COLUMN skill.decomposition.within_bins IS
 'The part of resolution that comes from differences inside bins. The rest is Murphy''s resolution.';
+COMMENT ON COLUMN skill.decomposition.left_out IS 'Its choice questions, which are in no figure here.';

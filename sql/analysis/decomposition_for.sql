@@ -6,12 +6,13 @@ RETURNS TABLE (
     reliability float8,
     resolution float8,
     uncertainty float8,
-    within_bins float8
+    within_bins float8,
+    left_out bigint
 )
 LANGUAGE sql STABLE
 AS $$
     WITH said AS (
-        SELECT * FROM skill._bins(NULL, bins)
+        SELECT * FROM skill._bins(NULL, bins, with_choices => FALSE)
     ),
     sources AS (
         SELECT
@@ -48,9 +49,12 @@ AS $$
         GROUP BY forecaster, base_rate, n
     )
     SELECT
-        forecaster, n, loss / n, reliability / n, (between_bins + within_bins) / n,
-        base_rate * (1 - base_rate), within_bins / n
+        forecaster, coalesce(n, 0), loss / n, reliability / n, (between_bins + within_bins) / n,
+        base_rate * (1 - base_rate), within_bins / n, coalesce(left_out, 0)
     FROM sums
+    FULL JOIN (
+        SELECT forecaster, count(*) AS left_out FROM skill._scored(choices => TRUE) GROUP BY 1
+    ) AS choices USING (forecaster)
     ORDER BY forecaster COLLATE "C"
 $$;
 

@@ -1,29 +1,40 @@
 CREATE OR REPLACE VIEW skill.log_scores AS
-WITH sums AS (
+WITH answers AS (
     SELECT
         forecaster,
+        (choice).family,
+        (choice).options,
         count(*) FILTER (WHERE is_last) AS n,
-        avg(outcome::integer::float8) FILTER (WHERE is_last) AS base_rate,
-        sum(share * skill.log_loss(probability, outcome)) AS covered_loss,
-        coalesce(sum(is_last::integer - share) FILTER (WHERE outcome), 0) AS gap_on_yes,
-        coalesce(sum(is_last::integer - share) FILTER (WHERE NOT outcome), 0) AS gap_on_no,
+        sum(share * skill.log_loss(probability, outcome IS NOT FALSE)) AS covered_loss,
+        sum(is_last::integer - share) AS gap,
         count(*) FILTER (
-            WHERE skill.log_loss(probability, outcome) = skill.log_loss(0, TRUE)
+            WHERE skill.log_loss(probability, outcome IS NOT FALSE) = skill.log_loss(0, TRUE)
         ) AS clipped
     FROM skill._counted()
-    GROUP BY forecaster
+    GROUP BY forecaster, outcome, (choice).family, (choice).options, (choice).answer
 ),
 
 referenced AS (
     SELECT
         *,
-        (
-            covered_loss + gap_on_yes * skill.log_loss(base_rate, TRUE)
-            + gap_on_no * skill.log_loss(base_rate, FALSE)
-        ) / n AS log_loss,
-        base_rate * skill.log_loss(base_rate, TRUE)
-        + (1 - base_rate) * skill.log_loss(base_rate, FALSE) AS reference_log_loss
-    FROM sums
+        skill.log_loss(CASE
+            WHEN sum(n) OVER own < (SELECT p.min_questions FROM skill.policy AS p) AND options > 0
+                THEN 1 / options::float8
+            ELSE n / (sum(n) OVER own)::float8
+        END, TRUE) AS on_each
+    FROM answers
+    WINDOW own AS (PARTITION BY forecaster, family)
+),
+
+means AS (
+    SELECT
+        forecaster,
+        sum(n)::bigint AS n,
+        sum(covered_loss + gap * on_each) / sum(n) AS log_loss,
+        sum(n * on_each) / sum(n) AS reference_log_loss,
+        sum(clipped)::bigint AS clipped
+    FROM referenced
+    GROUP BY forecaster
 )
 
 SELECT
@@ -33,7 +44,7 @@ SELECT
     reference_log_loss,
     skill.skill_score(log_loss, reference_log_loss) AS log_skill,
     clipped
-FROM referenced
+FROM means
 ORDER BY log_skill DESC NULLS LAST, forecaster COLLATE "C" ASC;
 
 COMMENT ON VIEW skill.log_scores IS 'Every source by the log score. No verdict uses it. Live.';

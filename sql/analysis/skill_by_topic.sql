@@ -4,12 +4,13 @@ WITH topics AS (
         forecaster,
         topic,
         count(*) AS n,
+        count(outcome) AS yes_or_no,
         count(*) FILTER (WHERE outcome) AS yes,
         sum(loss) AS loss,
-        sum(gap) AS gap,
+        sum(gap) FILTER (WHERE outcome IS NOT NULL) AS gap,
         sum(gap * outcome::integer) AS gap_on_yes,
-        sum(known_loss) AS known_loss
-    FROM skill._ranked_rows()
+        sum(reference_loss) AS given_loss
+    FROM skill._ranked_rows(apart_by => 'topic')
     GROUP BY forecaster, topic
 ),
 
@@ -18,7 +19,7 @@ rated AS (
         *,
         skill._reference_rate(
             (SELECT p.reference FROM skill._amended_policy('{}') AS p),
-            n, yes, sum(n) OVER pool, sum(yes) OVER pool
+            yes_or_no, yes, sum(yes_or_no) OVER pool, sum(yes) OVER pool
         ) AS rate
     FROM topics
     WINDOW pool AS (PARTITION BY topic)
@@ -28,11 +29,11 @@ SELECT
     forecaster,
     topic,
     n,
-    yes::float8 / n AS base_rate,
+    yes::float8 / nullif(yes_or_no, 0) AS base_rate,
     skill._ranked_loss(loss, gap, gap_on_yes, rate) / n AS brier,
     skill.skill_score(
         skill._ranked_loss(loss, gap, gap_on_yes, rate),
-        skill._reference_loss(n, yes, rate, known_loss)
+        skill._reference_loss(yes_or_no, yes, rate, given_loss)
     ) AS skill
 FROM rated
 WHERE skill._require('skill by topic', 'topic');
@@ -42,6 +43,6 @@ COMMENT ON VIEW skill.skill_by_topic IS
 COMMENT ON COLUMN skill.skill_by_topic.forecaster IS 'The source.';
 COMMENT ON COLUMN skill.skill_by_topic.topic IS 'The topic; NULL gathers questions without one.';
 COMMENT ON COLUMN skill.skill_by_topic.n IS 'Scored questions.';
-COMMENT ON COLUMN skill.skill_by_topic.base_rate IS 'The share of them that resolved YES.';
+COMMENT ON COLUMN skill.skill_by_topic.base_rate IS 'The share of YES among the yes/no ones.';
 COMMENT ON COLUMN skill.skill_by_topic.brier IS 'Mean (probability - outcome)^2.';
 COMMENT ON COLUMN skill.skill_by_topic.skill IS 'Against the policy''s reference on this topic.';

@@ -37,9 +37,10 @@ WHERE CASE WHEN (is_open OR is_resolved) AND NOT is_reference
                 AND skill._is_named(forecaster)
                 AND skill._is_usable(probability, forecast_at, resolved_at, closes_at)
                 AND (forecast_at < succeeded::timestamptz) IS NOT FALSE
+                AND (NOT is_choice OR option = (SELECT skill._first_options()) ->> question_id)
     END;
 
 COMMENT ON VIEW skill._heard IS
 'Every dated forecast that could be published, open or resolved, but for those of references. A
 source''s versions are one forecaster, and each is heard until the next begins. One that is out for
-good is no longer watched.';
+good is no longer watched. Of a choice question, one option is heard.';

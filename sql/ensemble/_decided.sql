@@ -6,5 +6,5 @@ SELECT forecaster FROM skill.source
 WHERE kind = 'reference' OR retired_because IS NOT NULL OR replaces IS NOT NULL;
 
 COMMENT ON VIEW skill._decided IS
-'Names whose place on yes/no questions is for skill._seats to say. Any other is a newcomer that no
+'Names whose place on questions is for skill._seats to say. Any other is a newcomer that no
 check has seen yet.';

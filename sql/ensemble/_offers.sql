@@ -5,6 +5,8 @@ SELECT
     f.question_id,
     f.probability,
     f.forecast_at,
+    f.is_choice,
+    f.option,
     v.age,
     coalesce(v.member, f.forecaster) AS member,
     coalesce(v.merit, 0) AS merit,

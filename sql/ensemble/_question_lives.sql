@@ -2,26 +2,33 @@ CREATE OR REPLACE FUNCTION skill._question_lives(forecasters text[], fresh_only 
 RETURNS TABLE (question bytea, forecasts bytea)
 LANGUAGE sql STABLE
 SET work_mem = '64MB'
+SET enable_nestloop = off
+SET jit = off
 AS $$
     -- The layouts are QUESTION and FORECAST in forecast_skill.pooling.lives.
     SELECT
         timestamptz_send(min(opens_at)) || timestamptz_send(min(closes_at))
-        || timestamptz_send(min(resolved_at)) || boolsend(bool_or(outcome)),
+        || timestamptz_send(min(resolved_at)) || boolsend(bool_or(happened))
+        || int4send(coalesce(said.place, 1)) || skill._packed(
+            (array_agg(choice) FILTER (WHERE said.place > 0))[1]),
         string_agg(
             int4send(wanted.place::integer - 1) || timestamptz_send(forecast_at)
-            || float8send(probability), '')
+            || float8send(coalesce(said.probability, f.probability)), '')
     FROM skill._spans('average', NULL) AS f
+    LEFT JOIN skill._said() AS said ON f.outcome IS NULL
+        AND (said.forecaster, said.question_id, made) = (f.forecaster, f.question_id, forecast_at)
+    CROSS JOIN LATERAL (SELECT coalesce(said.outcome, f.outcome)) AS either (happened)
     LEFT JOIN skill._standing AS s ON s.forecaster = f.forecaster AND s.series = '' AND fresh_only
     LEFT JOIN unnest(forecasters) WITH ORDINALITY AS wanted (forecaster, place)
         ON wanted.forecaster = f.forecaster AND (resolved_at <= s.fresh_after) IS NOT TRUE
     -- The ensemble uses a replaced version's forecast for as long as the new one has given none.
     WHERE fate IN ('scored', 'updated', 'replaced')
-        AND question_id IS NOT NULL AND resolved_at IS NOT NULL
-    GROUP BY question_key COLLATE "C"
-    HAVING bool_or(outcome) = bool_and(outcome) AND count(wanted.place) > 0
-    ORDER BY min(resolved_at), question_key COLLATE "C"
+        AND f.question_id IS NOT NULL AND resolved_at IS NOT NULL
+    GROUP BY question_key COLLATE "C", said.place
+    HAVING bool_or(happened) = bool_and(happened) AND count(wanted.place) > 0
+    ORDER BY min(resolved_at), question_key COLLATE "C", said.place
 $$;
 
 COMMENT ON FUNCTION skill._question_lives IS
-'Each question with one outcome, in order of resolution, and those sources'' forecasts that stood on
-it, packed. With fresh_only, a reinstated source starts afresh.';
+'Each question with one outcome, or each of its options, in order of resolution, and those sources''
+forecasts that stood on it, packed. With fresh_only, a reinstated source starts afresh.';

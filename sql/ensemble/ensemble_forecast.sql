@@ -1,52 +1,11 @@
 CREATE OR REPLACE VIEW skill.ensemble_forecast AS
-WITH latest AS (
-    SELECT DISTINCT ON (question_id, member)
-        question_id,
-        CASE WHEN counts THEN merit END AS merit,
-        CASE WHEN counts THEN skill._flushed(probability) END AS said,
-        CASE WHEN counts THEN log_weight END
-        + (SELECT fit.decay FROM skill.ensemble_fit AS fit)
-        * CASE WHEN isfinite(forecast_at) THEN skill._days_between('epoch', forecast_at) ELSE 0 END
-            AS trust
-    FROM skill._offers
-    ORDER BY
-        question_id ASC, member ASC, counts DESC, age ASC, forecast_at DESC NULLS LAST,
-        row_serial DESC, row_label COLLATE "C" DESC, probability DESC
-),
-
-shared AS (
-    SELECT
-        *,
-        -- Only differences in age matter. Beside the most trusted forecast, no share underflows.
-        exp(greatest(trust - max(trust) OVER (PARTITION BY question_id), -100)) AS share,
-        skill._log_odds(said) AS log_odds
-    FROM latest
-),
-
-mixed AS (
-    SELECT
-        question_id,
-        count(said) AS members,
-        avg(said) AS mean,
-        skill._mix(sum(merit * said), sum(merit), avg(said)) AS weighted,
-        sum(share * log_odds) / sum(share) FILTER (WHERE log_odds IS NOT NULL) AS log_odds
-    FROM shared
-    GROUP BY question_id
-)
-
 SELECT
     question_id,
     members,
     mean AS mean_probability,
     weighted AS weighted_probability,
-    CASE (SELECT p.ensemble FROM skill.policy AS p)
-        WHEN 'weighted' THEN weighted
-        ELSE 1 / (1 + exp(
-                -(SELECT fit.bias FROM skill.ensemble_fit AS fit)
-                - (SELECT fit.sharpness FROM skill.ensemble_fit AS fit) * log_odds
-            ))
-    END AS probability
-FROM mixed
+    probability
+FROM skill._mixes(choices => FALSE)
 UNION ALL
 -- This adds no row. Without a question column, it raises the error that the planner would otherwise
 -- optimise away along with the branch above, whatever the caller selects or filters on.
@@ -60,7 +19,7 @@ FROM (SELECT skill._require('the ensemble forecast', 'question')::integer AS bou
 WHERE bound = 0;
 
 COMMENT ON VIEW skill.ensemble_forecast IS
-'For each open question, the mix of each member''s latest valid forecast. Live.';
+'For each open yes/no question, the mix of each member''s latest valid forecast. Live.';
 COMMENT ON COLUMN skill.ensemble_forecast.question_id IS 'It has open rows, and none resolved.';
 COMMENT ON COLUMN skill.ensemble_forecast.members IS 'How many members answered it.';
 COMMENT ON COLUMN skill.ensemble_forecast.mean_probability IS 'Their plain mean; NULL with none.';

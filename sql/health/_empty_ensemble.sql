@@ -10,4 +10,4 @@ WHERE NOT coalesce(
     ) AND EXISTS (SELECT FROM skill._forecasts());
 
 COMMENT ON VIEW skill._empty_ensemble IS
-'A row if there are yes/no forecasts to publish and no member to publish them.';
+'A row if there are forecasts of questions to publish and no member to publish them.';

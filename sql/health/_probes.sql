@@ -50,7 +50,7 @@ VALUES
 (
     16, 'repeated_instants', 0, 'warn', TRUE, '{question}', '{check,leaderboard}',
     'several probabilities at one instant, of which one counts: '
-    || 'bind question to a column that tells them apart'
+    || 'bind option, or question to a column that tells them apart'
 ),
 (
     17, 'repeated_rows', 0, 'warn', TRUE, '{}', '{check,leaderboard}',

@@ -10,7 +10,7 @@ WITH keyed AS NOT MATERIALIZED (
             coalesce(date_part('epoch', forecast_at), 0), skill._answer_key(forecaster, question_id)
         ) AS instant
     FROM skill._forecasts()
-    WHERE question_id IS NOT NULL AND (is_resolved OR is_open) AND NOT is_void
+    WHERE question_id IS NOT NULL AND (is_resolved OR is_open) AND NOT is_void AND NOT is_choice
 ),
 
 -- One sort of bare integers clears most tables. skill._repeated_keys explains the FILTER.

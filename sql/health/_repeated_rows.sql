@@ -13,6 +13,7 @@ WITH keyed AS NOT MATERIALIZED (
     FROM skill._forecasts()
     WHERE question_id IS NULL
         AND is_resolved
+        AND NOT is_choice
         AND skill._bad_value(probability, outcome IS NOT NULL) IS NULL
 ),
 

@@ -28,6 +28,17 @@ WITH marked AS NOT MATERIALIZED (
                 ) THEN 'status ' || coalesce(to_json(status)::text, 'NULL')
         END AS trouble
     FROM skill._forecasts()
+    WHERE NOT is_void AND (is_choice AND is_resolved) IS NOT TRUE
+    UNION ALL
+    SELECT
+        forecaster,
+        TRUE AS settled,
+        coalesce(resolved_at, forecast_at, '-infinity') AS dated,
+        coalesce(forecast_at, '-infinity') AS made,
+        coalesce(row_serial, 0) AS serial,
+        TRUE AS has_known_status,
+        bad_value AS trouble
+    FROM skill._choice_forecasts()
     WHERE NOT is_void
 ),
 

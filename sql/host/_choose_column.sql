@@ -30,7 +30,7 @@ BEGIN
         USING ERRCODE = 'FS001', HINT = skill._how_to_bind(host, spec);
     ELSIF actual.family <> ALL (spec.families) THEN
         -- A table that revision 0003 could read must install as it is.
-        IF role IN ('opened_at', 'closes_at') AND chosen IS NULL THEN
+        IF role IN ('opened_at', 'closes_at', 'option', 'option_order') AND chosen IS NULL THEN
             RETURN NULL;
         END IF;
         RAISE 'column "%" of % is %, but the role % needs a % type (the table has: %)', wanted,

@@ -20,8 +20,12 @@ BEGIN
         )', name);
     -- In this order, an INSERT that goes by position fits a table from any release.
     PERFORM skill._add_forecaster(name::regclass);
-    EXECUTE format('ALTER TABLE %s ADD opened_at timestamptz, ADD closes_at timestamptz', name);
+    EXECUTE format(
+        'ALTER TABLE %s ADD opened_at timestamptz, ADD closes_at timestamptz, '
+        'ADD option text, ADD option_order integer', name);
     EXECUTE format('CREATE INDEX ON %s (question_id)', name);
+    -- With this, learning that there is no choice question takes no scan.
+    EXECUTE format('CREATE INDEX ON %s (option_order) WHERE option IS NOT NULL', name);
     RAISE NOTICE 'No schema has a table forecast_resolution, so % was created. '
         'To read a table or view of your own: forecast-skill bind table=NAME', name;
     RETURN name::regclass;

@@ -16,7 +16,10 @@ RETURNS TABLE (
     is_void boolean,
     status text,
     opened_at timestamptz,
-    closes_at timestamptz
+    closes_at timestamptz,
+    is_choice boolean,
+    option text,
+    option_order float8
 )
 LANGUAGE plpgsql STABLE
 AS $$

@@ -51,6 +51,14 @@ VALUES
     'a question closes when it resolves: under forecast = "average", one that ends early '
     || 'weighs more a day, and exaggerating its chance pays',
     'clos|deadline|due|expir|(^|_)end'
+),
+(
+    19, 'option', 'option', ARRAY['text', 'enum', 'number', 'uuid'], FALSE,
+    'every question is yes or no', 'option|choice|answer|candidate'
+),
+(
+    20, 'option_order', 'option_order', ARRAY['number'], FALSE,
+    'no ranked probability score', 'order|ordinal|position'
 );
 
 COMMENT ON VIEW skill._roles IS

@@ -62,7 +62,10 @@ BEGIN
             is_void,
             host_column ->> 'status' || '::text',
             format(from_day_start, host_column ->> 'opened_at', skill._zone()),
-            format(to_day_end, host_column ->> 'closes_at', skill._zone())
+            format(to_day_end, host_column ->> 'closes_at', skill._zone()),
+            format('%1$s IS NOT NULL AND %1$s::text <> ''''', host_column ->> 'option'),
+            format('nullif(%s::text, '''')', host_column ->> 'option'),
+            host_column ->> 'option_order' || '::float8'
         ), skill._bound('table')));
 END
 $$;

@@ -4,7 +4,7 @@ CREATE OR REPLACE FUNCTION skill._loss_sums(
 RETURNS TABLE (
     forecaster text,
     n bigint,
-    yes bigint,
+    base_rate float8,
     loss float8,
     loss_squared float8,
     reference_loss float8,
@@ -22,43 +22,48 @@ AS $$
 DECLARE
     reference text := policy.reference;
     averaged boolean := policy.forecast = 'average';
+    with_choices boolean := skill._has_choices();
+    given boolean := reference = 'known' OR with_choices;
     repeated bigint[] := (SELECT skill._repeated_keys(policy.forecast));
 BEGIN
     RETURN QUERY
     -- A constant reference has one loss for YES and one for NO. So two cells a source are enough,
     -- and the base rate needs no second pass over the forecasts. Rows that are not wanted still
-    -- belong to the pool, and gather under NULL.
+    -- belong to the pool, and gather under NULL. Choice questions make a third cell.
     WITH cells AS (
         SELECT
             CASE WHEN fresh OR NOT fresh_only THEN forecaster END COLLATE "C" AS forecaster,
             outcome,
             count(*) AS n,
+            count(*) * num_nonnulls(outcome) AS yes_or_no,
             count(*) * outcome::integer AS yes,
             sum(loss) AS loss,
             sum(loss * loss) AS loss_squared,
             CASE WHEN averaged THEN sum(gap) ELSE 0 END AS gap,
             CASE WHEN averaged THEN sum(gap * gap) ELSE 0 END AS gap_squared,
             CASE WHEN averaged THEN sum(loss * gap) ELSE 0 END AS loss_by_gap,
-            CASE reference WHEN 'known' THEN sum(known_loss) END AS known_loss,
-            CASE reference WHEN 'known' THEN sum(known_loss * known_loss) END AS known_squared,
-            CASE reference WHEN 'known' THEN sum(loss * known_loss) END AS loss_by_known
-        FROM skill._ranked_rows(reference, policy.forecast, policy.lead_days, repeated) AS r
-        WHERE skill._in_slice(resolved_at, r.topic, since, until, _loss_sums.topic)
+            CASE WHEN given THEN sum(reference_loss) END AS given_loss,
+            CASE WHEN given THEN sum(reference_loss * reference_loss) END AS given_squared,
+            CASE WHEN given THEN sum(loss * reference_loss) END AS loss_by_given
+        FROM skill._ranked_rows(
+            reference, policy.forecast, policy.lead_days, repeated, since, until, _loss_sums.topic,
+            CASE WHEN fresh_only THEN 'fresh' END, with_choices)
         GROUP BY 1, outcome
     ),
     rated AS (
         SELECT *, skill._reference_rate(
-            reference, sum(n) OVER own, sum(yes) OVER own, sum(n) OVER (), sum(yes) OVER ()
+            reference, sum(yes_or_no) OVER own, sum(yes) OVER own,
+            sum(yes_or_no) OVER (), sum(yes) OVER ()
         ) AS rate
         FROM cells
         WINDOW own AS (PARTITION BY forecaster)
     )
     SELECT
-        forecaster, sum(n)::bigint, sum(yes)::bigint, sum(ranked_loss),
-        sum(loss_squared + coalesce(2 * on_each * loss_by_gap + on_each ^ 2 * gap_squared, 0)),
-        sum(skill._reference_loss(n, yes, rate, known_loss)),
-        sum(coalesce(known_squared, n * on_each ^ 2)),
-        sum(coalesce(loss_by_known, ranked_loss * on_each)),
+        forecaster, sum(n)::bigint, sum(yes)::float8 / nullif(sum(yes_or_no), 0), sum(ranked_loss),
+        sum(loss_squared + 2 * on_each * loss_by_gap + on_each ^ 2 * gap_squared),
+        sum(skill._reference_loss(n, yes, rate, given_loss)),
+        sum(coalesce(given_squared, n * on_each ^ 2)),
+        sum(coalesce(loss_by_given, ranked_loss * on_each)),
         sum(gap)
     FROM rated, LATERAL (
         SELECT

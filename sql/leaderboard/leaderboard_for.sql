@@ -38,7 +38,7 @@ BEGIN
             rank() OVER (ORDER BY skill._rank_key(score) DESC NULLS LAST) END,
         s.forecaster,
         s.n,
-        s.yes::float8 / s.n,
+        s.base_rate,
         s.loss / s.n,
         s.reference_loss / s.n,
         score,

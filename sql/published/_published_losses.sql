@@ -1,5 +1,12 @@
 CREATE OR REPLACE FUNCTION skill._published_losses()
-RETURNS TABLE (ensemble text, forecaster text, outcome boolean, loss float8, time_covered float8)
+RETURNS TABLE (
+    ensemble text,
+    forecaster text,
+    outcome boolean,
+    choice skill._choice,
+    loss float8,
+    time_covered float8
+)
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
 SET work_mem = '64MB'
@@ -10,6 +17,7 @@ DECLARE
     policy skill.policy := (SELECT p FROM skill.policy AS p);
     averaged boolean := policy.forecast = 'average';
     ahead interval := policy.lead_days * interval '24 hours';
+    with_choices boolean := skill._has_choices();
 BEGIN
     IF NOT EXISTS (SELECT FROM skill._published) THEN
         RETURN;
@@ -23,7 +31,10 @@ BEGIN
     -- As in skill._spans, but a question stays on the record whatever becomes of its sources' rows.
     lives AS (
         SELECT
-            began.question_id, began, bool_or(outcome) AS outcome,
+            began.question_id, began,
+            CASE WHEN NOT bool_or(is_choice) AND bool_or(outcome) = bool_and(outcome)
+                THEN bool_or(outcome) END AS outcome,
+            (array_agg(choice) FILTER (WHERE (choice).options > 1))[1] AS choice,
             min(opened_at) FILTER (WHERE isfinite(opened_at)) AS opened,
             min(forecast_at) FILTER (WHERE isfinite(forecast_at) AND fault IS NULL) AS answered,
             min(closes_at) FILTER (WHERE isfinite(closes_at)) AS closed,
@@ -31,30 +42,33 @@ BEGIN
         FROM skill._resolved AS r
         INNER JOIN began ON began.question_id = r.question_id COLLATE "default"
         GROUP BY began.question_id, began
-        HAVING bool_or(outcome) = bool_and(outcome)
     ),
     questions AS (
         SELECT
-            question_id, outcome, began,
+            question_id, outcome, choice, began,
             coalesce(opened, least(answered, began)) AS opens,
             coalesce(opened, answered) AS opens_for_sources,
             coalesce(closed, resolved) AS closes,
             least(closed, resolved, 'infinity') AS ends
         FROM lives
+        WHERE num_nonnulls(outcome, (choice).winner) <> 0
     ),
     said AS (
         SELECT
             question_id, probability, opens, closes,
+            -- A winner that was not named then had no chance.
+            CASE WHEN outcome IS NULL THEN jsonb_build_object((choice).winner, 0) || by_option END
+                AS by_option,
             greatest(published_at, opens) AS begins,
             lead(published_at, 1, ends) OVER in_order AS until,
             lag(id) OVER in_order IS NULL AS is_first,
             lead(id) OVER in_order IS NULL AS is_last
         FROM skill._published INNER JOIN questions USING (question_id)
-        WHERE published_at < ends
+        WHERE published_at < ends AND num_nulls(outcome, probability) <> 1
         WINDOW in_order AS (PARTITION BY question_id ORDER BY id)
     ),
     published AS (
-        SELECT question_id, probability, share
+        SELECT question_id, probability, by_option, share
         FROM said, LATERAL (
             SELECT CASE policy.forecast
                 WHEN 'latest' THEN is_last::integer
@@ -67,10 +81,16 @@ BEGIN
     -- The rivals start when the record does, so that all three are scored on the same time.
     rivals AS (
         SELECT
-            q.question_id, forecaster, skill._flushed(probability) AS probability,
+            q.question_id, option, forecaster, skill._flushed(probability) AS probability,
             greatest(early + stands_from * (1 - early), unpublished) AS stands_from,
             early + stands_until * (1 - early) AS stands_until
-        FROM skill._counted(policy.forecast, policy.lead_days) AS c
+        FROM (
+            SELECT question_id, NULL AS option, forecaster, probability, stands_from, stands_until
+            FROM skill._counted(policy.forecast, policy.lead_days, choices => FALSE)
+            UNION ALL
+            SELECT question_id, option, forecaster, probability, stands_from, stands_until
+            FROM skill._counted_options() WHERE with_choices
+        ) AS c
         INNER JOIN (
             SELECT
                 question_id,
@@ -86,28 +106,39 @@ BEGIN
     -- The mean of everyone moves whenever a forecast starts or stops standing.
     everyone AS (
         SELECT
-            question_id,
+            question_id, option,
             sum(sum(step * probability)) OVER so_far / nullif(sum(sum(step)) OVER so_far, 0)
                 AS probability,
             lead(at) OVER so_far - at AS share
         FROM rivals, LATERAL (VALUES (stands_from, 1), (stands_until, -1)) AS event (at, step)
-        GROUP BY question_id, at
-        WINDOW so_far AS (PARTITION BY question_id ORDER BY at)
+        GROUP BY question_id, option, at
+        WINDOW so_far AS (PARTITION BY question_id, option ORDER BY at)
     )
     SELECT
-        ensemble, forecaster, outcome, sum(share * skill.brier_loss(probability, outcome)),
-        least(sum(share), 1)
+        ensemble, forecaster, outcome, choice,
+        sum(share * coalesce(
+            skill.brier_loss(probability, outcome),
+            skill.brier_loss(probability, option = (choice).winner) / 2)),
+        least(sum(share) FILTER (WHERE option IS NOT DISTINCT FROM (choice).winner), 1)
     FROM (
-        SELECT 'published' AS ensemble, NULL AS forecaster, * FROM published
+        SELECT
+            'published' AS ensemble, NULL AS forecaster, question_id, NULL AS option, probability,
+            share
+        FROM published WHERE by_option IS NULL
+        UNION ALL
+        SELECT 'published', NULL, question_id, key, value::float8, share
+        FROM published, jsonb_each(by_option) WHERE with_choices
         UNION ALL
         SELECT 'everyone_equally', NULL, * FROM everyone WHERE probability IS NOT NULL
         UNION ALL
-        SELECT 'best_in_hindsight', forecaster, question_id, probability, stands_until - stands_from
+        SELECT
+            'best_in_hindsight', forecaster, question_id, option, probability,
+            stands_until - stands_from
         FROM rivals
     ) AS forecasts
     INNER JOIN questions USING (question_id)
     WHERE question_id IN (SELECT question_id FROM published)
-    GROUP BY ensemble, forecaster, question_id, outcome;
+    GROUP BY ensemble, forecaster, question_id, outcome, choice;
 END
 $$;
 

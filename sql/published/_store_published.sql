@@ -1,5 +1,5 @@
 CREATE OR REPLACE FUNCTION skill._store_published(
-    questions text[], probabilities float8[], members bigint[]
+    questions text[], probabilities float8[], members bigint[], by_option jsonb[]
 )
 RETURNS bigint
 LANGUAGE plpgsql
@@ -14,8 +14,8 @@ BEGIN
     END IF;
 
     -- With now(), a transaction that began long ago could date a figure back.
-    INSERT INTO skill._published (question_id, probability, members, published_at)
-    SELECT *, (SELECT clock_timestamp()) FROM unnest(questions, probabilities, members);
+    INSERT INTO skill._published (question_id, probability, members, by_option, published_at)
+    SELECT *, (SELECT clock_timestamp()) FROM unnest(questions, probabilities, members, by_option);
     RETURN coalesce(cardinality(questions), 0);
 END
 $$;

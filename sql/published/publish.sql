@@ -9,15 +9,27 @@ AS $$
     ON CONFLICT (only_row) DO UPDATE SET turn = DEFAULT;
 
     SELECT skill._store_published(
-        array_agg(question_id), array_agg(probability), array_agg(members))
-    FROM skill.ensemble_forecast AS f
-    -- The order of a sum can move its last digits, which is no news.
-    WHERE probability IS NOT NULL AND (abs(probability - (
-        SELECT p.probability FROM skill._published AS p
+        array_agg(f.question_id), array_agg(f.probability), array_agg(f.members),
+        array_agg(f.by_option))
+    FROM (
+        SELECT question_id, probability, members, NULL::jsonb AS by_option
+        FROM skill.ensemble_forecast WHERE probability IS NOT NULL
+        UNION ALL
+        SELECT question_id, NULL, min(members), jsonb_object_agg(option, probability)
+        FROM skill.choice_ensemble_forecast WHERE probability IS NOT NULL
+        GROUP BY question_id
+    ) AS f
+    LEFT JOIN LATERAL (
+        SELECT p.probability, p.by_option FROM skill._published AS p
         WHERE p.question_id = f.question_id COLLATE "default"
         -- With a bare id, the planner may walk the whole key for a question that has no row.
         ORDER BY p.id + 0 DESC LIMIT 1
-    )) < 1e-9) IS NOT TRUE;
+    ) AS last ON TRUE
+    -- The order of a sum can move its last digits, which is no news.
+    WHERE coalesce(abs(f.probability - last.probability), (
+        SELECT max(coalesce(abs(value::float8 - (last.by_option -> key)::float8), 1))
+        FROM jsonb_each(f.by_option)
+    ), 1) >= 1e-9;
 $$;
 
 COMMENT ON FUNCTION skill.publish IS

@@ -1,14 +1,19 @@
 CREATE OR REPLACE VIEW skill.published AS
 SELECT
-    question_id,
-    probability,
-    members,
-    published_at
-FROM skill._published
-ORDER BY id;
+    p.question_id,
+    coalesce(p.probability, o.value::float8) AS probability,
+    p.members,
+    p.published_at,
+    o.key AS option
+FROM skill._published AS p
+LEFT JOIN jsonb_each(p.by_option) AS o ON TRUE
+ORDER BY p.id, o.key COLLATE "C"; -- noqa: RF02
 
 COMMENT ON VIEW skill.published IS 'Every figure that skill.publish has recorded, oldest first.';
 COMMENT ON COLUMN skill.published.question_id IS 'The question, which was open then.';
-COMMENT ON COLUMN skill.published.probability IS 'From skill.ensemble_forecast.probability.';
+COMMENT ON COLUMN skill.published.probability IS
+'From skill.ensemble_forecast or skill.choice_ensemble_forecast.';
 COMMENT ON COLUMN skill.published.members IS 'How many members had answered.';
 COMMENT ON COLUMN skill.published.published_at IS 'By the server''s clock.';
+COMMENT ON COLUMN skill.published.option IS
+'NULL for a yes/no question. A choice question''s options are all recorded together.';

@@ -1,26 +1,41 @@
 CREATE OR REPLACE VIEW skill.published_score AS
-WITH sums AS (
+WITH answers AS (
     SELECT
         ensemble,
         forecaster,
+        (choice).family,
+        (choice).options,
         count(*) AS n,
-        sum(outcome::integer) AS yes,
         sum(loss) AS loss,
-        sum(1 - time_covered) AS gap,
-        sum((1 - time_covered) * outcome::integer) AS gap_on_yes,
-        skill._reference_rate('own', count(*), sum(outcome::integer), NULL, NULL) AS rate
+        sum(1 - time_covered) AS gap
     FROM skill._published_losses()
-    GROUP BY ensemble, forecaster
+    GROUP BY ensemble, forecaster, outcome, (choice).family, (choice).options, (choice).answer
+),
+
+-- Yes and no are one more family, which always has enough questions.
+referenced AS (
+    SELECT
+        *,
+        skill._base_rate_loss(
+            n, sum(n) OVER own, sum(n * n) OVER own, options,
+            options IS NULL OR sum(n) OVER own >= (SELECT p.min_questions FROM skill.policy AS p)
+        ) AS on_each
+    FROM answers
+    WINDOW own AS (PARTITION BY ensemble, forecaster, family)
 ),
 
 scores AS (
     SELECT
-        *,
-        skill._ranked_loss(loss, gap, gap_on_yes, rate) / n AS brier,
-        skill._reference_loss(n, yes, rate) / n AS reference_brier,
+        ensemble,
+        forecaster,
+        sum(n)::bigint AS n,
+        sum(gap) AS gap,
+        sum(loss + gap * on_each) / sum(n) AS brier,
+        sum(n * on_each) / sum(n) AS reference_brier,
         array_position('{published,everyone_equally,best_in_hindsight}', ensemble) AS place,
-        max(n) OVER (PARTITION BY ensemble) AS most
-    FROM sums
+        max(sum(n)) OVER (PARTITION BY ensemble) AS most
+    FROM referenced
+    GROUP BY ensemble, forecaster
 )
 
 SELECT DISTINCT ON (place)

@@ -3,7 +3,8 @@ SELECT
     question_id,
     min(resolved_at) AS known_at
 FROM skill._forecasts()
-WHERE is_resolved
+-- An option that is ruled out leaves its question open.
+WHERE is_resolved AND (NOT is_choice OR outcome IS NOT FALSE)
 GROUP BY question_id;
 
-COMMENT ON VIEW skill._answers IS 'Each question that has a resolved row, and since when.';
+COMMENT ON VIEW skill._answers IS 'Each question that a resolved row answers, and since when.';

@@ -1,4 +1,4 @@
-CREATE OR REPLACE FUNCTION skill._averaged()
+CREATE OR REPLACE FUNCTION skill._averaged(choices boolean)
 RETURNS TABLE (
     row_serial numeric,
     row_label text,
@@ -11,7 +11,8 @@ RETURNS TABLE (
     resolved_at timestamptz,
     loss float8,
     time_covered float8,
-    updates bigint
+    updates bigint,
+    choice skill._choice
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 SET work_mem = '64MB'
@@ -30,8 +31,9 @@ AS $$
         sum(share * loss) / sum(share),
         -- Each forecast stands until the next. Unlike a sum, this cannot round to more than 1.
         max(stands_until) - min(stands_from),
-        count(*)
-    FROM skill._counted('average')
+        sum(coalesce((choice).host_rows, 1)),
+        (array_agg(choice) FILTER (WHERE is_last AND outcome IS NULL))[1]
+    FROM skill._counted('average', choices => choices)
     GROUP BY forecaster, question_key
 $$;
 

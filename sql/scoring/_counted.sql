@@ -1,5 +1,8 @@
 CREATE OR REPLACE FUNCTION skill._counted(
-    forecast text DEFAULT NULL, lead_days integer DEFAULT NULL, repeated bigint[] DEFAULT NULL
+    forecast text DEFAULT NULL,
+    lead_days integer DEFAULT NULL,
+    repeated bigint[] DEFAULT NULL,
+    choices boolean DEFAULT NULL
 )
 RETURNS TABLE (
     row_serial numeric,
@@ -16,34 +19,37 @@ RETURNS TABLE (
     question_key text,
     stands_from float8,
     stands_until float8,
-    share float8
+    share float8,
+    choice skill._choice
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
     SELECT
         row_serial, row_label, forecaster, question_id, topic, probability, outcome,
-        forecast_at, resolved_at, skill.brier_loss(probability, outcome),
+        forecast_at, resolved_at, coalesce((choice).loss, skill.brier_loss(probability, outcome)),
         fate = 'scored', question_key, stands_from, stands_until,
         -- A microsecond of a life that runs to the year 9999 would round to no weight at all.
-        greatest(stands_until - stands_from, 1e-18)
+        greatest(stands_until - stands_from, 1e-18), choice
     FROM (
         -- A source's only forecast on a question counts, with no choosing.
         SELECT
             row_serial, row_label, forecaster, question_id, topic, probability, outcome,
             forecast_at, resolved_at, 'scored'::text AS fate, NULL::text AS question_key,
-            0::float8 AS stands_from, 1::float8 AS stands_until
+            0::float8 AS stands_from, 1::float8 AS stands_until, choice
         FROM skill._resolved
-        WHERE num_nulls(fault) <> 0 AND repeated IS NOT NULL AND (
-            repeated = '{}'
-            OR (skill._answer_key(forecaster, question_id) = ANY (repeated)) IS NOT TRUE)
+        WHERE num_nulls(fault) <> 0 AND NOT is_choice AND choices IS NOT TRUE
+            AND repeated IS NOT NULL AND (
+                repeated = '{}'
+                OR (skill._answer_key(forecaster, question_id) = ANY (repeated)) IS NOT TRUE)
         UNION ALL
-        SELECT * FROM skill._faultless(forecast, lead_days, only_keys => repeated)
+        SELECT * FROM skill._faultless(forecast, lead_days, repeated, choices)
         -- Even on no rows, its window would keep the whole query from running in parallel.
-        WHERE fate IN ('scored', 'updated') AND repeated IS DISTINCT FROM '{}'
+        WHERE fate IN ('scored', 'updated')
+            AND (repeated IS DISTINCT FROM '{}' OR choices IS NOT FALSE)
     ) AS counted
 $$;
 
 COMMENT ON FUNCTION skill._counted IS
 'Which forecasts count, with their loss and their share of the question: every rank, analysis and
 verdict starts here. Passing skill._repeated_keys as a constant gives the same rows, faster if all
-of them are wanted.';
+of them are wanted. choices keeps only choice questions, or if false only yes/no ones.';

@@ -1,5 +1,8 @@
 CREATE OR REPLACE FUNCTION skill._faultless(
-    forecast text DEFAULT NULL, lead_days integer DEFAULT NULL, only_keys bigint[] DEFAULT NULL
+    forecast text DEFAULT NULL,
+    lead_days integer DEFAULT NULL,
+    only_keys bigint[] DEFAULT NULL,
+    choices boolean DEFAULT NULL
 )
 RETURNS TABLE (
     row_serial numeric,
@@ -14,7 +17,8 @@ RETURNS TABLE (
     fate text,
     question_key text,
     stands_from float8,
-    stands_until float8
+    stands_until float8,
+    choice skill._choice
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
@@ -27,11 +31,12 @@ AS $$
             SELECT CASE coalesce(_faultless.forecast, p.forecast) WHEN 'latest' THEN 1 ELSE -1 END
             FROM skill.policy AS p
         )) OVER in_order THEN 'superseded' ELSE 'scored' END,
-        NULL::text, 0::float8, 1::float8
+        NULL::text, 0::float8, 1::float8, choice
     FROM skill._resolved
     -- "fault IS NULL", in a form that the planner expects most rows to pass rather than 0.5%.
-    WHERE num_nulls(fault) <> 0
-        AND (only_keys IS NULL OR skill._answer_key(forecaster, question_id) = ANY (only_keys))
+    WHERE num_nulls(fault) <> 0 AND (choices IS NULL OR is_choice = choices)
+        AND (only_keys IS NULL OR is_choice
+            OR skill._answer_key(forecaster, question_id) = ANY (only_keys))
         AND NOT skill._goes_by_time(coalesce(forecast, (SELECT p.forecast FROM skill.policy AS p)))
     WINDOW in_order AS (
         PARTITION BY forecaster
@@ -43,8 +48,8 @@ AS $$
     UNION ALL
     SELECT
         row_serial, row_label, forecaster, question_id, topic, probability, outcome,
-        forecast_at, resolved_at, fate, question_key, stands_from, stands_until
-    FROM skill._spans(forecast, lead_days)
+        forecast_at, resolved_at, fate, question_key, stands_from, stands_until, choice
+    FROM skill._spans(forecast, lead_days, choices)
     WHERE skill._goes_by_time(coalesce(forecast, (SELECT p.forecast FROM skill.policy AS p)))
 $$;
 

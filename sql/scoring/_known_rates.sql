@@ -23,7 +23,7 @@ AS $$
             (count(*) FILTER (WHERE event.resolves AND s.outcome) OVER so_far + 1)::float8
             / (count(*) FILTER (WHERE event.resolves) OVER so_far + 2) AS known_rate
         FROM
-            skill._scored(forecast, lead_days, repeated) AS s,
+            skill._scored(forecast, lead_days, repeated, choices => FALSE) AS s,
             LATERAL (VALUES (s.forecast_at, FALSE), (s.resolved_at, TRUE)) AS event (at, resolves)
         WHERE isfinite(event.at)
         WINDOW so_far AS (
@@ -38,4 +38,4 @@ AS $$
 $$;
 
 COMMENT ON FUNCTION skill._known_rates IS
-'Scored rows that have a forecast time, with the base rate that their source knew by then.';
+'Scored yes/no rows that have a forecast time, with the base rate that their source knew by then.';

@@ -9,7 +9,9 @@ SELECT
     f.resolved_at,
     f.closes_at,
     a.question_id IS NOT NULL AS is_answered,
-    a.known_at
+    a.known_at,
+    f.is_choice,
+    f.option
 FROM skill._forecasts() AS f
 LEFT JOIN skill._answers AS a ON f.question_id = a.question_id
 WHERE f.is_open;

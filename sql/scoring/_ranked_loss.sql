@@ -3,8 +3,8 @@ CREATE OR REPLACE FUNCTION skill._ranked_loss(
 )
 RETURNS float8
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN loss + coalesce(skill._reference_loss(gap, gap_on_yes, rate), 0);
+RETURN loss + skill._reference_loss(gap, gap_on_yes, rate);
 
 COMMENT ON FUNCTION skill._ranked_loss IS
 'The loss of a row of skill._ranked_rows, or of a sum of them, with the time that is not covered
-scored as the reference''s rate is. A NULL rate adds nothing: under known, the rows are complete.';
+scored as the reference''s rate is. The gaps are those of yes/no rows, and a NULL rate adds nothing.';

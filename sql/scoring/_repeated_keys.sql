@@ -20,7 +20,7 @@ BEGIN
     IF (
         SELECT count(question_id) = count(DISTINCT skill._answer_key(forecaster, question_id))
             FILTER (WHERE question_id IS NOT NULL)
-        FROM skill._forecasts() WHERE is_resolved AND forecaster IS NOT NULL
+        FROM skill._forecasts() WHERE is_resolved AND NOT is_choice AND forecaster IS NOT NULL
     ) THEN
         RETURN NEXT '{}';
         RETURN;
@@ -31,7 +31,7 @@ BEGIN
     FROM (
         SELECT skill._answer_key(forecaster, question_id) AS key
         FROM skill._forecasts()
-        WHERE is_resolved AND forecaster IS NOT NULL AND question_id IS NOT NULL
+        WHERE is_resolved AND NOT is_choice AND forecaster IS NOT NULL AND question_id IS NOT NULL
         GROUP BY 1
         HAVING count(*) > 1
         LIMIT too_many
@@ -40,6 +40,6 @@ END
 $$;
 
 COMMENT ON FUNCTION skill._repeated_keys IS
-'The answer keys that more than one resolved row has; NULL if they are too many to be worth listing,
-or if every row''s time matters. Choosing among repeats takes most of the time of scoring, and this
-spares the other rows.';
+'The answer keys that more than one resolved yes/no row has; NULL if they are too many to be worth
+listing, or if every row''s time matters. Choosing among repeats takes most of the time of scoring,
+and this spares the other rows.';

@@ -1,5 +1,8 @@
 CREATE OR REPLACE FUNCTION skill._scored(
-    forecast text DEFAULT NULL, lead_days integer DEFAULT NULL, repeated bigint[] DEFAULT NULL
+    forecast text DEFAULT NULL,
+    lead_days integer DEFAULT NULL,
+    repeated bigint[] DEFAULT NULL,
+    choices boolean DEFAULT NULL
 )
 RETURNS TABLE (
     row_serial numeric,
@@ -13,21 +16,22 @@ RETURNS TABLE (
     resolved_at timestamptz,
     loss float8,
     time_covered float8,
-    updates bigint
+    updates bigint,
+    choice skill._choice
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
     SELECT
         row_serial, row_label, forecaster, question_id, topic, probability, outcome,
-        forecast_at, resolved_at, loss, time_covered, updates
+        forecast_at, resolved_at, loss, time_covered, updates, choice
     FROM (
         SELECT
             row_serial, row_label, forecaster, question_id, topic, probability, outcome,
-            forecast_at, resolved_at, loss, 1::float8 AS time_covered, 1::bigint AS updates,
-            FALSE AS averaged
-        FROM skill._counted(forecast, lead_days, repeated)
+            forecast_at, resolved_at, loss, 1::float8 AS time_covered,
+            coalesce((choice).host_rows, 1)::bigint AS updates, choice, FALSE AS averaged
+        FROM skill._counted(forecast, lead_days, repeated, choices)
         UNION ALL
-        SELECT *, TRUE FROM skill._averaged()
+        SELECT *, TRUE FROM skill._averaged(choices)
     ) AS either
     -- Asked inside each branch, this would cost every row another step of the plan.
     WHERE averaged = (coalesce(forecast, (SELECT p.forecast FROM skill.policy AS p)) = 'average')

@@ -1,4 +1,6 @@
-CREATE OR REPLACE FUNCTION skill._spans(forecast text, lead_days integer)
+CREATE OR REPLACE FUNCTION skill._spans(
+    forecast text, lead_days integer, choices boolean DEFAULT NULL
+)
 RETURNS TABLE (
     row_serial numeric,
     row_label text,
@@ -14,7 +16,8 @@ RETURNS TABLE (
     stands_from float8,
     stands_until float8,
     opens_at timestamptz,
-    closes_at timestamptz
+    closes_at timestamptz,
+    choice skill._choice
 )
 LANGUAGE plpgsql STABLE PARALLEL SAFE
 SET plan_cache_mode = force_custom_plan
@@ -37,6 +40,7 @@ BEGIN
             runs.ended AS replaced_at
         FROM skill._resolved AS r
         LEFT JOIN skill._version_runs() AS runs ON runs.forecaster = r.forecaster
+        WHERE choices IS NULL OR r.is_choice = choices
     ),
     -- This one sort serves both windows.
     in_order AS (
@@ -102,7 +106,7 @@ BEGIN
         CASE WHEN averaged THEN question_key END,
         CASE WHEN averaged THEN skill._days_between(opens, begins) / life ELSE 0 END,
         CASE WHEN averaged THEN skill._days_between(opens, least(next_at, ends)) / life ELSE 1 END,
-        opens, closes
+        opens, closes, choice
     FROM fated;
 END
 $$;

@@ -2,40 +2,45 @@ CREATE OR REPLACE VIEW skill.coverage AS
 WITH fates AS (
     SELECT
         forecaster,
-        fate
+        fate,
+        coalesce((choice).host_rows, 1) AS n
     FROM skill._faultless()
     UNION ALL
     SELECT
         forecaster,
-        fault AS fate
+        fault AS fate,
+        coalesce((choice).host_rows, 1) AS n
     FROM skill._resolved
     WHERE fault IS NOT NULL
     UNION ALL
     SELECT
         forecaster,
-        CASE WHEN is_open THEN 'open' ELSE 'other_status' END AS fate
+        CASE WHEN is_open THEN 'open' ELSE 'other_status' END AS fate,
+        1 AS n
     FROM skill._forecasts()
     WHERE is_resolved IS NOT TRUE
     UNION ALL
     SELECT
         forecaster,
-        NULL AS fate
+        NULL AS fate,
+        0 AS n
     FROM skill.source
 )
 
 SELECT
     CASE WHEN skill._is_named(forecaster) THEN forecaster END AS forecaster,
     count(*) FILTER (WHERE fate = 'scored') AS scored,
-    count(*) FILTER (WHERE fate = 'open') AS open,
-    count(*) FILTER (WHERE fate NOT IN ('scored', 'updated', 'open', 'other_status')) AS excluded,
-    count(*) FILTER (WHERE fate = 'unattributed') AS unattributed,
-    count(*) FILTER (WHERE fate = 'no_probability') AS no_probability,
-    count(*) FILTER (WHERE fate = 'bad_probability') AS bad_probability,
-    count(*) FILTER (WHERE fate = 'bad_outcome') AS bad_outcome,
-    count(*) FILTER (WHERE fate = 'after_resolution') AS after_resolution,
-    count(*) FILTER (WHERE fate = 'before_cutoff') AS before_cutoff,
-    count(*) FILTER (WHERE fate = 'superseded') AS superseded,
-    count(*) FILTER (WHERE fate = 'other_status') AS other_status,
+    coalesce(sum(n) FILTER (WHERE fate = 'open'), 0) AS open,
+    coalesce(sum(n) FILTER (WHERE fate NOT IN ('scored', 'updated', 'open', 'other_status')), 0)
+        AS excluded,
+    coalesce(sum(n) FILTER (WHERE fate = 'unattributed'), 0) AS unattributed,
+    coalesce(sum(n) FILTER (WHERE fate = 'no_probability'), 0) AS no_probability,
+    coalesce(sum(n) FILTER (WHERE fate = 'bad_probability'), 0) AS bad_probability,
+    coalesce(sum(n) FILTER (WHERE fate = 'bad_outcome'), 0) AS bad_outcome,
+    coalesce(sum(n) FILTER (WHERE fate = 'after_resolution'), 0) AS after_resolution,
+    coalesce(sum(n) FILTER (WHERE fate = 'before_cutoff'), 0) AS before_cutoff,
+    coalesce(sum(n) FILTER (WHERE fate = 'superseded'), 0) AS superseded,
+    coalesce(sum(n) FILTER (WHERE fate = 'other_status'), 0) AS other_status,
     CASE
         WHEN bool_or(skill._is_named(forecaster))
             THEN greatest(
@@ -44,14 +49,21 @@ SELECT
                     0
                 )
     END AS questions_needed,
-    count(*) FILTER (WHERE fate = 'void') AS void,
-    count(*) FILTER (WHERE fate = 'after_close') AS after_close,
-    count(*) FILTER (WHERE fate = 'no_time') AS no_time,
-    count(*) FILTER (WHERE fate = 'never_open') AS never_open,
-    count(*) FILTER (WHERE fate = 'replaced') AS replaced,
-    count(*) FILTER (WHERE fate = 'resolved_before_lead') AS resolved_before_lead,
-    count(*) FILTER (WHERE fate = 'after_lead') AS after_lead,
-    count(*) FILTER (WHERE fate IN ('scored', 'updated')) AS updates
+    coalesce(sum(n) FILTER (WHERE fate = 'void'), 0) AS void,
+    coalesce(sum(n) FILTER (WHERE fate = 'after_close'), 0) AS after_close,
+    coalesce(sum(n) FILTER (WHERE fate = 'no_time'), 0) AS no_time,
+    coalesce(sum(n) FILTER (WHERE fate = 'never_open'), 0) AS never_open,
+    coalesce(sum(n) FILTER (WHERE fate = 'replaced'), 0) AS replaced,
+    coalesce(sum(n) FILTER (WHERE fate = 'resolved_before_lead'), 0) AS resolved_before_lead,
+    coalesce(sum(n) FILTER (WHERE fate = 'after_lead'), 0) AS after_lead,
+    coalesce(sum(n) FILTER (WHERE fate IN ('scored', 'updated')), 0) AS updates,
+    coalesce(sum(n) FILTER (WHERE fate = 'no_option'), 0) AS no_option,
+    coalesce(sum(n) FILTER (WHERE fate = 'no_question'), 0) AS no_question,
+    coalesce(sum(n) FILTER (WHERE fate = 'repeated_option'), 0) AS repeated_option,
+    coalesce(sum(n) FILTER (WHERE fate = 'bad_sum'), 0) AS bad_sum,
+    coalesce(sum(n) FILTER (WHERE fate = 'several_winners'), 0) AS several_winners,
+    coalesce(sum(n) FILTER (WHERE fate = 'no_winner'), 0) AS no_winner,
+    coalesce(sum(n) FILTER (WHERE fate = 'one_option'), 0) AS one_option
 FROM fates
 GROUP BY 1;
 
@@ -60,7 +72,7 @@ COMMENT ON COLUMN skill.coverage.forecaster IS 'The source; NULL gathers the una
 COMMENT ON COLUMN skill.coverage.scored IS 'Questions that count.';
 COMMENT ON COLUMN skill.coverage.open IS 'Rows whose question is still open.';
 COMMENT ON COLUMN skill.coverage.excluded IS
-'Resolved rows that do not count: the next seven, and void to after_lead.';
+'Resolved rows that do not count: the next seven, void to after_lead, and no_option onwards.';
 COMMENT ON COLUMN skill.coverage.unattributed IS 'Rows whose forecaster is NULL or blank.';
 COMMENT ON COLUMN skill.coverage.no_probability IS 'Rows whose probability is NULL.';
 COMMENT ON COLUMN skill.coverage.bad_probability IS 'Rows with NaN, or a number outside 0..1.';
@@ -78,3 +90,10 @@ COMMENT ON COLUMN skill.coverage.replaced IS 'Rows that gave way to a later vers
 COMMENT ON COLUMN skill.coverage.resolved_before_lead IS 'Rows resolved by the lead time.';
 COMMENT ON COLUMN skill.coverage.after_lead IS 'Rows that did not stand yet at the lead time.';
 COMMENT ON COLUMN skill.coverage.updates IS 'The rows behind the scored questions.';
+COMMENT ON COLUMN skill.coverage.no_option IS 'Rows without an option, on a choice question.';
+COMMENT ON COLUMN skill.coverage.no_question IS 'Rows with an option and no question.';
+COMMENT ON COLUMN skill.coverage.repeated_option IS 'Rows of a forecast that has an option twice.';
+COMMENT ON COLUMN skill.coverage.bad_sum IS 'Rows of a forecast that does not sum to about 1.';
+COMMENT ON COLUMN skill.coverage.several_winners IS 'Rows of a question with two winners or more.';
+COMMENT ON COLUMN skill.coverage.no_winner IS 'Rows by which no option happened.';
+COMMENT ON COLUMN skill.coverage.one_option IS 'Rows of a question that offers no choice.';

@@ -1,11 +1,12 @@
 CREATE OR REPLACE FUNCTION skill._question_records(forecast text, lead_days integer)
-RETURNS TABLE (forecaster text, questions bytea, ordered boolean)
+RETURNS TABLE (forecaster text, questions bytea, ordered boolean, with_choices boolean)
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
 SET work_mem = '64MB'
 AS $$
 #variable_conflict use_column
 DECLARE
+    has_choices boolean := skill._has_choices();
     repeated bigint[] := (SELECT skill._repeated_keys(forecast));
 BEGIN
     RETURN QUERY
@@ -14,27 +15,37 @@ BEGIN
         string_agg(
             packed, ''::bytea
             ORDER BY at NULLS FIRST, serial NULLS FIRST, question_id COLLATE "C", packed),
-        bool_or(at IS NOT NULL OR serial IS NOT NULL)
+        bool_or(at IS NOT NULL OR serial IS NOT NULL),
+        has_choices
     FROM (
         SELECT
-            forecaster COLLATE "C",
+            r.forecaster COLLATE "C",
             question_id,
             at,
             CASE WHEN at IS NULL OR question_id IS NULL THEN row_serial END AS serial,
-            -- The layout is ROW, or ROW_WITH_GAP, in forecast_skill.judging.questions.
-            float8send(loss)
+            -- The layout is ROW, ROW_WITH_GAP or ROW_WITH_CHOICE in forecast_skill.judging.questions.
+            float8send(time_covered * loss)
             || timestamptz_send(coalesce(forecast_at, '-infinity'))
             || timestamptz_send(coalesce(resolved_at, '-infinity'))
-            || CASE forecast
-                WHEN 'average' THEN
+            || CASE
+                WHEN has_choices THEN
+                    boolsend(outcome IS NOT FALSE) || boolsend(fresh) || float8send(gap)
+                    || float8send(probability) || skill._packed(choice)
+                WHEN forecast = 'average' THEN
                     boolsend(outcome) || boolsend(fresh) || float8send(gap)
                     || float8send(probability)
                 ELSE boolsend(outcome) || boolsend(fresh)
             END AS packed
-        FROM
-            -- Under any reference: the check works out the known rates for less.
-            skill._ranked_rows('own', forecast, lead_days, repeated),
-            LATERAL (SELECT coalesce(resolved_at, forecast_at) AS at) AS dated
+        -- Under any reference: the check works out its loss for less.
+        FROM skill._scored(forecast, lead_days, repeated, nullif(has_choices, TRUE)) AS r
+        LEFT JOIN skill._standing AS s
+            ON s.forecaster = r.forecaster AND s.series = '' AND s.reinstated,
+        LATERAL (SELECT coalesce(resolved_at, forecast_at) AS at) AS dated,
+        LATERAL (
+            SELECT
+                skill._is_fresh(at, row_serial, reinstated, fresh_after, fresh_after_row) AS fresh,
+                1 - time_covered AS gap
+        ) AS derived
         -- Sorting here leaves the packing to parallel workers.
         ORDER BY 1
     ) AS questions

@@ -65,4 +65,4 @@ LEFT JOIN skill.source ON subjects.forecaster = source.forecaster
 WHERE skill._is_named(subjects.forecaster);
 
 COMMENT ON VIEW skill._subjects IS
-'All that a check judges, with its state so far. An empty series stands for the yes/no questions.';
+'All that a check judges, with its state so far. An empty series stands for the questions.';

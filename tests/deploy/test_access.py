@@ -157,7 +157,7 @@ def test_a_blanket_grant_of_functions_lets_no_analyst_publish_or_fit(server, db)
         db.execute(f"GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA skill TO {analyst.role}")
         for call in (
             "publish()",
-            "_store_published('{q}', '{1}', '{1}')",
+            "_store_published('{q}', '{1}', '{1}', '{NULL}')",
             "_store_fit(1, 0, 1, 0, '{}')",
         ):
             with pytest.raises(InsufficientPrivilege):

@@ -110,7 +110,7 @@ def test_sql_and_python_give_the_same_figure(db, seed):
         **dict(zip(NAMES, pool.log_weights.tolist(), strict=True)),
     )
     past = lives(db)
-    last = past.forecasts.at(moments_of(np.arange(len(past.resolves)), past.resolves))
+    last = past.forecasts.at(moments_of(np.arange(len(past.resolves)), past.resolves), past.options)
 
     db.execute("UPDATE forecast_resolution SET status = 'open', outcome = NULL")
     live = db.rows('SELECT * FROM skill.ensemble_forecast ORDER BY question_id COLLATE "C"')

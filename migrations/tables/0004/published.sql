@@ -1,9 +1,14 @@
 CREATE TABLE skill._published (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     question_id text NOT NULL,
-    probability float8 NOT NULL CHECK (probability BETWEEN 0 AND 1),
+    probability float8 CHECK (probability BETWEEN 0 AND 1),
     members bigint NOT NULL,
-    published_at timestamptz NOT NULL
+    published_at timestamptz NOT NULL,
+    by_option jsonb CHECK (
+        jsonb_typeof(by_option) = 'object'
+        AND NOT jsonb_path_exists(by_option, 'strict $.* ? (@.type() != "number" || @ < 0 || @ > 1)')
+    ),
+    CHECK (num_nonnulls(probability, by_option) = 1)
 );
 
 -- A B-tree would refuse a long question.

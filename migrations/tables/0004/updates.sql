@@ -3,7 +3,7 @@ INSERT INTO skill._binding (role, chosen)
 SELECT
     role,
     TRUE AS chosen
-FROM unnest(ARRAY['opened_at', 'closes_at']) AS role
+FROM unnest(ARRAY['opened_at', 'closes_at', 'option', 'option_order']) AS role
 WHERE EXISTS (SELECT FROM skill._binding);
 
 ALTER TABLE skill.policy ADD COLUMN lead_days integer NOT NULL DEFAULT 7;
@@ -13,6 +13,7 @@ COMMENT ON COLUMN skill.policy.forecast IS
 COMMENT ON COLUMN skill.policy.lead_days IS 'Under lead, how long before the close to look.';
 
 ALTER TABLE skill._leaderboard
+ALTER COLUMN base_rate DROP NOT NULL,
 ADD COLUMN time_covered float8 NOT NULL DEFAULT 1,
 ADD COLUMN scored_by jsonb NOT NULL DEFAULT '{}';
 

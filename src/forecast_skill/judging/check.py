@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from forecast_skill import probes
 from forecast_skill.database import Database, as_json
 from forecast_skill.judging.backlog import Backlog
+from forecast_skill.judging.choices import by_answer
 from forecast_skill.judging.clock import as_time
 from forecast_skill.judging.decision import Verdict, decide
 from forecast_skill.judging.figures import Breakdown, Figures, Inverted, Stuck
@@ -32,7 +33,10 @@ COLUMNS = (
 )
 _POOLED_RATE = """
     SELECT skill._reference_rate('pooled', NULL, NULL, count(*), count(*) FILTER (WHERE outcome))
-    FROM skill._scored(%s, %s)"""
+    FROM skill._scored(%s, %s, choices => FALSE)"""
+_POOLED_LOSSES = """
+    SELECT DISTINCT (choice).answer, reference_loss
+    FROM skill._referenced_choices('pooled', %s, %s, fewest => %s)"""
 _STORE = """
     SELECT skill._store_verdicts(
         %s, (SELECT count(*) FROM skill._forecasts() WHERE NOT skill._is_named(forecaster)),
@@ -151,9 +155,7 @@ def _fetch(database: Database, policy: Policy) -> Backlog[_Judged]:
         Subject(row.pop("forecaster"), row.pop("series")): _State(**row)
         for row in database.rows("SELECT *, now() FROM skill._subjects")
     }
-    pooled_rate = None
-    if policy.reference == "pooled":
-        pooled_rate = database.value(_POOLED_RATE, [policy.forecast, policy.lead_days])
+    pool = _read_pool(database, policy) if policy.reference == "pooled" else {}
 
     backlog: Backlog[_Judged] = Backlog()
 
@@ -165,13 +167,23 @@ def _fetch(database: Database, policy: Policy) -> Backlog[_Judged]:
     with question_records(database, policy) as records:
         for subject, questions in records:
             first_open = as_time(states[subject].first_open)
-            add(subject, replace(questions.fresh(), first_open=first_open, pooled_rate=pooled_rate))
+            add(subject, replace(questions.fresh(), first_open=first_open, **pool))
     with series_records(database, policy) as records_of_series:
         for subject, series in records_of_series:
             add(subject, series.fresh())
     for subject in list(states):
         add(subject, None)
     return backlog
+
+
+def _read_pool(database: Database, policy: Policy) -> dict[str, Any]:
+    """The fields of Questions that come from everyone's rows."""
+    counting = [policy.forecast, policy.lead_days]
+    losses = dict(database.connection.execute(_POOLED_LOSSES, [*counting, policy.min_questions]))
+    return {
+        "pooled_rate": database.value(_POOLED_RATE, counting),
+        "pooled_losses": by_answer(list(losses), list(losses.values())),
+    }
 
 
 def read_breakdowns(database: Database) -> dict[str, Breakdown]:

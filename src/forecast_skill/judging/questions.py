@@ -1,4 +1,4 @@
-"""A source's record of yes/no questions, and its figures."""
+"""A source's record of questions, and its figures."""
 
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
@@ -8,6 +8,14 @@ from numpy.typing import NDArray
 
 from forecast_skill.judging.blocks import Grouping, by_day, steady_estimate, trailing
 from forecast_skill.judging.bootstrap import bootstrap, closed_form
+from forecast_skill.judging.choices import (
+    CHOICE,
+    Choices,
+    base_rate_losses,
+    family_loss,
+    known_counts,
+    largest_lead,
+)
 from forecast_skill.judging.clock import DAY, NEVER, Times, is_dated
 from forecast_skill.judging.evidence import daily_means, e_value, steady_e_value
 from forecast_skill.judging.figures import Estimate, Figures, Floats
@@ -26,6 +34,8 @@ ROW = np.dtype(
 )
 #: The same under forecast = "average".
 ROW_WITH_GAP = np.dtype([*ROW.descr, ("gap", ">f8"), ("probability", ">f8")])
+#: The same in an office that has choice questions.
+ROW_WITH_CHOICE = np.dtype([*ROW_WITH_GAP.descr, ("choice", CHOICE)])
 
 _EACH_OUTCOME_FOR_CLOSED_FORM = 200
 
@@ -51,6 +61,12 @@ class Questions:
     gap: Floats | None = None
     #: Under `average`, the mean forecast on each. Otherwise the loss tells what the forecast was.
     probability: Floats | None = None
+    #: If the office has choice questions. Their outcome is true, and their probability the winner's.
+    choices: Choices | None = None
+    #: With those: the sum of the squares of each question's `known` rates.
+    known_squares: Floats | None = None
+    #: With those, under `pooled`: the reference's loss, by the number of the answer.
+    pooled_losses: Floats | None = None
 
     @classmethod
     def from_rows(cls, rows: NDArray[Any], policy: Policy, *, ordered: bool = True) -> Self:
@@ -60,10 +76,25 @@ class Questions:
         known_loss = brier_loss(known_rates(outcome, forecast_at, resolved_at), outcome)
         loss = rows["loss"].astype(np.float64)
         record = cls(loss, outcome, forecast_at, resolved_at, known_loss, rows["fresh"], ordered)
-        if rows.dtype == ROW_WITH_GAP:
+        if rows.dtype != ROW:
             gap, probability = (rows[name].astype(np.float64) for name in ("gap", "probability"))
             record = replace(record, gap=gap, probability=probability)
+        if rows.dtype == ROW_WITH_CHOICE and rows["choice"]["options"].any():
+            record = record._with_choices(rows["choice"].copy())
         return record[is_dated(forecast_at)] if policy.reference == "known" else record
+
+    def _with_choices(self, choices: Choices) -> Self:
+        is_choice = choices["options"] > 0
+        known_loss, known_squares = np.zeros((2, len(self)))
+        plain, chosen = self[~is_choice], self[is_choice]
+        rates = known_rates(plain.outcome, plain.forecast_at, plain.resolved_at)
+        known_loss[~is_choice] = brier_loss(rates, plain.outcome)
+        alike, total, squares = known_counts(
+            choices[is_choice], chosen.forecast_at, chosen.resolved_at
+        )
+        known_loss[is_choice] = family_loss(alike, total, squares)
+        known_squares[is_choice] = squares / total**2
+        return replace(self, choices=choices, known_loss=known_loss, known_squares=known_squares)
 
     def __len__(self) -> int:
         return len(self.loss)
@@ -79,7 +110,20 @@ class Questions:
             is_fresh=self.is_fresh[which],
             gap=None if self.gap is None else self.gap[which],
             probability=None if self.probability is None else self.probability[which],
+            choices=None if self.choices is None else self.choices[which],
+            known_squares=None if self.known_squares is None else self.known_squares[which],
         )
+
+    @property
+    def yes_or_no(self) -> NDArray[np.bool_]:
+        """The outcomes of its yes/no questions."""
+        return self.outcome if self.choices is None else self.outcome[self.choices["options"] == 0]
+
+    @property
+    def chosen(self) -> Choices:
+        """Its choice questions."""
+        choices = np.empty(0, CHOICE) if self.choices is None else self.choices
+        return choices[choices["options"] > 0]
 
     def fresh(self) -> Self:
         return self[self.is_fresh]
@@ -112,10 +156,17 @@ class Questions:
         """
         if self.gap is None or self.probability is None:
             nearer = np.sqrt(self.known_loss) - np.sqrt(self.loss)
-        else:
-            miss = abs(self.probability - self.outcome)
-            nearer = (1 - self.gap) * (np.sqrt(self.known_loss) - miss)
-        return np.asarray(-excess - 2 * nearer.clip(max=0))
+            return np.asarray(-excess - 2 * nearer.clip(max=0))
+
+        covered = 1 - self.gap
+        nearer = covered * (np.sqrt(self.known_loss) - abs(self.probability - self.outcome))
+        most = np.asarray(-excess - 2 * nearer.clip(max=0))
+        if self.choices is not None and self.known_squares is not None:
+            many = (self.choices["options"] > 2) & (covered > 0)
+            squares = 2 * (self.loss[many] / covered[many] + self.probability[many]) - 1
+            lead = largest_lead(self.choices["options"][many], squares, self.known_squares[many])
+            most[many] = covered[many] * lead
+        return most
 
     def _is_behind_known(self) -> bool:
         return bool(ranked_loss(self.loss, self.gap, self.known_loss).sum() > self.known_loss.sum())
@@ -151,15 +202,24 @@ class Questions:
     def _reference_loss(self, policy: Policy) -> Floats:
         if policy.reference == "known":
             return self.known_loss
-        rate = base_rate(self.outcome) if self.pooled_rate is None else self.pooled_rate
-        return brier_loss(rate, self.outcome)
+        rate = base_rate(self.yes_or_no) if self.pooled_rate is None else self.pooled_rate
+        loss = brier_loss(rate, self.outcome)
+        if self.choices is not None:
+            loss[self.choices["options"] > 0] = (
+                base_rate_losses(self.chosen, policy.min_questions)
+                if self.pooled_losses is None
+                else self.pooled_losses[self.chosen["answer"]]
+            )
+        return loss
 
     def _estimate(self, policy: Policy) -> Estimate:
         reference = self._reference_loss(policy)
         loss = ranked_loss(self.loss, self.gap, reference)
         if policy.rules == "steady":
             return steady_estimate(loss, reference, self._days(), policy.confidence)
-        yes = int(np.count_nonzero(self.outcome))
-        long_enough = min(yes, len(self) - yes) >= _EACH_OUTCOME_FOR_CLOSED_FORM
+        yes = int(np.count_nonzero(self.yes_or_no))
+        _, alike = np.unique(self.chosen["answer"], return_counts=True)
+        commonest = max(yes, len(self.yes_or_no) - yes, alike.max(initial=0))
+        long_enough = len(self) - commonest >= _EACH_OUTCOME_FOR_CLOSED_FORM
         shortcut = closed_form(loss, reference, policy) if long_enough else None
         return shortcut or bootstrap(loss, reference, policy)

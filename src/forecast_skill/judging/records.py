@@ -25,14 +25,13 @@ def question_records(
 ) -> Iterator[Iterator[tuple[subject.Subject, Questions]]]:
     query = "SELECT * FROM skill._question_records(%s, %s)"
     layout = questions.ROW_WITH_GAP if policy.forecast == "average" else questions.ROW
+
+    def unpacked(packed: bytes, ordered: bool, with_choices: bool) -> Questions:
+        rows = np.frombuffer(packed, questions.ROW_WITH_CHOICE if with_choices else layout)
+        return Questions.from_rows(rows, policy, ordered=ordered)
+
     with database.stream(query, [policy.forecast, policy.lead_days]) as rows:
-        yield (
-            (
-                subject.Subject(name),
-                Questions.from_rows(np.frombuffer(packed, layout), policy, ordered=ordered),
-            )
-            for name, packed, ordered in rows
-        )
+        yield ((subject.Subject(name), unpacked(*record)) for name, *record in rows)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from forecast_skill.database import Database
 from forecast_skill.errors import Failure
 from forecast_skill.loading.cells import Reader, quoted, read_label, read_name, read_text
 from forecast_skill.loading.destination import Column, Destination, Identity, Values
-from forecast_skill.loading.header import Header
+from forecast_skill.loading.header import Header, plain
 from forecast_skill.loading.numbers import Numbers
 from forecast_skill.loading.request import Request
 from forecast_skill.loading.times import Times, bound_zone
@@ -50,8 +50,11 @@ _USUAL_TITLES = {
     "forecaster": ["forecaster"],
     "opened_at": ["opened_at"],
     "closes_at": ["closes_at"],
+    "option": ["option"],
+    "option_order": ["option_order"],
 }
 _SCHEDULE = ("opened_at", "closes_at")
+_CHOICE = ("option", "option_order")
 _IS_NO_OUTCOME = """(skill._as_word({}::text) <> ALL (
     (SELECT skill._as_words(',' || skill._bound('open')))::text[])) IS NOT TRUE"""
 _WITHOUT = {
@@ -59,6 +62,11 @@ _WITHOUT = {
     "forecast_at": "The file has no forecast_at, so forecasts made too late cannot be excluded.",
     "resolved_at": "The file has no resolved_at, so forecasts made too late cannot be excluded.",
 }
+_OPTION_UNBOUND = (
+    'Warning: the file has the column "option", but that role is unbound, so each question is '
+    "scored as yes or no, on one of its rows. To score choices, give the table a column for it "
+    "and run forecast-skill bind option=COLUMN before you load."
+)
 
 
 class HostTable(Destination):
@@ -75,8 +83,8 @@ class HostTable(Destination):
             role: [binding[role], *usual] if binding[role] else usual
             for role, usual in _USUAL_TITLES.items()
         }
-        # Unless it has a column of its own to go to, a file's schedule is read only if mapped.
-        for role in _SCHEDULE:
+        # Unless they have a column of their own to go to, these are read only if mapped.
+        for role in (*_SCHEDULE, *_CHOICE):
             own = self._bound.pop(role, None)
             if own and not own["automatic"] and own not in self._bound.values():
                 self._bound[role] = own
@@ -109,11 +117,13 @@ class HostTable(Destination):
                     f"Bind one: forecast-skill bind {role}=COLUMN. Or leave it out: --map {role}=",
                 )
         self.notes.update(note for role, note in _WITHOUT.items() if role not in header.positions)
+        if "option" not in self._bound and "option" in map(plain, header.titles):
+            self.notes[_OPTION_UNBOUND] = 1
 
         numbers = Numbers(self._request, header.delimiter)
         times = Times(self._request, self._zone, self.notes)
         # Absent times are written as NULL: a default of now() would date old forecasts today.
-        written = {*header.positions, *_USUAL_TITLES.keys() - {"question", "topic"}}
+        written = {*header.positions, *_USUAL_TITLES.keys() - {"question", "topic", *_CHOICE}}
         columns = {}
         for role, host in self._bound.items():
             if role in written:
@@ -157,8 +167,10 @@ class HostTable(Destination):
 
     def identities(self, header: Header) -> Sequence[Identity]:
         known = ["forecaster", *{"question", "forecast_at"} & header.positions.keys()]
+        is_dated = len(known) == 3
+        known += {"option"} & header.positions.keys()
         identities = [Identity([*known, "probability"])]
-        if len(known) == 3:
+        if is_dated:
             identities.append(Identity(known, "question IS NOT NULL AND forecast_at IS NOT NULL"))
         return identities
 

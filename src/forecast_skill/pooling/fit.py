@@ -42,8 +42,9 @@ class Examples:
         # Ageing together changes no share, so only a new forecast makes a new example.
         state = question + np.searchsorted(lives.forecasts.changes(), moments, side="right")
         _, first, alike = np.unique(state, return_index=True, return_counts=True)
-        panel = lives.forecasts.at(moments[first])
-        return cls(lives, panel, question[first], alike / len(_TENTHS_OF_A_LIFE))
+        panel = lives.forecasts.at(moments[first], lives.options)
+        part = lives.part[question[first]] * alike / len(_TENTHS_OF_A_LIFE)
+        return cls(lives, panel, question[first], part)
 
     def objective(self, voices: Flags | None = None, before: float = np.inf) -> "Objective":
         """On the forecasts of those sources, and the questions that resolved before that time."""
@@ -53,7 +54,8 @@ class Examples:
         panel = self.panel.first(known).of_members(voices, lives.seats)
         question, is_answered = self.question[:known], panel.total() > 0
 
-        resolutions = lives.resolves[np.unique(question[is_answered])]
+        _, once = np.unique(lives.whole[question[is_answered]], return_index=True)
+        resolutions = lives.resolves[question[is_answered][once]]
         since = len(resolutions) - np.searchsorted(resolutions, lives.resolves[question], "right")
         weight = is_answered * self.part[:known] / np.sqrt(1 + since / _QUESTIONS_OF_MEMORY)
         return Objective(panel, lives.outcome[question], weight, len(voices), len(resolutions))
@@ -69,7 +71,7 @@ class Objective:
         self.start = np.zeros(len(_SPREADS) + sources)
         self._panel, self._outcome, self._weight, self._sources = panel, outcome, weight, sources
         self._prior = Pool(self._leads())
-        self._log_odds = panel.log_odds()
+        self._log_odds, self._has_bias = panel.log_odds(), panel.options == 0
 
     def pool(self, point: Floats) -> Pool:
         sharpness, bias, decay = point[: len(_SPREADS)] * _SPREADS
@@ -84,13 +86,14 @@ class Objective:
         pool, panel = self.pool(point), self._panel
         share = pool.shares(panel)
         mean = panel.total(share * self._log_odds)
-        said = pool.bias + pool.sharpness * mean
+        said = pool.bias * self._has_bias + pool.sharpness * mean
         loss = self._weight @ (np.logaddexp(0, said) - self._outcome * said)
 
         error = self._weight * (chance(said) - self._outcome)
         by_trust = (self._log_odds - mean[panel.moment]) * share
         by_trust *= (pool.sharpness * error)[panel.moment]
-        slopes = pool.sharpness * error @ mean, error.sum(), -pool.decay * (by_trust @ panel.age)
+        by_decay = -pool.decay * (by_trust @ panel.age)
+        slopes = pool.sharpness * error @ mean, error @ self._has_bias, by_decay
         gradient = np.concatenate([np.multiply(slopes, _SPREADS), self._by_source(by_trust)])
         return float(loss + point @ point / 2), gradient + point
 

@@ -1,6 +1,7 @@
 """Resolved questions, with every forecast that stood on them and for how long.
 
-Times are floats here, which hold each microsecond for centuries and cannot overflow.
+Each option of a choice question is a yes/no question here, unless `whole` questions are spoken of.
+Times are floats, which hold each microsecond for centuries and cannot overflow.
 """
 
 from collections.abc import Iterable
@@ -12,12 +13,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecast_skill.database import Database
+from forecast_skill.judging.choices import CHOICE, Choices
 from forecast_skill.judging.clock import DAY, as_time
 from forecast_skill.judging.figures import Floats
 from forecast_skill.judging.versions import Versions
 from forecast_skill.pooling.panel import Flags, Indexes, Panel
 
-QUESTION = np.dtype([("opens", ">i8"), ("closes", ">i8"), ("resolves", ">i8"), ("outcome", "?")])
+QUESTION = np.dtype(
+    [
+        *((time, ">i8") for time in ("opens", "closes", "resolves")),
+        ("outcome", "?"),
+        ("place", ">i4"),
+        ("choice", CHOICE),
+    ]
+)
 FORECAST = np.dtype([("source", ">i4"), ("made", ">i8"), ("probability", ">f8")])
 _VERSION_ENDS = """
     SELECT forecaster, timestamptz_send(ended) FROM skill._version_runs() WHERE ended IS NOT NULL"""
@@ -56,8 +65,8 @@ class Forecasts:
         """The moments at which one begins to stand."""
         return np.unique(moments_of(self.question, self.stands_from))
 
-    def at(self, moments: Moments) -> Panel:
-        """The moments must be in order."""
+    def at(self, moments: Moments, options: Indexes) -> Panel:
+        """The moments must be in order. `options` are each question's."""
         first, end = (
             np.searchsorted(moments, moments_of(self.question, time))
             for time in (self.stands_from, self.stands_until)
@@ -68,7 +77,8 @@ class Forecasts:
         order = np.argsort(moment, kind="stable")
         row, moment = row[order], moment[order]
         age = (moments.imag[moment] - self.made[row]) / DAY
-        return Panel(len(moments), moment, self.source[row], self.probability[row], age)
+        of_each = options[moments.real.astype(np.intp)]
+        return Panel(len(moments), moment, self.source[row], self.probability[row], age, of_each)
 
 
 @dataclass(frozen=True)
@@ -84,6 +94,9 @@ class Lives:
     resolves: Floats
     outcome: Flags
     forecasts: Forecasts
+    #: The number of the whole question that each is, or is an option of.
+    whole: Indexes
+    choices: Choices
 
     @classmethod
     def read(cls, database: Database, names: Iterable[str], *, fresh_only: bool) -> Self:
@@ -106,7 +119,21 @@ class Lives:
             questions[time].astype(np.float64) for time in ("opens", "closes", "resolves")
         )
         forecasts = _forecasts(np.frombuffer(bodies, FORECAST), counts, resolves)
-        return cls(names, seats, replaced, opens, closes, resolves, questions["outcome"], forecasts)
+        whole = np.cumsum(questions["place"] == 1) - 1
+        outcome, choices = questions["outcome"], questions["choice"]
+        return cls(
+            names, seats, replaced, opens, closes, resolves, outcome, forecasts, whole, choices
+        )
+
+    @property
+    def options(self) -> Indexes:
+        """How many each is one of; 0 for a yes/no question."""
+        return self.choices["options"].astype(np.intp)
+
+    @property
+    def part(self) -> Floats:
+        """What each one's loss weighs in that of its whole question."""
+        return np.where(self.options > 0, 0.5, 1)
 
     @property
     def ends(self) -> Floats:

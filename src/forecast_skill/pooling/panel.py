@@ -10,7 +10,7 @@ from forecast_skill.judging.figures import Floats
 Indexes = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
-_CLIP = 0.01
+_CLIP_OF_ALL_OPTIONS = 0.02
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,8 @@ class Panel:
     probability: Floats
     #: In days.
     age: Floats
+    #: For each moment, as in Lives.
+    options: Indexes
 
     def first(self, moments: int) -> "Panel":
         return self._rows(slice(np.searchsorted(self.moment, moments)), moments)
@@ -51,12 +53,13 @@ class Panel:
 
     def log_odds(self) -> Floats:
         """skill._log_odds."""
-        clipped = np.clip(self.probability, _CLIP, 1 - _CLIP)
+        least = (_CLIP_OF_ALL_OPTIONS / self.options.clip(min=2))[self.moment]
+        clipped = np.clip(self.probability, least, 1 - least)
         return np.log(clipped / (1 - clipped))
 
     def _rows(self, rows: slice | Indexes, moments: int) -> "Panel":
         columns = self.moment[rows], self.source[rows], self.probability[rows], self.age[rows]
-        return Panel(moments, *columns)
+        return Panel(moments, *columns, self.options[:moments])
 
 
 @dataclass(frozen=True)
@@ -69,9 +72,9 @@ class Pool:
     decay: float = 1 / 30
 
     def probability(self, panel: Panel) -> Floats:
-        """skill.ensemble_forecast.probability at each moment."""
+        """skill._mixes at each moment. A question's options have still to be rescaled."""
         mean = panel.total(self.shares(panel) * panel.log_odds())
-        return chance(self.bias + self.sharpness * mean)
+        return chance(self.bias * (panel.options == 0) + self.sharpness * mean)
 
     def shares(self, panel: Panel) -> Floats:
         """Each row's part in its moment."""

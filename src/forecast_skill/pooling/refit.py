@@ -38,7 +38,7 @@ def _read(database: Database) -> tuple[list[str], Objective]:
     with database.transaction():
         lives = Lives.read(database, database.value(_VOICES), fresh_only=True)
     objective = Examples.of(lives).objective()
-    if not objective.questions and len(lives.outcome) >= _TOO_MANY_TO_BE_CHANCE:
+    if not objective.questions and len(set(lives.whole)) >= _TOO_MANY_TO_BE_CHANCE:
         raise Failure(
             "no member's forecast stood at 10, 30, 50, 70 or 90% of any question's life; "
             "see to opened_at and closes_at"

@@ -10,6 +10,8 @@ from forecast_skill.output import Row
 from forecast_skill.results import EnsembleScore
 
 COLUMNS = ("ensemble", "forecaster", "n", "brier")
+#: A yes/no question or an option: its outcome, its forecasters and their probabilities.
+Asked = tuple[bool, Sequence[str], Sequence[float]]
 
 # A source that answered only a few easy questions is not the best.
 _SHARE_OF_THE_MOST_ACTIVE = 0.9
@@ -35,18 +37,30 @@ class Scoreboard:
         probabilities: Sequence[float],
         merits: Mapping[str, float],
     ) -> None:
-        """One question, on its last forecasts. Merits name the voices."""
-        answers = dict(zip(forecasters, probabilities, strict=True))
-        members = self._versions.latest_among(name for name in answers if name in merits)
+        """One yes/no question, on its last forecasts. Merits name the voices."""
+        self.score_options([(outcome, forecasters, probabilities)], merits)
+
+    def score_options(self, options: Sequence[Asked], merits: Mapping[str, float]) -> None:
+        """The same for the options of one question, each of which is half of its loss."""
+        everyone, part = options[0][1], 1 / min(len(options), 2)
+        members = self._versions.latest_among(name for name in everyone if name in merits)
         if not members:
             self.unanswered += 1
             return
-        said, weights = [answers[name] for name in members], [merits[name] for name in members]
-        mixes = (fmean(probabilities), fmean(said), mix(said, weights))
-        for losses, probability in zip(self.losses.values(), mixes, strict=True):
-            losses.append(brier_loss(probability, outcome))
-        for name, probability in answers.items():
-            self.credit(name, [brier_loss(probability, outcome)])
+        weights = [merits[name] for name in members]
+        mixed, own = dict.fromkeys(self.losses, 0.0), dict.fromkeys(everyone, 0.0)
+        for outcome, forecasters, probabilities in options:
+            answers = dict(zip(forecasters, probabilities, strict=True))
+            said = [answers[name] for name in members]
+            mixes = (fmean(probabilities), fmean(said), mix(said, weights))
+            for name, probability in zip(mixed, mixes, strict=True):
+                mixed[name] += part * brier_loss(probability, outcome)
+            for name, probability in answers.items():
+                own[name] += part * brier_loss(probability, outcome)
+        for name, loss in mixed.items():
+            self.losses[name].append(loss)
+        for name, loss in own.items():
+            self.credit(name, [loss])
 
     def credit(self, name: str, losses: Sequence[float]) -> None:
         """A source's own losses, on questions that the ensembles are scored on."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from forecast_skill.judging.choices import base_rate_losses, by_answer
 from forecast_skill.judging.clock import DAY, NEVER, Times
 from forecast_skill.judging.decision import Verdict, decide
 from forecast_skill.judging.figures import Breakdown, Figures
@@ -89,7 +90,7 @@ def judge_nightly(
         # Anyone's resolution moves the pooled rate, and with it everyone's skill.
         records = {Subject(*pair): histories[pair].before(end) for pair in [*subjects, *pool]}
         overturned = {}
-        for subject, record in (_pooled(records) if pool else records).items():
+        for subject, record in (_pooled(records, policy) if pool else records).items():
             before, figures = standings[subject].verdict, record.figures(policy)
             if isinstance(history := histories[subject], QuestionHistory):
                 figures = replace(figures, breakdown=history.breakdown_before(end))
@@ -107,7 +108,11 @@ def judge_nightly(
         yield Night(day, dict(standings), overturned)
 
 
-def _pooled(records: Mapping[Subject, Record]) -> dict[Subject, Record]:
+def _pooled(records: Mapping[Subject, Record], policy: Policy) -> dict[Subject, Record]:
     pool = {key: record for key, record in records.items() if isinstance(record, Questions)}
-    rate = base_rate(*(record.outcome for record in pool.values()))
-    return {**records, **{key: replace(record, pooled_rate=rate) for key, record in pool.items()}}
+    rate = base_rate(*(record.yes_or_no for record in pool.values()))
+    chosen = np.concatenate([record.chosen for record in pool.values()])
+    losses = by_answer(chosen["answer"], base_rate_losses(chosen, policy.min_questions))
+    return {**records} | {
+        key: replace(record, pooled_rate=rate, pooled_losses=losses) for key, record in pool.items()
+    }

@@ -17,6 +17,7 @@ from forecast_skill.judging.versions import Versions
 from forecast_skill.policy import Policy
 from forecast_skill.pooling.lives import Lives
 from forecast_skill.replay.breakdowns import read_timelines
+from forecast_skill.replay.ensembles import Asked
 from forecast_skill.replay.nights import History, QuestionHistory
 from forecast_skill.tables import skipped_line
 
@@ -36,7 +37,7 @@ class Past:
     policy: Policy
     histories: dict[Subject, History]
     references: set[str]
-    #: By the day of resolution: the outcome, forecasters and probabilities of each question.
+    #: By the day of resolution: each yes/no question's outcome, forecasters and probabilities.
     questions: dict[int, list[tuple[bool, list[str], list[float]]]]
     #: How many scored rows have no resolution time, and so belong to no night.
     undated: int
@@ -46,8 +47,10 @@ class Past:
     successors: set[str] = field(default_factory=set)
     #: For the learned ensemble, and in place of `questions` where the policy goes by time.
     lives: Lives | None = None
-    #: All who forecast yes/no questions, but for references. Each is unranked to begin with.
+    #: All who forecast questions, but for references. Each is unranked to begin with.
     contenders: list[str] = field(default_factory=list)
+    #: As `questions`, with the options of each choice question.
+    choices: dict[int, dict[str, list[Asked]]] = field(default_factory=dict)
 
     @classmethod
     def read(cls, database: Database, policy_changes: Mapping[str, Any] | None = None) -> Self:
@@ -60,12 +63,14 @@ class Past:
 
             contenders = database.value(_CONTENDERS)
             questions, lives = defaultdict(list), None
+            choices: dict[int, dict[str, list[Asked]]] = defaultdict(lambda: defaultdict(list))
             if policy.goes_by_time or policy.ensemble == "learned":
                 lives = Lives.read(database, contenders, fresh_only=False)
             if not policy.goes_by_time:
                 with database.stream("SELECT * FROM skill._past_questions") as rows:
-                    for day, outcome, forecasters, probabilities in rows:
-                        questions[day].append((outcome, forecasters, probabilities))
+                    for day, option_of, outcome, forecasters, probabilities in rows:
+                        among = questions[day] if option_of is None else choices[day][option_of]
+                        among.append((outcome, forecasters, probabilities))
             references = database.value(
                 "SELECT ARRAY(SELECT forecaster FROM skill.source WHERE kind = 'reference')"
             )
@@ -85,6 +90,7 @@ class Past:
             set(successors),
             lives,
             contenders,
+            dict(choices),
         )
 
     def notes(self) -> list[str]:

@@ -49,6 +49,8 @@ def run_replay(
         if night.day >= as_day(since):
             for question in past.questions.get(night.day, []):
                 scoreboard.score(*question, weights.merits)
+            for options in past.choices.get(night.day, {}).values():
+                scoreboard.score_options(options, weights.merits)
             changes.extend(_changes(night))
         weights.update(night)
         progress(done, len(days))

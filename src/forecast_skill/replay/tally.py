@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from forecast_skill.judging.choices import base_rate_losses
 from forecast_skill.judging.clock import DAY
 from forecast_skill.judging.figures import Floats
 from forecast_skill.judging.twins import base_rate, brier_loss, ranked_loss
@@ -20,7 +21,8 @@ _MOST_ROWS_AT_ONCE = 1_000_000
 
 class Tally:
     def __init__(self, lives: Lives, policy: Policy) -> None:
-        self._lives = lives
+        self._lives, self._options, self._part = lives, lives.options, lives.part
+        self._fewest = policy.min_questions
         # Otherwise the scoreboard mixes the last forecasts itself, which needs no times.
         self._only_learned = not policy.goes_by_time
         start, self._stop, self._length = _time_that_counts(lives, policy)
@@ -42,12 +44,17 @@ class Tally:
         share = (until - moments.imag) / self._length[question]
 
         step = _MOST_ROWS_AT_ONCE // (len(self._lives.names) + 1) + 1
+        figures: dict[str, Floats] = defaultdict(lambda: np.zeros(len(moments)))
         for part in (slice(first, first + step) for first in range(0, len(moments), step)):
             for name, panel, said in self._ensembles(forecasts, moments[part], weights):
-                covered = share[part] * (panel.total() > 0)
-                loss = brier_loss(said, self._lives.outcome[question[part]])
-                np.add.at(self._covered[name], question[part], covered)
-                np.add.at(self._loss[name], question[part], covered * loss)
+                figures[name][part] = np.where(panel.total() > 0, said, np.nan)
+        if "learned" in figures:
+            self._rescale(figures["learned"], moments)
+        for name, said in figures.items():
+            (stood,) = np.nonzero(~np.isnan(said))
+            loss = brier_loss(said[stood], self._lives.outcome[question[stood]])
+            np.add.at(self._covered[name], question[stood], share[stood])
+            np.add.at(self._loss[name], question[stood], share[stood] * loss)
 
     def score(self, scoreboard: Scoreboard, since: float, until: float) -> None:
         """Enters the questions that resolved in that period."""
@@ -58,7 +65,7 @@ class Tally:
         for name, loss in self._loss.items():
             scoreboard.losses[name] = self._ranked(loss, self._covered[name], counts).tolist()
         if not self._only_learned:
-            scoreboard.unanswered += int(np.count_nonzero(asked & ~counts))
+            scoreboard.unanswered += len(np.unique(lives.whole[asked & ~counts]))
             self._credit_the_sources(scoreboard, counts)
 
     def _credit_the_sources(self, scoreboard: Scoreboard, counts: Flags) -> None:
@@ -74,6 +81,14 @@ class Tally:
             losses = self._ranked(loss, covered, counts & (covered > 0))
             scoreboard.credit(lives.names[source], losses.tolist())
 
+    def _rescale(self, said: Floats, moments: Moments) -> None:
+        """So that the options of a question sum to 1 at each moment."""
+        question = moments.real.astype(np.intp)
+        (rows,) = np.nonzero(self._options[question])
+        whole = moments_of(self._lives.whole[question[rows]], moments.imag[rows])
+        _, together = np.unique(whole, return_inverse=True)
+        said[rows] /= sum_by(together, said[rows], 0)[together]
+
     def _changes(self, forecasts: Forecasts) -> Moments:
         """The moments at which a forecast begins to stand, or its version ends."""
         end = self._lives.replaced[forecasts.source]
@@ -83,7 +98,7 @@ class Tally:
     def _ensembles(
         self, forecasts: Forecasts, moments: Moments, weights: Weights
     ) -> Iterator[tuple[str, Panel, Floats]]:
-        lives, said = self._lives, forecasts.at(moments)
+        lives, said = self._lives, forecasts.at(moments, self._options)
         merit = np.array([weights.merits.get(name, np.nan) for name in lives.names])
         members = said.of_members(~np.isnan(merit), lives.seats)
         if not self._only_learned:
@@ -95,10 +110,14 @@ class Tally:
             yield "learned", members, pool.probability(members)
 
     def _ranked(self, loss: Floats, covered: Floats, questions: Flags) -> Floats:
-        """On those questions, with the time that is not covered scored as their base rate is."""
-        outcome = self._lives.outcome[questions]
-        reference = brier_loss(base_rate(outcome), outcome)
-        return ranked_loss(loss[questions], 1 - covered[questions], reference)
+        """On those questions, whole, with the time that is not covered scored as `own` is."""
+        lives, (rows,) = self._lives, np.nonzero(questions)
+        _, first, whole = np.unique(lives.whole[rows], return_index=True, return_inverse=True)
+        lost, rows = sum_by(whole, self._part[rows] * loss[rows], len(first)), rows[first]
+        outcome, is_choice = lives.outcome[rows], self._options[rows] > 0
+        reference = brier_loss(base_rate(outcome[~is_choice]), outcome)
+        reference[is_choice] = base_rate_losses(lives.choices[rows[is_choice]], self._fewest)
+        return ranked_loss(lost, 1 - covered[rows], reference)
 
 
 def _time_that_counts(lives: Lives, policy: Policy) -> tuple[Floats, Floats, Floats]:

@@ -69,7 +69,8 @@ class Weights:
         }
 
     def _refit(self, examples: Examples, before: int) -> None:
-        known = int(np.searchsorted(examples.lives.resolves, before))
+        resolved = int(np.searchsorted(examples.lives.resolves, before))
+        known = int(examples.lives.whole[resolved - 1]) + 1 if resolved else 0
         then, members = self._fitted_on
         if members == self.merits.keys() and known <= then * (1 + _GROWTH_FOR_A_REFIT):
             return

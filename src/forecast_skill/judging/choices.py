@@ -1,0 +1,77 @@
+"""What a reference loses on choice questions: the twins of the functions in sql/choices/."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from forecast_skill.judging.clock import Times, is_dated
+from forecast_skill.judging.figures import Floats
+
+#: As skill._options numbers them. All are 0 for a yes/no question.
+CHOICE = np.dtype([(name, ">i4") for name in ("options", "family", "answer", "question")])
+Choices = NDArray[np.void]
+
+
+def family_loss(alike: Any, total: Any, squares: Any) -> Floats:
+    """skill._family_loss."""
+    return np.asarray(((total - alike) ** 2 + squares - alike**2) / (2 * total**2), np.float64)
+
+
+def base_rate_losses(choices: Choices, fewest: int) -> Floats:
+    """skill._referenced_choices: `own` for one source's questions, and `pooled` for everyone's."""
+    _, family = np.unique(choices["family"], return_inverse=True)
+    _, answer = np.unique(choices["answer"], return_inverse=True)
+    alike = np.bincount(answer)[answer].astype(np.float64)
+    total, squares = (np.bincount(family, weights)[family] for weights in (None, alike))
+    _, once = np.unique(choices["question"], return_index=True)
+    options = choices["options"].astype(np.float64)
+    has_enough = np.bincount(family[once])[family] >= fewest
+    return np.where(
+        has_enough, family_loss(alike, total, squares), family_loss(1, options, options)
+    )
+
+
+def by_answer(answers: ArrayLike, losses: ArrayLike) -> Floats:
+    """Those losses as a table, in which the number of an answer finds its own."""
+    numbers = np.asarray(answers, np.intp)
+    table = np.zeros(numbers.max(initial=0) + 1)
+    table[numbers] = losses
+    return table
+
+
+def known_counts(
+    choices: Choices, forecast_at: Times, resolved_at: Times
+) -> tuple[Floats, Floats, Floats]:
+    """What skill._known_choices gives skill._family_loss, for questions in order of resolution."""
+    dated = is_dated(resolved_at)
+    known = np.searchsorted(resolved_at[dated], forecast_at)
+
+    def among_the_first(counts: Any, key: str, values: Floats) -> Floats:
+        """For each question, the sum of values over so many dated ones, if they share its key."""
+        start = choices[key].astype(np.int64) * (len(values) + 1)
+        places = start[dated] + np.arange(len(values))
+        order = np.argsort(places)
+        sums = np.concatenate([[0], np.cumsum(values[order])])
+        first, end = np.searchsorted(places[order], [start, start + counts])
+        return np.asarray(sums[end] - sums[first], np.float64)
+
+    ones, options = np.ones(np.count_nonzero(dated)), choices["options"]
+    risen_to = 1 + among_the_first(np.cumsum(dated), "answer", ones)[dated]
+    return (
+        1 + among_the_first(known, "answer", ones),
+        options + among_the_first(known, "family", ones),
+        options + among_the_first(known, "family", 2 * risen_to - 1),
+    )
+
+
+def largest_lead(options: Any, squares: Floats, known_squares: Floats) -> Floats:
+    """A bound on what a forecast can gain on the reference, whichever option happens.
+
+    The arguments are the sums of their squared probabilities. On option j it gains p_j - k_j, and
+    half the difference of those sums; by Cauchy and Schwarz, they also limit how far one
+    probability can be from 1 / options. The winner plays no part, as a bet's stake requires.
+    """
+    spread = sum(np.sqrt((each - 1 / options).clip(min=0)) for each in (squares, known_squares))
+    lead = np.minimum(np.sqrt(1 - 1 / options) * spread, 1)
+    return np.asarray(lead + (known_squares - squares) / 2, np.float64)
