@@ -10,4 +10,5 @@ SELECT
 WHERE FALSE;
 
 COMMENT ON VIEW skill._choice IS
-'The type of what a choice forecast has and a yes/no one lacks. skill._options explains its numbers.';
+'The type of what a choice forecast has and a yes/no one lacks. Its numbers are those of
+skill._choice_questions.';

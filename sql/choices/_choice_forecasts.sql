@@ -17,6 +17,7 @@ RETURNS TABLE (
 LANGUAGE plpgsql STABLE PARALLEL SAFE
 SET work_mem = '64MB'
 SET enable_nestloop = off
+SET enable_mergejoin = off
 SET jit = off
 AS $$
 #variable_conflict use_column
@@ -26,52 +27,47 @@ BEGIN
     END IF;
 
     RETURN QUERY
-    WITH options AS MATERIALIZED (
-        -- With a bit for each option, one that is repeated shows without a sort.
-        SELECT *, set_bit(repeat('0', options)::varbit, place - 1, 1) AS mark FROM skill._options
-    ),
-    forecasts AS (
+    WITH forecasts AS (
         SELECT
-            max(f.row_serial) AS row_serial, max(f.row_label COLLATE "C") AS row_label,
-            f.forecaster COLLATE "C", f.question_id COLLATE "C", min(f.topic COLLATE "C") AS topic,
-            nullif(coalesce(f.forecast_at, '-infinity'), '-infinity') AS forecast_at,
-            min(f.resolved_at) FILTER (WHERE f.outcome) AS won_at, max(f.resolved_at) AS ended_at,
-            bool_or(f.is_void) AS is_void, min(f.opened_at) AS opened_at,
-            min(f.closes_at) AS closes_at, count(*)::integer AS host_rows,
-            bit_count(bit_or(o.mark)) AS named,
-            CASE WHEN min(f.probability) < 0 THEN -1 ELSE max(f.probability) END AS extreme,
-            count(f.outcome) = count(*) AS has_outcome,
-            bool_or(NOT f.outcome) FILTER (WHERE o.option = o.winner) AS denies_the_winner,
-            coalesce(sum(p) FILTER (WHERE o.option = o.winner), 0) AS on_winner,
-            coalesce(sum(p) FILTER (WHERE (o.option = o.winner) IS NOT TRUE), 0) AS on_others,
-            coalesce(sum(p * p) FILTER (WHERE o.option <> o.winner), 0) AS squares
-        FROM skill._forecasts() AS f
-        LEFT JOIN options AS o ON o.question_id = f.question_id AND o.option = f.option
+            max(row_serial) AS row_serial, max(row_label) AS row_label, forecaster, question_id,
+            min(topic) AS topic, made, min(resolved_at) FILTER (WHERE outcome) AS won_at,
+            max(resolved_at) AS ended_at, bool_or(is_void) AS is_void, min(opened_at) AS opened_at,
+            min(closes_at) AS closes_at, array_agg(option) AS named,
+            CASE WHEN min(probability) < 0 THEN -1 ELSE max(probability) END AS extreme,
+            count(outcome) AS settled, bool_or(outcome) AS names_a_winner,
+            coalesce(sum(p) FILTER (WHERE outcome), 0) AS on_winner,
+            coalesce(sum(p) FILTER (WHERE NOT outcome), 0) AS on_others,
+            coalesce(sum(p * p) FILTER (WHERE NOT outcome), 0) AS squares
+        FROM (
+            SELECT
+                -- Sorting by a number first spares most comparisons of text.
+                skill._answer_key(forecaster, question_id) AS key, question_id, forecaster,
+                nullif(forecast_at, '-infinity') AS made, option COLLATE "C", row_serial, row_label,
+                topic, probability, outcome, resolved_at, is_void, opened_at, closes_at
+            FROM skill._forecasts() WHERE is_choice AND is_resolved
+            ORDER BY 1, 2, 3, 4, 5
+        ) AS sorted,
         -- PostgreSQL raises an error when a square underflows or overflows.
-        CROSS JOIN LATERAL (
-            SELECT CASE WHEN f.probability BETWEEN 1e-30::float8 AND 1 THEN f.probability END AS p
-        ) AS safe
-        WHERE f.is_choice AND f.is_resolved
-        GROUP BY 3, 4, 6
+        LATERAL (SELECT CASE WHEN probability BETWEEN 1e-30 AND 1 THEN probability END) AS safe (p)
+        GROUP BY key, question_id, forecaster, made
     )
     SELECT
-        row_serial, row_label COLLATE "default", forecaster COLLATE "default",
-        f.question_id COLLATE "default", topic COLLATE "default", on_winner / total,
+        row_serial, row_label, forecaster, f.question_id, topic, on_winner / total, made,
         -- An option can be ruled out long before the winner is known.
-        forecast_at, coalesce(won_at, known_at, ended_at), is_void, opened_at, closes_at,
-        coalesce(skill._bad_value(extreme, has_outcome), CASE
+        coalesce(won_at, known_at, ended_at), is_void, opened_at, closes_at,
+        coalesce(skill._bad_value(extreme, settled = cardinality(named)), CASE
             WHEN f.question_id IS NULL THEN 'no_question'
-            WHEN named < host_rows THEN 'repeated_option'
+            WHEN named <> names AND skill._has_repeats(named) THEN 'repeated_option'
             WHEN skill._sums_to_one(total) IS NOT TRUE THEN 'bad_sum'
             WHEN winners > 1 THEN 'several_winners'
-            WHEN winners = 0 OR denies_the_winner THEN 'no_winner'
-            WHEN options = 1 THEN 'one_option'
+            WHEN winners = 0 OR NOT names_a_winner AND winner = ANY (named) THEN 'no_winner'
+            WHEN cardinality(names) = 1 THEN 'one_option'
         END),
         ROW(
-            (on_others * on_others + squares) / (2 * total * total), host_rows,
-            question, options, family, answer, winner COLLATE "default")::skill._choice
+            (on_others * on_others + squares) / (2 * total * total), cardinality(named),
+            question, cardinality(names), family, answer, winner COLLATE "default")::skill._choice
     FROM forecasts AS f
-    LEFT JOIN options AS q ON q.question_id = f.question_id AND q.place = 1
+    LEFT JOIN skill._choice_questions AS q ON q.question_id = f.question_id
     CROSS JOIN LATERAL (SELECT nullif(on_winner + on_others, 0) AS total) AS summed;
 END
 $$;

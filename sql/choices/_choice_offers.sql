@@ -12,7 +12,7 @@ WITH forecasts AS NOT MATERIALIZED (
         sum(probability) FILTER (WHERE counts) AS total,
         (
             bool_and(counts OR probability IS NULL)
-            AND count(DISTINCT option) = count(*)
+            AND NOT skill._has_repeats(array_agg(option))
             AND skill._sums_to_one(sum(probability) FILTER (WHERE counts))
         ) IS TRUE AS counts
     FROM skill._offers

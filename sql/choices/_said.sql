@@ -32,9 +32,11 @@ BEGIN
     )
     SELECT
         forecaster COLLATE "default", f.question_id COLLATE "default", made,
-        option COLLATE "default", place,
+        option COLLATE "default", place::integer,
         coalesce(given[array_position(named, option)] / total, 0), option = winner
-    FROM forecasts AS f INNER JOIN skill._options AS o ON o.question_id = f.question_id;
+    FROM forecasts AS f
+    INNER JOIN skill._choice_questions AS q ON q.question_id = f.question_id
+    CROSS JOIN unnest(names) WITH ORDINALITY AS o (option, place);
 END
 $$;
 

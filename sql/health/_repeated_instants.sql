@@ -6,9 +6,7 @@ WITH keyed AS NOT MATERIALIZED (
         probability,
         outcome,
         forecast_at,
-        hashfloat8extended(
-            coalesce(date_part('epoch', forecast_at), 0), skill._answer_key(forecaster, question_id)
-        ) AS instant
+        skill._instant_key(forecaster, question_id, forecast_at) AS instant
     FROM skill._forecasts()
     WHERE question_id IS NOT NULL AND (is_resolved OR is_open) AND NOT is_void AND NOT is_choice
 ),

@@ -12,8 +12,15 @@ WITH marked AS NOT MATERIALIZED (
         CASE
             WHEN is_resolved OR is_open
                 THEN coalesce(
-                        skill._bad_value(probability, is_open OR outcome IS NOT NULL),
+                        skill._bad_value(
+                            CASE WHEN is_choice THEN coalesce(probability, 0) ELSE probability END,
+                            is_open OR outcome IS NOT NULL
+                        ),
                         CASE
+                            WHEN is_choice AND jsonb_exists(
+                                    (SELECT skill._bad_sums()),
+                                    skill._instant_key(forecaster, question_id, forecast_at)::text
+                                ) THEN 'bad_sum'
                             WHEN (SELECT skill._goes_by_time(p.forecast) FROM skill.policy AS p)
                                 AND (
                                     forecast_at IS NULL
@@ -28,17 +35,6 @@ WITH marked AS NOT MATERIALIZED (
                 ) THEN 'status ' || coalesce(to_json(status)::text, 'NULL')
         END AS trouble
     FROM skill._forecasts()
-    WHERE NOT is_void AND (is_choice AND is_resolved) IS NOT TRUE
-    UNION ALL
-    SELECT
-        forecaster,
-        TRUE AS settled,
-        coalesce(resolved_at, forecast_at, '-infinity') AS dated,
-        coalesce(forecast_at, '-infinity') AS made,
-        coalesce(row_serial, 0) AS serial,
-        TRUE AS has_known_status,
-        bad_value AS trouble
-    FROM skill._choice_forecasts()
     WHERE NOT is_void
 ),
 

@@ -1,4 +1,4 @@
-CREATE OR REPLACE VIEW skill._options AS
+CREATE OR REPLACE VIEW skill._choice_questions AS
 WITH options AS (
     SELECT
         question_id COLLATE "C" AS question_id,
@@ -21,30 +21,15 @@ questions AS (
         count(*) FILTER (WHERE happened) AS winners
     FROM options
     GROUP BY question_id
-),
-
-numbered AS (
-    SELECT
-        *,
-        (row_number() OVER (ORDER BY names, winner, question_id))::integer AS question,
-        (dense_rank() OVER (ORDER BY names, winner))::integer AS answer,
-        (dense_rank() OVER (ORDER BY names))::integer AS family
-    FROM questions
 )
 
 SELECT
-    question_id,
-    question,
-    family,
-    answer,
-    winner,
-    winners,
-    known_at,
-    cardinality(names) AS options,
-    unnest(names) AS option,
-    generate_series(1, cardinality(names)) AS place
-FROM numbered;
+    *,
+    (row_number() OVER (ORDER BY names, winner, question_id))::integer AS question,
+    (dense_rank() OVER (ORDER BY names, winner))::integer AS answer,
+    (dense_rank() OVER (ORDER BY names))::integer AS family
+FROM questions;
 
-COMMENT ON VIEW skill._options IS
-'Each option that any resolved row gives a question. Questions, families (the same options) and
+COMMENT ON VIEW skill._choice_questions IS
+'Each with the options that any resolved row gives it. Questions, families (the same options) and
 answers (the same family and winner) are numbered from 1, and the numbers hold for one snapshot.';
