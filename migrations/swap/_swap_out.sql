@@ -38,9 +38,12 @@ BEGIN
         PERFORM skill._swap_point_function(ours.oid, NULL) WHERE ours.kind = 'FUNCTION';
     END LOOP;
 
-    -- Functions go first, since one may take or return a view's rows.
+    -- Functions go first, since one may take or return a view's rows. So may a view, as a column.
     FOR ours IN
-        SELECT * FROM skill._swap_objects WHERE name = ANY (names) AND kind <> 'TABLE' ORDER BY kind
+        SELECT * FROM skill._swap_objects AS o WHERE name = ANY (names) AND kind <> 'TABLE'
+        ORDER BY kind, EXISTS (
+            SELECT FROM pg_class AS c JOIN pg_depend ON refobjid = c.reltype
+            WHERE c.oid = o.oid AND refclassid = 'pg_type'::regclass AND objsubid > 0)
     LOOP
         IF starts_with(ours.name, '_') THEN
             EXECUTE format('DROP %s %s', ours.kind, ours.identity);

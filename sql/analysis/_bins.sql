@@ -33,13 +33,14 @@ BEGIN
             sum(share) AS weight,
             -- As in skill.brier_loss, a probability whose square would underflow is zero.
             sum(share * CASE WHEN probability < 1e-30 THEN 0 ELSE probability END) AS said,
-            sum(share * skill.brier_loss(probability, outcome)) AS loss,
+            sum(share * loss) AS loss,
             count(*) FILTER (WHERE is_last) AS ended
         FROM (
-            SELECT forecaster, question_key, NULL AS option, probability, outcome, is_last, share
+            SELECT
+                forecaster, question_key, NULL AS option, probability, outcome, is_last, share, loss
             FROM skill._counted(choices => FALSE)
             UNION ALL
-            SELECT forecaster, question_key, option, probability, outcome, is_last, share
+            SELECT forecaster, question_key, option, probability, outcome, is_last, share, NULL
             FROM skill._counted_options() WHERE with_choices
         ) AS said
         WHERE source IS NULL OR forecaster = source

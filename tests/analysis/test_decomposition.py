@@ -24,7 +24,7 @@ def test_the_terms_add_up_to_the_brier_score(db, bins):
 
     brier = np.mean((said - happened) ** 2)
     assert row.reliability - row.resolution + row.uncertainty == approx(brier, abs=1e-14)
-    assert tiny[2:] == (0, 0, 0, 0, 0)
+    assert tiny[2:7] == (0, 0, 0, 0, 0)
 
     frame = pd.DataFrame({"p": said, "y": happened.astype(float)})
     means = frame.groupby(np.floor(said * bins)).transform("mean")

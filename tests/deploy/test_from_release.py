@@ -206,7 +206,8 @@ def test_the_schema_of_a_revision_is_the_same_by_any_road(server, bare, release,
             other.run("upgrade", revision)
             if (revision, table) == ("head", "SELECT"):
                 # Only a table that is created anew has these.
-                other.execute("ALTER TABLE forecast_resolution DROP opened_at, DROP closes_at")
+                for column in ("opened_at", "closes_at", "option", "option_order"):
+                    other.execute(f"ALTER TABLE forecast_resolution DROP {column}")
                 other.run("bind")
             other.execute(grant)
             return schema_dump(server, other)
