@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 
 import pytest
-from psycopg.errors import CheckViolation, InsufficientPrivilege
+from psycopg.errors import CheckViolation, InsufficientPrivilege, ObjectNotInPrerequisiteState
 
 from tests.support import engine
 from tests.support.readings import fill, queries, readings
@@ -136,9 +136,10 @@ def test_who_publishes_cannot_rewrite_the_record(server, db, access):
             "DELETE FROM skill.{}",
             "INSERT INTO skill.{} (question_id) VALUES ('dated back')",
         ):
-            for relation in ("published", "_published"):
-                with pytest.raises(InsufficientPrivilege):
-                    publisher.execute(statement.format(relation))
+            with pytest.raises(InsufficientPrivilege):
+                publisher.execute(statement.format("_published"))
+            with pytest.raises(ObjectNotInPrerequisiteState, match="view"):
+                publisher.execute(statement.format("published"))
     assert db.rows("SELECT question_id, probability FROM skill.published") == [
         ("still open", pytest.approx(0.7))
     ]
