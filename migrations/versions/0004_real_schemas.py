@@ -8,6 +8,8 @@ from forecast_skill.schema.swap import swap
 revision = "0004"
 down_revision = "0003"
 
+TABLES = ["standing", "updates", "steady", "learned", "published", "quantiles"]
+
 NEW_ROLES = "'forecaster', 'scale', 'yes', 'no', 'void', 'opened_at', 'closes_at'"
 
 # From here on it reaches them through skill._store_verdicts alone.
@@ -58,6 +60,7 @@ BEGIN
 END $$"""
 
 UNDO_TABLE_CHANGES = [
+    "DROP TABLE skill.series_quantile",
     "DROP TABLE skill._published, skill._publishing, skill._fits, skill._weight_history",
     "ALTER TABLE skill._standing DROP COLUMN is_series, DROP COLUMN reinstated",
     "ALTER TABLE skill._standing DROP COLUMN tolerance, DROP COLUMN log_weight",
@@ -74,18 +77,22 @@ UNDO_TABLE_CHANGES = [
 
 def upgrade() -> None:
     with swap(down_revision, revision):
-        scripts.create_tables(revision, ["standing", "updates", "steady", "learned", "published"])
+        scripts.create_tables(revision, TABLES)
     scripts.execute(TAKE_THE_TABLES_FROM_CRON)
 
 
 def downgrade() -> None:
     # On the way to the base, nothing will read the host again.
-    lost = "the published forecasts"
+    lost = {
+        "_published": "the published forecasts and any quantile forecasts",
+        "series_quantile": "the quantile forecasts",
+    }
     if context.get_revision_argument() is not None:
         scripts.execute(REFUSE_TO_MISREAD)
     else:
-        lost += ", the history of standings and any series forecasts"
+        also = ", with the history of standings and any series forecasts"
+        lost = {table: contents + also for table, contents in lost.items()}
     with swap(revision, down_revision):
-        scripts.refuse_to_discard({"_published": lost})
+        scripts.refuse_to_discard(lost)
         for statement in UNDO_TABLE_CHANGES:
             scripts.execute(statement)

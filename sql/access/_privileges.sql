@@ -17,7 +17,8 @@ AS $$
         ('cron', '_leaderboard', 'INSERT, DELETE'),
         ('cron', '_publishing', 'INSERT, UPDATE'),
         ('engine', '_publishing', 'INSERT, UPDATE'),
-        ('engine', 'series_forecast', 'INSERT, UPDATE (actual)')
+        ('engine', 'series_forecast', 'INSERT, UPDATE (actual)'),
+        ('engine', 'series_quantile', 'INSERT, UPDATE (actual)')
     ) AS write (access, relname, privilege) USING (relname)
     WHERE write.access = _privileges.access
     UNION ALL

@@ -11,6 +11,10 @@ WITH late AS (
     UNION ALL
     SELECT forecaster FROM skill.series_forecast
     WHERE forecast_at >= target_at
+    UNION ALL
+    SELECT forecaster FROM skill.series_quantile
+    WHERE forecast_at >= target_at
+    GROUP BY forecaster, series, forecast_at, horizon
 )
 
 SELECT

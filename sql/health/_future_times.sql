@@ -7,6 +7,9 @@ WITH ahead AS (
     UNION ALL
     SELECT forecaster FROM skill.series_forecast
     WHERE skill._is_future(forecast_at) OR (skill._is_future(target_at) AND actual IS NOT NULL)
+    UNION ALL
+    SELECT forecaster FROM skill.series_quantile
+    WHERE skill._is_future(forecast_at) OR (skill._is_future(target_at) AND actual IS NOT NULL)
 )
 
 SELECT

@@ -6,6 +6,9 @@ WITH in_use AS (
     UNION
     SELECT forecaster FROM skill.series_forecast
     GROUP BY forecaster
+    UNION
+    SELECT forecaster FROM skill.series_quantile
+    GROUP BY forecaster
 )
 
 SELECT

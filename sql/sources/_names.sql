@@ -5,6 +5,8 @@ SELECT forecaster FROM skill._standing
 UNION ALL
 SELECT forecaster FROM skill.series_forecast
 UNION ALL
+SELECT forecaster FROM skill.series_quantile
+UNION ALL
 SELECT forecaster FROM skill._forecasts()
 WHERE skill._is_named(forecaster);
 

@@ -67,6 +67,9 @@ BEGIN
         WHERE r.forecaster = name AND r.fault = 'before_cutoff'
     ) + (
         SELECT count(*) FROM skill.series_excluded AS r
+        WHERE r.forecaster = name AND r.reason = 'before_cutoff'
+    ) + (
+        SELECT count(*) FROM skill.quantile_excluded AS r
         WHERE r.forecaster = name AND r.reason = 'before_cutoff');
 END
 $$;

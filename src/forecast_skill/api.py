@@ -87,14 +87,13 @@ def load(
     encoding: str | None = None,
     on_match: str | None = None,
     dry_run: bool = False,
+    quantiles: bool = False,
 ) -> Result[results.Load]:
     """Load a CSV file of forecasts, all or none. One row, with the counts."""
     from forecast_skill.loading.load import load_file
 
     if file is None:
         raise BadUsage("load needs a file", "Call load(url, file), or load(file=...) with no URL.")
-    if series and on_match == "add":
-        raise BadUsage("--on-match add does not go with --series: an origin is stored once")
     request = Request(
         arguments.path("file", file),
         series=series,
@@ -107,6 +106,7 @@ def load(
         encoding=encoding,
         on_match=on_match,
         dry_run=dry_run,
+        quantiles=quantiles,
     )
     with Database.open(url) as database:
         return load_file(database, request).result()
@@ -166,10 +166,12 @@ def leaderboard(
     error: str | None = None,
     forecast: str | None = None,
     lead_days: int | None = None,
+    quantiles: bool = False,
 ) -> Result[Any]:
     """The rows of skill.leaderboard, or with `series` (True, or a name) of series_leaderboard.
 
     With `live` or any slice, they are those of the function of that name with `_for`.
+    With `quantiles`, they are those of skill.quantile_scores_for.
     """
     of_series = series is not None and series is not False
     for_questions = {
@@ -178,21 +180,27 @@ def leaderboard(
         "forecast": forecast,
         "lead_days": lead_days,
     }
-    for_series = {"horizon": horizon, "error": error}
-    for name, value in (for_questions if of_series else for_series).items():
-        if value is not None:
-            option = name.replace("_", "-")
-            raise BadUsage(f"--{option} {'excludes' if of_series else 'needs'} --series.")
+    if quantiles:
+        for_others = {**for_questions, "error": error, "min_questions": min_questions}
+        arguments.refuse(for_others, "does not go with --quantiles")
+    elif of_series:
+        arguments.refuse(for_questions, "excludes --series")
+    else:
+        arguments.refuse({"horizon": horizon}, "needs --series or --quantiles")
+        arguments.refuse({"error": error}, "needs --series")
     if lead_days and forecast not in (None, "lead"):
         raise BadUsage(f"--lead-days does not go with --forecast {forecast}.")
     arguments.period(since, until)
     slices = {"since": since, "until": until, "min_questions": min_questions}
     slices |= {**for_questions, "horizon": horizon, "series_error": error}
     given = {name: value for name, value in slices.items() if value is not None}
+    one = arguments.text("series", series) if of_series and series is not True else ""
+    reads_host = not (of_series or quantiles)
 
-    with Database.open(url) as database, database.transaction(reads_host=not of_series):
+    with Database.open(url) as database, database.transaction(reads_host=reads_host):
+        if quantiles:
+            return boards.quantile_models(database, one or None, given)
         if of_series:
-            one = "" if series is True else arguments.text("series", series)
             return boards.models(database, one or None, given or None)
         live = live or bool(given)
         board = boards.sources(database, given if live else None)

@@ -83,6 +83,12 @@ def text(name: str, value: object) -> str:
     return str(value)
 
 
+def refuse(options: Mapping[str, object], why: str) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise BadUsage(f"--{name.replace('_', '-')} {why}.")
+
+
 def period(since: Any, until: Any) -> None:
     if since and until and since >= until:
         raise BadUsage("--since must be before --until.")

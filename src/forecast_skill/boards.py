@@ -34,6 +34,8 @@ def models(
 ) -> Result[Any]:
     """Of that series or of all, with these arguments of skill.series_leaderboard_for."""
     if series is not None and not has_series(database, series):
+        if has_quantiles(database, series):
+            raise Failure(f'the series "{series}" has quantile forecasts only', "Add --quantiles.")
         raise Failure(f'there is no series "{series}"', "--series alone shows them all.")
     query = f"""
         SELECT * FROM {_relation("series_leaderboard", arguments)}
@@ -42,6 +44,20 @@ def models(
     board = from_query("SeriesRank", *database.result(query, parameters))
     board.warnings = probes.about_series(database, parameters)
     return board
+
+
+def quantile_models(
+    database: Database, series: str | None, arguments: Mapping[str, Any]
+) -> Result[Any]:
+    """Of that series or over all, with these arguments of skill.quantile_scores_for."""
+    if series is not None and not has_quantiles(database, series):
+        raise Failure(
+            f'there are no quantile forecasts of a series "{series}"',
+            "--quantiles alone scores all series together.",
+        )
+    parameters = {"series": series, **arguments}
+    query = f"SELECT * FROM {call('quantile_scores_for', parameters)}"
+    return from_query("QuantileRank", *database.result(query, parameters))
 
 
 def missing_sources(database: Database, board: Sequence[Row]) -> Sequence[Row]:
@@ -55,7 +71,15 @@ def missing_models(database: Database, series: str | None) -> Sequence[Row]:
 
 
 def has_series(database: Database, series: str | None = None) -> bool:
-    query = "SELECT EXISTS (SELECT FROM skill.series_forecast WHERE series = coalesce(%s, series))"
+    return _holds(database, "series_forecast", series)
+
+
+def has_quantiles(database: Database, series: str | None = None) -> bool:
+    return _holds(database, "series_quantile", series)
+
+
+def _holds(database: Database, table: str, series: str | None) -> bool:
+    query = f"SELECT EXISTS (SELECT FROM skill.{table} WHERE series = coalesce(%s, series))"
     return bool(database.value(query, [series]))
 
 

@@ -15,6 +15,18 @@ _REASONS = (
     *("after_close", "no_time", "never_open", "replaced", "resolved_before_lead", "after_lead"),
 )
 _MOST_MISSING = 20
+_SEE_QUANTILES = "Models of quantiles are in: forecast-skill leaderboard --quantiles"
+# The full names would leave no room for the models' own.
+_QUANTILE_COLUMNS = {
+    **{column: column for column in ("rank", "forecaster", "n")},
+    "relative": "relative_wis",
+    "wis": "wis",
+    "spread": "dispersion",
+    "over": "overprediction",
+    "under": "underprediction",
+    "50%": "coverage_50",
+    "90%": "coverage_90",
+}
 _SCORED_BY = "SELECT coalesce((SELECT scored_by FROM skill._leaderboard LIMIT 1), '{}')"
 _HOW_SCORED = {
     "average": " Time not covered scores as the reference.",
@@ -79,6 +91,8 @@ def leaderboard_page(database: Database, rows: Sequence[Row] | None = None) -> s
         parts.append(f"{len(missing) - _MOST_MISSING} more are in skill.coverage.")
     if not rows and boards.has_series(database):
         parts.append("Models of series are in: forecast-skill leaderboard --series")
+    if not rows and boards.has_quantiles(database):
+        parts.append(_SEE_QUANTILES)
     return "\n\n".join(parts)
 
 
@@ -93,6 +107,28 @@ def series_page(database: Database, rows: Sequence[Row], *, missing_from: str | 
         parts.append(table(missing[:_MOST_MISSING], list(missing[0])))
     if len(missing) > _MOST_MISSING:
         parts.append(f"{len(missing) - _MOST_MISSING} more are in skill.series_scores.")
+    if not rows and boards.has_quantiles(database):
+        parts.append(_SEE_QUANTILES)
+    return "\n\n".join(parts)
+
+
+def quantile_page(rows: Sequence[Row]) -> str:
+    """Models by relative WIS, then what was left out or could mislead."""
+    if not rows:
+        return "There are no quantile forecasts here. Widen the slice, or see load --quantiles."
+    shown = [
+        {title: _significant(row[column]) for title, column in _QUANTILE_COLUMNS.items()}
+        for row in rows
+    ]
+    key = """relative = WIS against the other models' on shared forecasts; lower is better. wis =
+        spread + over + under. 50% and 90% = the share of actuals within those intervals."""
+    parts = [table(shown, list(_QUANTILE_COLUMNS)), paragraph(key)]
+    if caveats := [row for row in rows if row["caveat"]]:
+        parts.append(table(caveats[:_MOST_MISSING], ["forecaster", "caveat"]))
+    if len(caveats) > _MOST_MISSING:
+        parts.append(f"{len(caveats) - _MOST_MISSING} more have a caveat: see --format csv.")
+    if waiting := sum(row["open"] for row in rows):
+        parts.append(f"Forecasts without an actual yet: {waiting:,}.")
     return "\n\n".join(parts)
 
 
@@ -112,6 +148,13 @@ def paragraph(text: str) -> str:
 
 def _scores(averaged: bool) -> list[str]:
     return ["rank", "forecaster", "n", *["time_covered"] * averaged, "base_rate", "brier"]
+
+
+def _significant(value: object) -> object:
+    """A series may be in any unit: three decimals would hide a small score and pad a large one."""
+    if not isinstance(value, float) or value == 0 or 0.01 <= value < 1000:
+        return value
+    return Decimal(format(value, ".0f" if 1000 <= value < 1e12 else ".3g"))
 
 
 def _transition(verdict: Row) -> str:

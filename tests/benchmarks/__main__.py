@@ -205,6 +205,20 @@ def series(server):
     judge("megabytes", megabytes, most=500)
 
 
+def quantiles(server):
+    """A million quantile rows, scored and ranked"""
+    hub = [0.01, 0.025, *(k / 20 for k in range(1, 20)), 0.975, 0.99]
+    for models, levels in [(20, hub), (100, hub), (20, [0.05, 0.25, 0.5, 0.75, 0.95])]:
+        with workloads.quantiles(server, models, levels) as db:
+            rivals = stopwatch.pandas_quantiles(), stopwatch.pandas_quantiles("--psql")
+            ours, pandas, piped = stopwatch.processes(db, stopwatch.quantile_leaderboard, *rivals)
+            show(f"leaderboard, {models} models x {len(levels)} levels", *ours)
+            show("pandas", *pandas)
+            show("pandas, piped from psql", *piped)
+            judge("pandas / leaderboard", pandas[0] / ours[0], least=1)
+            judge("piped / leaderboard", piped[0] / ours[0], least=1)
+
+
 def replay(server):
     """Ten seasons of baseball"""
     with server.database() as db:
@@ -223,7 +237,7 @@ def replay(server):
 
 _ALL = [
     *(main, plans, probes, writes, office, tournament, tenfold),
-    *(repeats, updates, learned, publishing, shards, series, replay, analysis),
+    *(repeats, updates, learned, publishing, shards, series, quantiles, replay, analysis),
 ]
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in _ALL}
 

@@ -64,6 +64,14 @@ def duckdb_numpy(db):
     return process(db, _RIVALS / "duckdb_numpy.py")
 
 
+def quantile_leaderboard(db):
+    return command(db, "leaderboard", "--quantiles")
+
+
+def pandas_quantiles(*options):
+    return lambda db: process(db, _RIVALS / "pandas_quantiles.py", *options)
+
+
 def processes(db, *runners, repeats=5):
     """The median seconds and highest memory of each. They take turns, as queries do."""
     rounds = [[run(db) for run in runners] for _ in range(repeats)]

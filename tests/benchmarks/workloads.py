@@ -42,6 +42,21 @@ _SERIES = """
         LATERAL (SELECT timestamptz '2020-01-01 00:00Z' + origin * interval '1 day' AS made) AS t
     ORDER BY origin, series, model, horizon"""
 
+_QUANTILES = """
+    INSERT INTO skill.series_quantile
+    SELECT
+        'model_' || model, 'series_' || series, horizon, made, made + horizon * interval '1 week',
+        level, round(actual + 9 * sin(model * origin + series) + model * ln(level / (1 - level))),
+        actual
+    FROM generate_series(1, %s) AS origin, generate_series(1, %s) AS model,
+        generate_series(1, 10) AS series, generate_series(1, 4) AS horizon,
+        unnest(%s::float8[]) AS level,
+        LATERAL (
+            SELECT timestamptz '2020-01-01 00:00Z' + origin * interval '1 week' AS made,
+                round(1000 + 50 * sin(series + origin + horizon)) AS actual
+        ) AS t
+    ORDER BY origin, model, series, horizon, level"""
+
 
 @contextmanager
 def questions(server, sources, questions, spread=1):
@@ -120,8 +135,16 @@ def series(server, count):
         yield _filled(db, _SERIES, count)
 
 
+@contextmanager
+def quantiles(server, models, levels):
+    """Just over a million rows: weekly forecasts of 10 series at 4 horizons."""
+    origins = 1_000_000 // (models * 40 * len(levels)) + 1
+    with server.database() as db:
+        yield _filled(db, _QUANTILES, origins, models, levels)
+
+
 def _filled(db, statement, *parameters):
     db.execute("SELECT setseed(0)")
     db.execute(statement, *parameters)
-    db.execute("VACUUM ANALYZE forecast_resolution, skill.series_forecast")
+    db.execute("VACUUM ANALYZE forecast_resolution, skill.series_forecast, skill.series_quantile")
     return db

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from forecast_skill.arguments import TYPES
-from forecast_skill.cli import files
+from forecast_skill.cli import files, options
 from forecast_skill.cli.leaderboard import leaderboard
 from forecast_skill.loading.request import Request
 
@@ -29,7 +29,8 @@ def demo(file: str | None, keep: bool, preset: str | None = None, **reading: Any
     from forecast_skill.demo.story import run_demo
 
     if file is not None:
-        rank_file(Request(file, **reading), keep=keep, preset=preset)
+        with options.usage_errors():
+            rank_file(Request(file, **reading), keep=keep, preset=preset)
     elif any(reading.values()):
         raise click.UsageError("the options for reading a file need a FILE")
     else:

@@ -16,6 +16,7 @@ from forecast_skill.tables import print_warnings
 
 _READING = [
     click.option("--series", is_flag=True, help="The file holds point forecasts of series."),
+    click.option("--quantiles", is_flag=True, help="It holds quantiles of series, a row for each."),
     click.option(
         "--map",
         "mapping",
@@ -28,7 +29,7 @@ _READING = [
     click.option(
         "--forecaster", metavar="NAME", type=TYPES["forecaster"], help="For rows that name none."
     ),
-    click.option("--percent", is_flag=True, help="A probability of 30 means 30%."),
+    click.option("--percent", is_flag=True, help="A probability or level of 30 means 30%."),
     click.option("--decimal", type=TYPES["decimal"], help="How to read 1.234 and 1,234."),
     click.option("--date-order", type=TYPES["date_order"], help="How to read 03/04/2026."),
     click.option(
@@ -69,6 +70,7 @@ def load(**arguments: Any) -> None:
       forecast-skill load forecasts.csv
       forecast-skill load mine.csv --forecaster me --map probability=Chance --percent
       forecast-skill load --series gold.csv.gz --dry-run
+      forecast-skill load --quantiles hub.csv --map series=location
     """
     from forecast_skill.loading.load import show_load
 
@@ -77,7 +79,10 @@ def load(**arguments: Any) -> None:
     show_load(rows)
     print_warnings(rows.warnings)
     if any(not row.dry_run and (row.added or row.updated) for row in rows):
-        print("`forecast-skill check` now ranks and judges them.", file=sys.stderr)
+        following = "check` now ranks and judges"
+        if arguments["quantiles"]:
+            following = "leaderboard --quantiles` now ranks"
+        print(f"`forecast-skill {following} them.", file=sys.stderr)
 
 
 @click.command()
@@ -102,7 +107,8 @@ def load(**arguments: Any) -> None:
 def report(output: Path, title: str, featured: tuple[str, ...], timeout: int) -> None:
     """Write one self-contained page, to send to a manager.
 
-    It has the leaderboard, calibration, skill over time, the series models and health.
+    It has the leaderboard, calibration, skill over time, the series and quantile models, and
+    health.
 
     \b
     Example:

@@ -12,6 +12,7 @@ from forecast_skill.tables import (
     leaderboard_page,
     live_leaderboard_table,
     print_warnings,
+    quantile_page,
     series_page,
 )
 
@@ -37,11 +38,18 @@ from forecast_skill.tables import (
     metavar="[NAME]",
     help="Rank the models of every series, or of this one, against the random walk.",
 )
-@click.option("--horizon", type=TYPES["horizon"], metavar="N", help="With --series.")
+@click.option(
+    "--quantiles",
+    is_flag=True,
+    help="Rank quantile forecasts by relative WIS, over all series or on --series NAME.",
+)
+@click.option("--horizon", type=TYPES["horizon"], metavar="N", help="With --series or --quantiles.")
 @click.option("--error", type=TYPES["error"], help="With --series.")
 @options.output_format
 @options.database_url
-def leaderboard(live: bool, series: str | None, output_format: str, **slices: Any) -> None:
+def leaderboard(
+    live: bool, series: str | None, output_format: str, quantiles: bool = False, **slices: Any
+) -> None:
     """Rank sources by skill, as of the last refresh or check. Series are always live.
 
     \b
@@ -50,13 +58,16 @@ def leaderboard(live: bool, series: str | None, output_format: str, **slices: An
       forecast-skill leaderboard --since 2026-01-01 --format csv
       forecast-skill leaderboard --forecast average
       forecast-skill leaderboard --series gold --horizon 1
+      forecast-skill leaderboard --quantiles --series gold
     """
     with options.calling() as url:
-        board = api.leaderboard(url, live=live, series=series, **slices)
+        board = api.leaderboard(url, live=live, series=series, quantiles=quantiles, **slices)
 
     rows, sliced = board.as_dicts(), any(value is not None for value in slices.values())
     if output_format != "table":
         print_rows(rows, board.columns, output_format)
+    elif quantiles:
+        print(quantile_page(rows))
     else:
         with options.open_database() as database, database.transaction(reads_host=False):
             if series is not None:

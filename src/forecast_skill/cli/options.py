@@ -103,9 +103,15 @@ def calling(
     if timeout:
         timer.start()
     try:
-        with progress.routed(to_log=False):
+        with progress.routed(to_log=False), usage_errors():
             yield chosen_url()
-    except BadUsage as error:
-        raise click.UsageError(str(error)) from None
     finally:
         timer.cancel()
+
+
+@contextmanager
+def usage_errors() -> Iterator[None]:
+    try:
+        yield
+    except BadUsage as error:
+        raise click.UsageError(str(error)) from None

@@ -14,6 +14,7 @@ _SUCCESSOR = """
     SELECT
         EXISTS (SELECT FROM skill._seats WHERE forecaster = %(name)s) AS seated,
         EXISTS (SELECT FROM skill._forecasts() WHERE forecaster = %(name)s)
+        OR EXISTS (SELECT FROM skill.series_quantile WHERE forecaster = %(name)s)
         OR EXISTS (SELECT FROM skill.series_forecast WHERE forecaster = %(name)s) AS has_forecast"""
 
 _name = click.argument("name")

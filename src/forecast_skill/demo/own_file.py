@@ -3,6 +3,7 @@
 from forecast_skill import boards, probes
 from forecast_skill.database import Database
 from forecast_skill.demo.cluster import demo_server
+from forecast_skill.errors import BadUsage
 from forecast_skill.judging.check import run_check
 from forecast_skill.loading.load import load_file
 from forecast_skill.loading.request import Request
@@ -12,6 +13,7 @@ from forecast_skill.tables import (
     leaderboard_page,
     live_leaderboard_table,
     print_warnings,
+    quantile_page,
     series_page,
     verdict_table,
 )
@@ -25,6 +27,8 @@ _ROLES_IT_LACKS = """
 
 
 def rank_file(request: Request, *, keep: bool, preset: str | None = None) -> None:
+    if preset and request.quantiles:
+        raise BadUsage("--preset does not go with --quantiles: they are scored, but not judged")
     with demo_server(keep=keep, client_min_messages="warning") as url:
         upgrade(url)
         with Database.open(url) as database:
@@ -33,8 +37,9 @@ def rank_file(request: Request, *, keep: bool, preset: str | None = None) -> Non
                 database.value("SELECT skill.bind(%s::jsonb)", [database.value(_ROLES_IT_LACKS)])
                 Policy.use(database, preset)
             verdicts = run_check(database).verdicts
+            read = _series_page if request.series else _page
             with database.transaction():
-                page, warnings = (_series_page if request.series else _page)(database)
+                page, warnings = (_quantile_page if request.quantiles else read)(database)
         print(f"\n{page}")
         print_warnings(warnings, under_a_table=True)
         if verdicts:
@@ -54,3 +59,7 @@ def _page(database: Database) -> tuple[str, probes.Warnings]:
 def _series_page(database: Database) -> tuple[str, probes.Warnings]:
     board = boards.models(database, None, {"min_questions": 1})
     return series_page(database, board.as_dicts(), missing_from=""), board.warnings
+
+
+def _quantile_page(database: Database) -> tuple[str, probes.Warnings]:
+    return quantile_page(boards.quantile_models(database, None, {}).as_dicts()), {}

@@ -1,1 +1,1 @@
-"""From a CSV file, as people save it, to rows of the host table or of skill.series_forecast."""
+"""From a CSV file, as people save it, to rows of the host table or of a table of series."""

@@ -7,8 +7,10 @@ from typing import Protocol
 
 from psycopg.sql import SQL, Composable
 
+from forecast_skill.database import Database
 from forecast_skill.loading.cells import Reader
 from forecast_skill.loading.header import Header
+from forecast_skill.probes import Warnings
 
 Values = dict[str, str | None]
 
@@ -41,6 +43,8 @@ class Destination(Protocol):
     """The roles that a file must have a column for."""
     notes: Counter[str]
     """What the user should know, as sentences in which {rows} stands for the count."""
+    if_rows_clash: str = "Remove the wrong one."
+    """The way out, where it holds one row for each identity and the file has two that differ."""
 
     def columns(self, header: Header) -> dict[str, Column]:
         """What is written, by role. A role that the header lacks is NULL until `complete`."""
@@ -54,3 +58,7 @@ class Destination(Protocol):
     def is_open(self, row: str) -> Composable:
         """SQL for whether the row of that alias still waits for its answer."""
         return SQL("FALSE")
+
+    def warnings(self, database: Database) -> Warnings:
+        """What could mislead about the rows of pg_temp.given, now that they are stored."""
+        return {}

@@ -9,6 +9,10 @@ from forecast_skill.errors import Failure
 from forecast_skill.loading.cells import quoted
 from forecast_skill.loading.lines import Lines
 
+LEVEL_TITLES = ("level", "quantile_level", "quantile", "output_type_id")
+QUANTILE_TITLES = ("predicted", "prediction", "value")
+TRY_QUANTILES = "If these are quantiles of series, load them with --quantiles."
+
 _LAST_HEADER_LINE = 50
 
 _DELIMITERS = ",;\t|"
@@ -23,6 +27,12 @@ class Header:
     def listing(self) -> str:
         titles = [quoted(title) for title in self.titles if title]
         return ", ".join(titles[:30]) + (", ..." if len(titles) > 30 else "")
+
+    def has_any(self, titles: Sequence[str]) -> bool:
+        return not set(map(plain, self.titles)).isdisjoint(map(plain, titles))
+
+    def has_quantiles(self) -> bool:
+        return self.has_any(LEVEL_TITLES) and self.has_any(QUANTILE_TITLES)
 
 
 def plain(title: str) -> str:
@@ -61,7 +71,11 @@ def find_header(
     missing = [role for role in needed if role not in nearest.positions]
     names = [quoted(mapped[role]) if role in mapped else role for role in missing]
     ways_out = [f"Name yours: {' '.join(f'--map {role}=COLUMN' for role in missing)}"]
-    if "outcome" in missing and "predicted" in map(plain, nearest.titles):
+    if "level" not in titles_by_role and nearest.has_quantiles():
+        ways_out.append(TRY_QUANTILES)
+    elif "level" in missing and nearest.has_any(["last_observed"]):
+        ways_out.append("If these are point forecasts, load them with --series.")
+    elif "outcome" in missing and nearest.has_any(["predicted"]):
         ways_out.append("If these are forecasts of series, add --series.")
     elif missing == ["outcome"]:
         ways_out.append("If every question is still open: --map outcome=")

@@ -18,6 +18,7 @@ from forecast_skill.loading.header import Header, find_header
 from forecast_skill.loading.host import HostTable
 from forecast_skill.loading.lines import Lines, open_lines
 from forecast_skill.loading.merge import Counts, Merge
+from forecast_skill.loading.quantiles import QuantileTable
 from forecast_skill.loading.request import Request
 from forecast_skill.loading.rows import Rows
 from forecast_skill.loading.series import SeriesTable
@@ -27,10 +28,6 @@ from forecast_skill.output import printable
 from forecast_skill.results import Load, Result
 
 _BINDING = "SELECT * FROM skill._binding ORDER BY role"
-_TARGETS = """
-    SELECT min(target_at) AS since, max(target_at) + '1 microsecond' AS until
-    FROM pg_temp.given WHERE actual IS NOT NULL
-"""
 _LOOKALIKES = """
     SELECT array_agg(name ORDER BY name COLLATE "C") AS names
     FROM (SELECT DISTINCT forecaster::text FROM pg_temp.given) AS sources (name)
@@ -81,11 +78,11 @@ def load_file(database: Database, request: Request) -> Loaded:
 def _load(database: Database, request: Request) -> Loaded:
     with open_lines(request) as lines:
         with database.host_transaction():
-            if not request.series:
+            if not request.of_series:
                 database.require_sound_binding()
                 database.value("SELECT skill._require_table('load')")
             binding = database.rows(_BINDING)
-            destination = (SeriesTable if request.series else HostTable)(database, request)
+            destination = _destination(database, request)
         header = _read_header(lines, destination, request)
         columns = destination.columns(header)
         rows = Rows(lines, header, destination, columns, request.forecaster)
@@ -102,10 +99,16 @@ def _load(database: Database, request: Request) -> Loaded:
                 counts = merge.run(given, destination.identities(header))
             if counts.added >= _WORTH_ANALYZING and not request.dry_run:
                 _analyze(database, destination.name)
-            warnings = _about_its_targets(database) if request.series else {}
+            warnings = destination.warnings(database)
             if request.dry_run:
                 raise psycopg.Rollback
     return Loaded(destination.name, counts, destination.notes, request.dry_run, warnings)
+
+
+def _destination(database: Database, request: Request) -> Destination:
+    if request.quantiles:
+        return QuantileTable(database, request)
+    return (SeriesTable if request.series else HostTable)(database, request)
 
 
 @contextmanager
@@ -133,14 +136,9 @@ def _note_lookalikes(database: Database, destination: Destination) -> None:
         destination.notes[note] = 1
 
 
-def _about_its_targets(database: Database) -> probes.Warnings:
-    (period,) = database.rows(_TARGETS)
-    return probes.about_series(database, {**period, "min_questions": 1}) if period["since"] else {}
-
-
 def _read_header(lines: Lines, destination: Destination, request: Request) -> Header:
     roles = [role for role in destination.titles if not role.startswith("other_")]
-    roles += [] if request.series else ["resolved", "open"]
+    roles += [] if request.of_series else ["resolved", "open"]
     for role, title in request.mapping.items():
         if role not in roles:
             raise Failure(f"there is no role {quoted(role)} to map (there are: {', '.join(roles)})")

@@ -45,11 +45,11 @@ class Merge:
         self._request = request
 
     def run(self, given: int, identities: Sequence[Identity]) -> Counts:
-        if self._request.series:
+        if self._request.of_series:
             given -= self._drop_repeats(identities[0])
         updated = 0
         if self._pair(given, identities):
-            if not self._request.series:
+            if not self._request.of_series:
                 self._settle_rows_without_a_question()
             self._settle_contradictions()
             updated = self._update()
@@ -66,17 +66,17 @@ class Merge:
             SELECT min(_line) AS first, max(_line) AS last FROM pg_temp.given AS g
             GROUP BY {} HAVING count(*) > 1 AND min({whole}) <> max({whole}) ORDER BY 1 LIMIT 1
         """)
-        key = _listed(map(Identifier, identity.roles))
+        key = _listed(self._meaning("g", role) for role in identity.roles)
         for clash in self._database.rows(query.format(key, whole=self._key("g", self._columns))):
             raise Failure(
                 f"{self._request.name}, lines {clash['first']} and {clash['last']}: these differ, "
                 f"but have the same {', '.join(identity.roles)}",
-                "Remove the wrong one.",
+                self._destination.if_rows_clash,
             )
         dropped = self._execute(
             """
             DELETE FROM pg_temp.given WHERE _line IN (
-                SELECT unnest((array_agg(_line ORDER BY _line))[2:]) FROM pg_temp.given
+                SELECT unnest((array_agg(_line ORDER BY _line))[2:]) FROM pg_temp.given AS g
                 GROUP BY {key} HAVING count(*) > 1)
             """,
             key=key,
@@ -190,7 +190,7 @@ class Merge:
                 f"{self._request.name}, line {first['_line']}: {name} is {quoted(given)}, but this "
                 f"forecast is stored with {quoted(stored)} (rows at odds: {first['total']:,})",
                 "To correct the table, add --on-match replace. To leave it, add --on-match keep."
-                + ("" if self._request.series else "\nTo store both, add --on-match add."),
+                + ("" if self._request.of_series else "\nTo store both, add --on-match add."),
             )
 
     def _unpair(self, condition: Composable) -> None:

@@ -46,6 +46,20 @@ class Numbers:
             raise BadCell(f"is outside {'0% to 100%' if in_percent else '0 to 1'}")
         return repr(abs(value))
 
+    def level(self, text: str) -> str | None:
+        """Of a quantile. Those at 0 and 1 are a range's ends, which no interval score can weigh."""
+        try:
+            level = self.probability(text)
+            if level is None or 0.000001 <= float(level) <= 0.999999:
+                return level
+        except BadCell:
+            pass
+        raise BadCell(
+            "is not a level above 0 and below 1",
+            "Write the median as 0.5 or 50%, and leave out levels of 0 and 1. "
+            "If the column holds percentages, add --percent.",
+        )
+
     def percentage(self, text: str) -> str | None:
         """A probability, as a table of percentages holds it."""
         fraction = self.probability(text)

@@ -34,6 +34,7 @@ STRIP_WIDTH, STRIP_HEIGHT = 340, 34
 
 _LOWEST_SKILL = -1.0
 _INK, _FAINT = "#3c4452", "#e4e7ec"
+_COVERAGE = "#7a4fa3"  # No standing has this colour, as quantiles earn none.
 _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "forecast-skill",
@@ -102,17 +103,18 @@ def calibration(profile: Profile) -> str:
         np.array([row[key] for row in bins], float)
         for key in ("mean_probability", "observed_rate", "rate_low", "rate_high", "n")
     )
-    with _axes(320, 230) as axes:
-        axes.set_position((0.18, 0.19, 0.76, 0.77))
-        axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="It said", ylabel="It happened")
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_ticks(np.linspace(0, 1, 5))
-            axis.set_major_formatter(PercentFormatter(1))
-        axes.grid()
-        axes.plot([0, 1], [0, 1], "--", color=_INK, linewidth=1)
+    with _against_the_diagonal("It said", "It happened") as axes:
         axes.vlines(said, low, high, color=colour, alpha=0.45, linewidth=2)
         sizes = 15 + 110 * count / count.max()
         axes.scatter(said, happened, sizes, colour, zorder=3, clip_on=False)
+        return _data_uri(axes)
+
+
+def coverage(intervals: Sequence[Row]) -> str:
+    """The share of actuals in each of a model's central intervals, against what it should hold."""
+    nominal, held = ([row[key] for row in intervals] for key in ("nominal", "coverage"))
+    with _against_the_diagonal("Nominal coverage", "Actuals within") as axes:
+        axes.plot(nominal, held, "o-", color=_COVERAGE, markersize=5, clip_on=False, gid="coverage")
         return _data_uri(axes)
 
 
@@ -204,6 +206,19 @@ def _axes(width: int, height: int) -> Iterator[Axes]:
     """Sized in the page's pixels, and deaf to the user's own matplotlibrc."""
     with matplotlib.style.context(["default", _STYLE]):
         yield Figure(figsize=(width / 72, height / 72)).add_subplot()
+
+
+@contextmanager
+def _against_the_diagonal(promised: str, observed: str) -> Iterator[Axes]:
+    with _axes(320, 230) as axes:
+        axes.set_position((0.18, 0.19, 0.76, 0.77))
+        axes.set(xlim=(0, 1), ylim=(0, 1), xlabel=promised, ylabel=observed)
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_ticks(np.linspace(0, 1, 5))
+            axis.set_major_formatter(PercentFormatter(1))
+        axes.grid()
+        axes.plot([0, 1], [0, 1], "--", color=_INK, linewidth=1)
+        yield axes
 
 
 def _data_uri(axes: Axes) -> str:

@@ -1,8 +1,10 @@
 """Everything that the report shows, read in one transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
 from statistics import NormalDist
 
 from forecast_skill import probes
@@ -94,6 +96,9 @@ class Snapshot:
     changes: Sequence[Row]
     models: Sequence[Row]
     series_warnings: probes.Warnings = field(default_factory=dict)
+    quantile_models: Sequence[Row] = ()
+    intervals: Mapping[str, Sequence[Row]] = field(default_factory=dict)
+    """For each of those, its rows of skill.quantile_coverage."""
 
 
 def read_snapshot(database: Database, featured: Sequence[str]) -> Snapshot:
@@ -121,6 +126,8 @@ def read_snapshot(database: Database, featured: Sequence[str]) -> Snapshot:
             ),
             models=database.rows(_MODELS),
             series_warnings=probes.about_series(database, {}),
+            quantile_models=database.rows("SELECT * FROM skill.quantile_scores"),
+            intervals=_intervals(database),
         )
 
 
@@ -136,6 +143,11 @@ def _choose(database: Database, sources: Sequence[Row], featured: Sequence[str])
                 f'"{name}" is not on the leaderboard', "`forecast-skill leaderboard` says why."
             )
     return [by_name[name] for name in dict.fromkeys(featured)]
+
+
+def _intervals(database: Database) -> Mapping[str, Sequence[Row]]:
+    rows = database.rows("SELECT * FROM skill.quantile_coverage()")
+    return {name: list(own) for name, own in groupby(rows, itemgetter("forecaster"))}
 
 
 def _profile(database: Database, source: Row, period: str | None) -> Profile:

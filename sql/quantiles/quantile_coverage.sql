@@ -1,0 +1,32 @@
+CREATE OR REPLACE FUNCTION skill.quantile_coverage(
+    series text DEFAULT NULL,
+    horizon integer DEFAULT NULL,
+    since timestamptz DEFAULT NULL,
+    until timestamptz DEFAULT NULL
+)
+RETURNS TABLE (forecaster text, nominal float8, n bigint, coverage float8)
+LANGUAGE sql STABLE
+SET jit = off
+SET work_mem = '64MB'
+AS $$
+    WITH alike AS (
+        SELECT f.forecaster, f.levels, f.covering, count(*) AS n
+        FROM skill._quantile_forecasts AS f
+        WHERE f.actual IS NOT NULL AND f.fault IS NULL
+            AND (quantile_coverage.horizon IS NULL OR f.horizon = quantile_coverage.horizon)
+            AND (quantile_coverage.series IS NULL OR f.series = quantile_coverage.series)
+            AND skill._in_slice(f.target_at, NULL, since, until, NULL)
+        GROUP BY f.forecaster, f.levels, f.covering
+    )
+    SELECT
+        forecaster, (1000000 - 2 * lower_end)::float8 / 1000000, sum(n)::bigint,
+        sum(n * skill._covers(levels, covering, lower_end)::integer)::float8 / sum(n)
+    FROM alike, unnest(levels) AS lower_end
+    WHERE lower_end < 500000
+    GROUP BY forecaster, lower_end
+    ORDER BY forecaster COLLATE "C", lower_end DESC
+$$;
+
+COMMENT ON FUNCTION skill.quantile_coverage IS
+'For each model and central interval: the share of actuals that it should hold (nominal), the scored
+forecasts that have it (n), and the share that it held, ends included (coverage).';

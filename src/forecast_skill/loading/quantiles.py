@@ -1,0 +1,71 @@
+"""skill.series_quantile as a destination."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from forecast_skill.database import Database
+from forecast_skill.loading.cells import quoted
+from forecast_skill.loading.destination import Column, Identity
+from forecast_skill.loading.header import LEVEL_TITLES, QUANTILE_TITLES, Header
+from forecast_skill.loading.request import Request
+from forecast_skill.loading.series import KEY, TableOfSeries
+from forecast_skill.probes import Warnings
+
+# As forecast hubs and scoringutils have them. Not "location": it may be only a part of a series.
+_SYNONYMS = {
+    "forecaster": ["model", "model_id"],
+    "forecast_at": ["forecast_date"],
+    "target_at": ["target_end_date"],
+    "level": LEVEL_TITLES,
+    "predicted": QUANTILE_TITLES,
+    "actual": ["observed", "true_value"],
+}
+_MEANINGS = {
+    "mixed_targets": "its rows name different targets",
+    "after_target": "it was made at or after its target",
+    "before_cutoff": "its target is within the model's knowledge cutoff",
+    "no_median": "it lacks the level 0.5",
+    "unpaired_level": "a level lacks its mirror image, as 0.1 would without 0.9",
+    "crossing": "a higher level has a lower value",
+    "mixed_actuals": "its rows have different actuals",
+    "partly_filled": "only some of its rows have the actual",
+}
+# The arrays let the server skip the other stored forecasts before it groups their rows.
+_EXCLUDED = """
+    WITH in_file AS (
+        SELECT forecaster, series, forecast_at, horizon, min(_line) AS line FROM pg_temp.given
+        GROUP BY forecaster, series, forecast_at, horizon
+    ), nearby AS MATERIALIZED (
+        SELECT * FROM skill._quantile_forecasts
+        WHERE forecaster = ANY (ARRAY(SELECT DISTINCT forecaster FROM in_file))
+            AND series = ANY (ARRAY(SELECT DISTINCT series FROM in_file))
+            AND forecast_at >= (SELECT min(forecast_at) FROM in_file)
+    )
+    SELECT DISTINCT ON (fault) fault, count(*) OVER (PARTITION BY fault) AS total, forecaster, line
+    FROM in_file JOIN nearby USING (forecaster, series, forecast_at, horizon)
+    WHERE fault IS NOT NULL ORDER BY fault, line"""
+
+
+class QuantileTable(TableOfSeries):
+    def __init__(self, database: Database, request: Request) -> None:
+        super().__init__(database, request, "level", _SYNONYMS)
+        self.name = "skill.series_quantile"
+        self.if_rows_clash = (
+            "A forecast gives each level once. Remove the wrong row or, if they forecast different "
+            "things, give each a series of its own."
+        )
+
+    def columns(self, header: Header) -> dict[str, Column]:
+        columns = super().columns(header)
+        return columns | {"level": replace(columns["level"], compared="skill._millionths({0})")}
+
+    def identities(self, header: Header) -> Sequence[Identity]:
+        return [Identity([*KEY, "level"])]
+
+    def warnings(self, database: Database) -> Warnings:
+        return {
+            row["fault"]: f"forecasts stored but not scored: {row['total']:,}. The first is by "
+            f"{quoted(row['forecaster'])}, from line {row['line']}: {_MEANINGS[row['fault']]}; "
+            "see skill.quantile_excluded"
+            for row in database.rows(_EXCLUDED)
+        }
