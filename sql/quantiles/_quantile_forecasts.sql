@@ -3,7 +3,6 @@ WITH quantiles AS (
     SELECT
         *,
         skill._millionths(level) AS place,
-        sign(skill._millionths(level) - 500000) AS side,
         predicted - actual AS miss
     FROM skill.series_quantile
 ),
@@ -24,13 +23,25 @@ forecasts AS (
         array_agg(1000000 - place ORDER BY 1000000 - place) AS mirrored,
         array_agg(predicted ORDER BY level) <> array_agg(predicted ORDER BY predicted) AS crosses,
         -- Each end of an interval adds its own part of the width, so no row needs its partner.
-        greatest(avg(2 * least(level, 1 - level) * side * miss), 0) AS dispersion,
-        -- The median counts once, and each interval as its two ends.
-        avg(greatest(miss, 0) * (1 - side)) AS overprediction,
-        avg(greatest(-miss, 0) * (1 + side)) AS underprediction,
+        sum(CASE
+            WHEN place < 500000 THEN -2 * level * miss
+            WHEN place > 500000 THEN 2 * (1 - level) * miss
+        END) AS width,
+        sum(2 * miss) FILTER (WHERE miss > 0 AND place < 500000) AS too_high,
+        sum(-2 * miss) FILTER (WHERE miss < 0 AND place > 500000) AS too_low,
+        min(miss) FILTER (WHERE place = 500000) AS median_miss,
         least(count(*) FILTER (WHERE miss <= 0), count(*) FILTER (WHERE miss >= 0)) AS covering
     FROM quantiles
     GROUP BY forecaster, series, forecast_at, horizon
+),
+
+parts AS (
+    SELECT
+        *,
+        greatest(width, 0) / size AS dispersion,
+        (coalesce(too_high, 0) + greatest(median_miss, 0)) / size AS overprediction,
+        (coalesce(too_low, 0) + greatest(-median_miss, 0)) / size AS underprediction
+    FROM forecasts
 )
 
 SELECT
@@ -58,7 +69,7 @@ SELECT
         WHEN f.actual <> f.highest_actual THEN 'mixed_actuals'
         WHEN f.filled NOT IN (0, f.size) THEN 'partly_filled'
     END AS fault
-FROM forecasts AS f
+FROM parts AS f
 LEFT JOIN skill._cutoffs() AS cutoff ON f.forecaster = cutoff.forecaster;
 
 COMMENT ON VIEW skill._quantile_forecasts IS

@@ -5,10 +5,15 @@ CREATE OR REPLACE FUNCTION skill.quantile_coverage(
     until timestamptz DEFAULT NULL
 )
 RETURNS TABLE (forecaster text, nominal float8, n bigint, coverage float8)
-LANGUAGE sql STABLE
+-- Planned without its arguments, it would sort the rows that the primary key has in order.
+LANGUAGE plpgsql STABLE
+SET plan_cache_mode = force_custom_plan
 SET jit = off
 SET work_mem = '64MB'
 AS $$
+#variable_conflict use_column
+BEGIN
+    RETURN QUERY
     WITH alike AS (
         SELECT f.forecaster, f.levels, f.covering, count(*) AS n
         FROM skill._quantile_forecasts AS f
@@ -24,7 +29,8 @@ AS $$
     FROM alike, unnest(levels) AS lower_end
     WHERE lower_end < 500000
     GROUP BY forecaster, lower_end
-    ORDER BY forecaster COLLATE "C", lower_end DESC
+    ORDER BY forecaster COLLATE "C", lower_end DESC;
+END
 $$;
 
 COMMENT ON FUNCTION skill.quantile_coverage IS

@@ -19,106 +19,125 @@ RETURNS TABLE (
     open bigint,
     caveat text
 )
-LANGUAGE sql STABLE
+-- Planned without its arguments, it would sort the rows that the primary key has in order.
+LANGUAGE plpgsql STABLE
+SET plan_cache_mode = force_custom_plan
 SET jit = off
 SET work_mem = '64MB'
 -- The planner takes nearly every forecast for faulty, and so would pair them in a loop.
 SET enable_nestloop = off
 AS $$
+#variable_conflict use_column
+BEGIN
+    RETURN QUERY
     WITH slice AS MATERIALIZED (
         SELECT
-            *, f.actual IS NOT NULL AND f.fault IS NULL AS counts,
-            f.levels::text COLLATE "C" AS level_set -- Text sorts much faster than an array.
+            forecaster, f.series, f.horizon, target_at, actual, levels, fault,
+            wis, dispersion, overprediction, underprediction, covered_50, covered_90
         FROM skill._quantile_forecasts AS f
         WHERE (quantile_scores_for.horizon IS NULL OR f.horizon = quantile_scores_for.horizon)
             AND (quantile_scores_for.series IS NULL OR f.series = quantile_scores_for.series)
-            AND skill._in_slice(f.target_at, NULL, since, until, NULL)
+            AND skill._in_slice(target_at, NULL, since, until, NULL)
     ),
-    models AS (
+    scored AS NOT MATERIALIZED (SELECT * FROM slice WHERE actual IS NOT NULL AND fault IS NULL),
+    means AS (
         SELECT
-            row_number() OVER () AS model,
-            forecaster,
-            count(*) FILTER (WHERE counts) AS n,
-            avg(wis) FILTER (WHERE counts) AS wis,
-            avg(dispersion) FILTER (WHERE counts) AS dispersion,
-            avg(overprediction) FILTER (WHERE counts) AS overprediction,
-            avg(underprediction) FILTER (WHERE counts) AS underprediction,
-            avg(covered_50::integer::float8) FILTER (WHERE counts) AS coverage_50,
-            avg(covered_90::integer::float8) FILTER (WHERE counts) AS coverage_90,
-            count(fault) AS excluded,
-            count(*) FILTER (WHERE actual IS NULL AND fault IS NULL) AS open,
+            forecaster, count(*) AS n, avg(wis) AS wis, avg(dispersion) AS dispersion,
+            avg(overprediction) AS overprediction, avg(underprediction) AS underprediction,
+            avg(covered_50::integer::float8) AS coverage_50,
+            avg(covered_90::integer::float8) AS coverage_90
+        FROM scored
+        GROUP BY forecaster
+    ),
+    unscored AS (
+        SELECT
+            forecaster, count(fault) AS excluded, count(*) - count(fault) AS open,
             string_agg(DISTINCT fault, ', ' ORDER BY fault) AS faults
         FROM slice
+        WHERE actual IS NULL OR fault IS NOT NULL
         GROUP BY forecaster
     ),
     -- WIS depends on the levels, so only forecasts that give the same ones meet in a contest. Their
     -- forecast_at may differ, as models seldom run at the same instant.
+    contests AS (
+        SELECT
+            array_agg(forecaster ORDER BY forecaster COLLATE "C") AS names,
+            array_agg(wis ORDER BY forecaster COLLATE "C") AS scores,
+            count(*) OVER (PARTITION BY s.series, target_at, s.horizon) > 1 AS levels_differ,
+            min(min(actual)) OVER target <> max(max(actual)) OVER target AS actuals_differ
+        FROM scored AS s
+        GROUP BY s.series, target_at, s.horizon, levels
+        WINDOW target AS (PARTITION BY s.series, target_at)
+    ),
+    -- Most contests are among the same models. Added up first, those leave few rows to pair.
+    lineups AS (
+        SELECT
+            row_number() OVER () AS lineup, names, array_agg(scores) AS scores,
+            count(*) FILTER (WHERE levels_differ) AS other_levels,
+            count(*) FILTER (WHERE actuals_differ) AS other_actuals
+        FROM contests
+        GROUP BY names
+    ),
+    -- A model that entered a contest twice has two seats, and gets their mean.
     entries AS (
         SELECT
-            m.model, count(*) AS n, avg(s.wis) AS wis,
-            dense_rank() OVER (ORDER BY s.series, s.target_at, s.horizon, s.level_set) AS contest,
-            min(s.level_set) OVER task <> max(s.level_set) OVER task AS levels_differ,
-            min(min(s.actual)) OVER target <> max(max(s.actual)) OVER target AS actuals_differ
-        FROM slice AS s INNER JOIN models AS m USING (forecaster)
-        WHERE s.counts
-        GROUP BY s.series, s.target_at, s.horizon, s.level_set, m.model
-        WINDOW
-            task AS (PARTITION BY s.series, s.target_at, s.horizon),
-            target AS (PARTITION BY s.series, s.target_at)
-    ),
-    doubts AS (
-        SELECT
-            model,
-            sum(n) FILTER (WHERE levels_differ) AS other_levels,
-            sum(n) FILTER (WHERE actuals_differ) AS other_actuals
-        FROM entries
-        GROUP BY model
+            lineup, names[seat] AS forecaster, avg(total) AS total,
+            sum(other_levels) AS other_levels, sum(other_actuals) AS other_actuals
+        FROM lineups, LATERAL (
+            SELECT (k - 1) % cardinality(names) + 1, sum(score)
+            FROM unnest(scores) WITH ORDINALITY AS flat (score, k)
+            GROUP BY 1
+        ) AS seats (seat, total)
+        GROUP BY 1, 2
     ),
     pairs AS (
-        SELECT a.model, b.model AS rival, sum(a.wis) AS own, sum(b.wis) AS theirs
-        FROM entries AS a INNER JOIN entries AS b ON a.contest = b.contest AND a.model < b.model
-        GROUP BY a.model, b.model
+        SELECT a.forecaster, b.forecaster AS rival, sum(a.total) AS own, sum(b.total) AS theirs
+        FROM entries AS a INNER JOIN entries AS b USING (lineup)
+        GROUP BY a.forecaster, b.forecaster
     ),
     compared AS (
         SELECT
-            m.model,
+            m.forecaster,
             CASE
-                WHEN count(p.own) = 0 AND count(*) > 1 THEN NULL
+                WHEN count(own) = 1 AND count(*) > 1 THEN NULL
                 -- As with skill, a ratio to a perfect rival is undefined, not infinite.
-                WHEN bool_or(p.theirs = 0 AND p.own > 0) THEN NULL
-                WHEN bool_or(p.own = 0 AND p.theirs > 0) THEN 0
-                -- Its own ratio is 1, and so is that of two perfect models.
-                ELSE exp(
-                    coalesce(sum(ln(nullif(p.own, 0)) - ln(nullif(p.theirs, 0))), 0)
-                    / (count(p.own) + 1))
+                WHEN bool_or(theirs = 0 AND own > 0) THEN NULL
+                WHEN bool_or(own = 0 AND theirs > 0) THEN 0
+                ELSE exp(avg(CASE WHEN own = 0 OR theirs = 0 THEN 0 ELSE ln(own / theirs) END))
             END AS relative_wis,
             array_agg(r.forecaster ORDER BY r.forecaster COLLATE "C")
-                FILTER (WHERE p.own IS NULL AND r.model <> m.model) AS strangers,
+                FILTER (WHERE own IS NULL) AS strangers,
             array_agg(r.forecaster ORDER BY r.forecaster COLLATE "C")
-                FILTER (WHERE p.theirs = 0 AND p.own > 0) AS perfect
-        FROM models AS m
-        INNER JOIN models AS r ON m.n > 0 AND r.n > 0
-        LEFT JOIN (TABLE pairs UNION ALL SELECT rival, model, theirs, own FROM pairs) AS p
-            ON p.model = m.model AND p.rival = r.model
-        GROUP BY m.model
+                FILTER (WHERE theirs = 0 AND own > 0) AS perfect
+        FROM means AS m
+        CROSS JOIN means AS r
+        LEFT JOIN pairs AS p ON p.forecaster = m.forecaster AND p.rival = r.forecaster
+        GROUP BY m.forecaster
+    ),
+    doubts AS (
+        SELECT forecaster, sum(other_levels) AS other_levels, sum(other_actuals) AS other_actuals
+        FROM entries
+        GROUP BY forecaster
     )
     SELECT
-        forecaster, n, wis, dispersion, overprediction, underprediction, coverage_50, coverage_90,
-        relative_wis,
+        forecaster, coalesce(n, 0), wis, dispersion, overprediction, underprediction,
+        coverage_50, coverage_90, relative_wis,
         CASE WHEN relative_wis IS NOT NULL THEN
             rank() OVER (ORDER BY skill._rank_key(relative_wis)) END AS rank,
-        excluded,
-        open,
+        coalesce(excluded, 0),
+        coalesce(open, 0),
         nullif(concat_ws('; ',
             excluded || ' excluded (' || faults || ')',
             'shares no forecast with ' || skill._first_five(strangers),
-            other_levels || ' not compared with forecasts that give other levels',
+            nullif(other_levels, 0) || ' not compared with forecasts that give other levels',
             'no ratio to the WIS of 0 of ' || skill._first_five(perfect),
-            other_actuals || ' on a target that has more than one actual'), '')
-    FROM models
-    LEFT JOIN compared USING (model)
-    LEFT JOIN doubts USING (model)
-    ORDER BY rank, forecaster COLLATE "C"
+            nullif(other_actuals, 0) || ' on a target that has more than one actual'), '')
+    FROM means
+    INNER JOIN compared USING (forecaster)
+    INNER JOIN doubts USING (forecaster)
+    FULL JOIN unscored USING (forecaster)
+    ORDER BY rank, forecaster COLLATE "C";
+END
 $$;
 
 COMMENT ON FUNCTION skill.quantile_scores_for IS

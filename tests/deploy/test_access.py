@@ -114,7 +114,8 @@ def test_an_engine_adds_series_forecasts_and_actuals_but_cannot_revise_a_forecas
             VALUES ('a', 'oil', 1, '2020-01-01', '2020-01-02', 5, 6)""")
         assert application.value("SELECT skill.record_actual('oil', '2020-01-02', 7)") == 1
         assert readings(application) == readings(db)
-        assert powers(db, application.role) == {"series_forecast", "record_actual"} | PUBLISHING
+        writes = {"series_forecast", "series_quantile", "record_actual"}
+        assert powers(db, application.role) == writes | PUBLISHING
         with pytest.raises(InsufficientPrivilege):
             application.execute("UPDATE skill.series_forecast SET predicted = actual")
 

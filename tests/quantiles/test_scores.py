@@ -1,0 +1,129 @@
+"""The weighted interval score, its parts, coverage and relative WIS."""
+
+import numpy as np
+from pytest import approx
+from scipy.stats import gmean
+from sklearn.metrics import mean_pinball_loss
+
+from tests.support import shared_data
+from tests.support.quantiles import QUARTILES, miss_by, predict, scores
+
+
+def test_the_hubs_scores_are_those_of_pandas_and_scoringutils(db):
+    db.run("load", "--quantiles", shared_data.path("hub_quantile.csv.gz"))
+    found = {row.forecaster: row for row in db.rows("TABLE skill.quantile_scores")}
+    expected = shared_data.read_frame("expected_quantile.csv").set_index("forecaster")
+    assert set(found) == set(expected.index)
+    for name, figures in expected.iterrows():
+        ours = {column: getattr(found[name], column) for column in expected}
+        assert ours == approx(dict(figures), rel=1e-8, abs=0)
+
+    assert found["EuroCOVIDhub-ensemble"].relative_wis == approx(0.8074916, abs=5e-8)
+    assert found["EuroCOVIDhub-baseline"].relative_wis == approx(1.6032604, abs=5e-8)
+    assert db.row("""
+        SELECT count(DISTINCT series), avg(wis) FROM skill.quantile_scored
+        WHERE forecaster = 'EuroCOVIDhub-ensemble' AND series ~ 'cases$'""") == (
+        4,
+        approx(17943.8238, abs=5e-5),
+    )
+
+
+def test_a_single_medians_wis_is_its_absolute_error(db):
+    miss_by(db, "a", [7, -3])
+    row = scores(db)["a"]
+    assert (row.n, row.wis) == (2, 5)
+    assert (row.dispersion, row.overprediction, row.underprediction) == (0, 3.5, 1.5)
+    assert (row.coverage_50, row.coverage_90, row.relative_wis) == (None, None, 1)
+
+
+def test_wis_is_twice_the_mean_pinball_loss_however_the_levels_were_computed(db):
+    forms = {
+        "subtracted": [1 - 0.975, 1 - 0.95, 0.5, 0.95, 0.975],
+        "single precision": np.array([0.025, 0.05, 0.5, 0.95, 0.975], "float32").tolist(),
+        "thirds": [1 / 6, 1 / 3, 0.7 - 0.2, 2 / 3, 5 / 6],
+    }
+    values, actuals = [-4, 1, 2, 2, 9], [-7, 0, 2, 3.5, 20]
+    for name, levels in forms.items():
+        quantiles = dict(zip(levels, values, strict=True))
+        for target, actual in enumerate(actuals):
+            predict(db, name, quantiles, actual, target=target)
+        losses = [mean_pinball_loss(actuals, [q] * 5, alpha=p) for p, q in quantiles.items()]
+        assert scores(db)[name].wis == approx(2 * np.mean(losses), rel=1e-12)
+    assert [scores(db)[name].coverage_90 for name in forms] == [0.2, 0.2, None]
+
+
+def test_coverage_includes_the_ends_and_counts_only_forecasts_with_that_interval(db):
+    for target, actual in enumerate([8, 14, 14.5, 7]):
+        predict(db, "a", QUARTILES, actual, target=target)
+    predict(db, "a", {0.05: 0, **QUARTILES, 0.95: 20}, 20, target=5)
+    predict(db, "a", {0.5: 10}, 10, target=6)
+    row = scores(db)["a"]
+    assert (row.n, row.coverage_50, row.coverage_90) == (6, 2 / 5, 1)
+    assert db.rows("SELECT * FROM skill.quantile_coverage()") == [
+        ("a", 0.5, 5, 2 / 5),
+        ("a", 0.9, 1, 1),
+    ]
+
+
+def test_slices_choose_by_series_horizon_and_target(db):
+    predict(db, "a", QUARTILES, 10)
+    predict(db, "a", QUARTILES, 10, target=2, horizon=2)
+    predict(db, "a", QUARTILES, 10, target=2)
+    for target in (1, 2, 3, 4):
+        predict(db, "a", QUARTILES, 10, target=target, series="oil")
+    for arguments, n in {
+        "'gold'": 3,
+        "horizon => 2": 1,
+        "since => '2020-01-03 12:00Z'": 5,
+        "until => '2020-01-03 12:00Z'": 2,
+    }.items():
+        assert scores(db, arguments)["a"].n == n
+        assert db.value(f"SELECT n FROM skill.quantile_coverage({arguments})") == n
+
+
+def test_models_are_compared_only_on_what_they_share(db):
+    miss_by(db, "early", [1, 2])
+    miss_by(db, "always", [2, 4, 30])
+    miss_by(db, "late", [10], first=3)
+    miss_by(db, "apart", [0.1], first=9)
+    found = scores(db)
+    assert {name: (row.rank, row.relative_wis) for name, row in found.items()} == {
+        "late": (1, approx(gmean([1, 1 / 3]))),
+        "early": (2, approx(gmean([1, 1 / 2]))),
+        "always": (3, approx(gmean([1, 2, 3]))),
+        "apart": (None, None),
+    }
+    assert found["early"].caveat == "shares no forecast with apart, late"
+
+
+def test_a_forecast_is_shared_whatever_its_time_and_weighs_once_if_it_is_repeated(db):
+    miss_by(db, "a", [1, 9])
+    predict(db, "a", {0.5: 103}, 100, made=0.25)
+    predict(db, "b", {0.5: 104}, 100, made=0.5)
+    predict(db, "b", {0.5: 140}, 100, target=2)
+    assert scores(db)["a"].relative_wis == approx(gmean([1, (2 + 9) / (4 + 40)]))
+
+
+def test_giving_only_outer_levels_does_not_win(db):
+    predict(db, "a", QUARTILES, 11)
+    predict(db, "b", QUARTILES, 11)
+    predict(db, "tails", {0.01: 0, 0.5: 10, 0.99: 30}, 11)
+    found = scores(db)
+    assert found["tails"].wis < found["a"].wis
+    assert [(row.rank, row.relative_wis) for row in found.values()] == [(1, 1), (1, 1), (None,) * 2]
+    assert "1 not compared with forecasts that give other levels" in found["tails"].caveat
+
+
+def test_two_perfect_models_are_level_and_no_ratio_to_them_is_made_up(db):
+    miss_by(db, "a", [0])
+    miss_by(db, "b", [0])
+    assert [(row.relative_wis, row.caveat) for row in scores(db).values()] == [(1, None)] * 2
+    miss_by(db, "c", [2])
+    assert [row.relative_wis for row in scores(db).values()] == [0, 0, None]
+    assert scores(db)["c"].caveat == "no ratio to the WIS of 0 of a, b"
+
+
+def test_a_target_with_two_actuals_gets_a_caveat(db):
+    predict(db, "a", QUARTILES, 11)
+    predict(db, "b", QUARTILES, 12, horizon=2)
+    assert "1 on a target that has more than one actual" in scores(db)["b"].caveat
