@@ -1,14 +1,12 @@
 """skill.series_quantile as a destination."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from forecast_skill.database import Database
 from forecast_skill.loading.cells import quoted
-from forecast_skill.loading.destination import Column, Identity
+from forecast_skill.loading.destination import Column
 from forecast_skill.loading.header import LEVEL_TITLES, QUANTILE_TITLES, Header
-from forecast_skill.loading.request import Request
-from forecast_skill.loading.series import KEY, TableOfSeries
+from forecast_skill.loading.series import SeriesTable
 from forecast_skill.probes import Warnings
 
 # As forecast hubs and scoringutils have them. Not "location": it may be only a part of a series.
@@ -46,21 +44,19 @@ _EXCLUDED = """
     WHERE fault IS NOT NULL ORDER BY fault, line"""
 
 
-class QuantileTable(TableOfSeries):
-    def __init__(self, database: Database, request: Request) -> None:
-        super().__init__(database, request, "level", _SYNONYMS)
-        self.name = "skill.series_quantile"
-        self.if_rows_clash = (
-            "A forecast gives each level once. Remove the wrong row or, if they forecast different "
-            "things, give each a series of its own."
-        )
+class QuantileTable(SeriesTable):
+    name = "skill.series_quantile"
+    key = (*SeriesTable.key, "level")
+    required = ("series", "forecast_at", "horizon", "target_at", "level", "predicted")
+    synonyms = _SYNONYMS
+    if_rows_clash = (
+        "A forecast gives each level once. Remove the wrong row or, if they forecast different "
+        "things, give each a series of its own."
+    )
 
     def columns(self, header: Header) -> dict[str, Column]:
         columns = super().columns(header)
         return columns | {"level": replace(columns["level"], compared="skill._millionths({0})")}
-
-    def identities(self, header: Header) -> Sequence[Identity]:
-        return [Identity([*KEY, "level"])]
 
     def warnings(self, database: Database) -> Warnings:
         return {

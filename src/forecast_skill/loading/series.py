@@ -1,7 +1,8 @@
-"""skill.series_forecast as a destination, and what any table of series shares with it."""
+"""skill.series_forecast as a destination."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 from forecast_skill import probes
 from forecast_skill.database import Database
@@ -12,30 +13,30 @@ from forecast_skill.loading.numbers import Numbers
 from forecast_skill.loading.request import Request
 from forecast_skill.loading.times import Times, bound_zone
 
-KEY = ("forecaster", "series", "forecast_at", "horizon")
-
 _TARGETS = """
     SELECT min(target_at) AS since, max(target_at) + '1 microsecond' AS until
     FROM pg_temp.given WHERE actual IS NOT NULL
 """
 
 
-class TableOfSeries(Destination):
-    """Each has one column of its own, `role`. `synonyms` are titles besides a role's own name."""
+class SeriesTable(Destination):
+    name = "skill.series_forecast"
+    key: Sequence[str] = ("forecaster", "series", "forecast_at", "horizon")
+    required = ("series", "forecast_at", "horizon", "target_at", "last_observed", "predicted")
+    #: For a role, its titles besides its own name.
+    synonyms: ClassVar[Mapping[str, Sequence[str]]] = {}
 
-    def __init__(
-        self, database: Database, request: Request, role: str, synonyms: Mapping[str, Sequence[str]]
-    ) -> None:
-        self.required = [*KEY[1:], "target_at", role, "predicted"]
-        self.titles = {
-            name: [name, *synonyms.get(name, [])]
-            for name in ("forecaster", *self.required, "actual")
-        }
+    def __init__(self, database: Database, request: Request) -> None:
+        roles = ("forecaster", *self.required, "actual")
+        self.titles = {role: [role, *self.synonyms.get(role, [])] for role in roles}
         self.notes = Counter()
         self._request = request
         self._zone = bound_zone(database)
 
     def columns(self, header: Header) -> dict[str, Column]:
+        if "level" not in self.titles and header.has_quantiles():
+            self.notes[TRY_QUANTILES] = 1
+            self.if_rows_clash += f" {TRY_QUANTILES}"
         numbers = Numbers(self._request, header.delimiter)
         instant = Times(self._request, self._zone, self.notes).reader("timestamptz")
         readers: dict[str, Reader] = {
@@ -56,20 +57,8 @@ class TableOfSeries(Destination):
         if row["actual"] is None:
             self.notes["No actual yet, so not scored: {rows}."] += 1
 
-
-class SeriesTable(TableOfSeries):
-    def __init__(self, database: Database, request: Request) -> None:
-        super().__init__(database, request, "last_observed", {})
-        self.name = "skill.series_forecast"
-
-    def columns(self, header: Header) -> dict[str, Column]:
-        if header.has_quantiles():
-            self.notes[TRY_QUANTILES] = 1
-            self.if_rows_clash += f" {TRY_QUANTILES}"
-        return super().columns(header)
-
     def identities(self, header: Header) -> Sequence[Identity]:
-        return [Identity(KEY)]
+        return [Identity(self.key)]
 
     def warnings(self, database: Database) -> probes.Warnings:
         (period,) = database.rows(_TARGETS)
