@@ -6,6 +6,7 @@ import pytest
 from psycopg.errors import CheckViolation, InsufficientPrivilege, ObjectNotInPrerequisiteState
 
 from tests.support import engine
+from tests.support.quantiles import QUARTILES, predict
 from tests.support.readings import fill, queries, readings
 from tests.support.records import BAD, record
 
@@ -112,6 +113,7 @@ def test_an_engine_adds_series_forecasts_and_actuals_but_cannot_revise_a_forecas
         application.execute("""
             INSERT INTO skill.series_forecast
             VALUES ('a', 'oil', 1, '2020-01-01', '2020-01-02', 5, 6)""")
+        predict(application, "a", QUARTILES, 11)
         assert application.value("SELECT skill.record_actual('oil', '2020-01-02', 7)") == 1
         assert readings(application) == readings(db)
         writes = {"series_forecast", "series_quantile", "record_actual"}

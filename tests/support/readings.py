@@ -3,7 +3,6 @@
 from datetime import UTC, datetime
 
 from tests.support.office import day
-from tests.support.quantiles import QUARTILES, predict
 from tests.support.records import BAD, GOOD, record
 
 # For every argument without a default, by its name.
@@ -35,9 +34,6 @@ def fill(db, check=None):
         FROM generate_series(1, 60) AS k, LATERAL (SELECT %s + k * interval '1 day' AS at) AS t""",
         day(0),
     )
-    if db.value("SELECT to_regclass('skill.series_quantile')"):  # Not before revision 0004.
-        predict(db, "arima", QUARTILES, 101, target=2)
-        predict(db, "arima", {0.1: 100}, None, target=70)
     db.execute("INSERT INTO skill.source (forecaster, kind) VALUES ('good', 'model')")
     db.execute("ANALYZE")
     (check or db.check)()
