@@ -10,7 +10,8 @@ down_revision = "0003"
 
 TABLES = ["standing", "updates", "steady", "learned", "published", "quantiles"]
 
-NEW_ROLES = "'forecaster', 'scale', 'yes', 'no', 'void', 'opened_at', 'closes_at'"
+OPTIONAL_ROLES = "'opened_at', 'closes_at', 'option', 'option_order'"
+NEW_ROLES = f"'forecaster', 'scale', 'yes', 'no', 'void', {OPTIONAL_ROLES}"
 
 # From here on it reaches them through skill._store_verdicts alone.
 TAKE_THE_TABLES_FROM_CRON = """
@@ -30,7 +31,7 @@ DO $$ DECLARE newer text := (
         WHEN role = 'table' THEN NOT skill._is_table(to_regclass(bound_to))
         WHEN role = 'status' THEN bound_to IS NULL
         WHEN role = 'forecaster' AND skill._bound_family(role) <> 'text' THEN TRUE
-        WHEN role IN ('opened_at', 'closes_at') THEN FALSE
+        WHEN role IN ({OPTIONAL_ROLES}) THEN FALSE
         ELSE role IN ({NEW_ROLES}) AND bound_to <> by_default
     END);
     choice text := (
@@ -51,7 +52,12 @@ BEGIN
     ELSIF successor IS NOT NULL THEN
         RAISE 'revision 0003 cannot keep that "%" replaces another source', successor
         USING ERRCODE = 'FS004', HINT = 'Run: forecast-skill source register NAME --replaces ""';
-    ELSIF skill._bound('closes_at') IS NOT NULL AND skill._binding_problem() IS NULL THEN
+    ELSIF skill._binding_problem() IS NOT NULL THEN
+        RETURN;
+    ELSIF skill._has_choices() THEN
+        RAISE 'revision 0003 would score choice questions on one of their options'
+        USING ERRCODE = 'FS001', HINT = 'To accept that, run: forecast-skill bind option=';
+    ELSIF skill._bound('closes_at') IS NOT NULL THEN
         IF EXISTS (SELECT FROM skill._resolved WHERE fault = 'after_close') THEN
             RAISE 'revision 0003 would score the forecasts that were made after their close'
             USING ERRCODE = 'FS001', HINT = 'To accept that, run: forecast-skill bind closes_at=';
@@ -70,6 +76,8 @@ UNDO_TABLE_CHANGES = [
     "COMMENT ON COLUMN skill.policy.forecast IS "
     "'Which forecast of a question counts: latest or first.'",
     "ALTER TABLE skill._leaderboard DROP COLUMN time_covered, DROP COLUMN scored_by",
+    "DELETE FROM skill._leaderboard WHERE base_rate IS NULL",
+    "ALTER TABLE skill._leaderboard ALTER base_rate SET NOT NULL",
     "ALTER TABLE skill.source DROP COLUMN replaces",
     f"DELETE FROM skill._binding WHERE role IN ({NEW_ROLES})",
 ]

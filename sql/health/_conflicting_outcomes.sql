@@ -25,7 +25,19 @@ UNION ALL
 SELECT
     1 AS amount,
     series || to_char(timezone('UTC', target_at), ' "at" YYYY-MM-DD HH24:MI "UTC"') AS finding
-FROM skill.series_forecast
+FROM (
+    SELECT
+        series,
+        target_at,
+        actual
+    FROM skill.series_forecast
+    UNION ALL
+    SELECT
+        series,
+        target_at,
+        actual
+    FROM skill.series_quantile
+) AS actuals
 GROUP BY series, target_at
 HAVING min(actual) <> max(actual);
 

@@ -13,6 +13,8 @@ _REASONS = (
     *("unattributed", "no_probability", "bad_probability", "bad_outcome"),
     *("after_resolution", "before_cutoff", "superseded", "void", "other_status"),
     *("after_close", "no_time", "never_open", "replaced", "resolved_before_lead", "after_lead"),
+    *("no_option", "no_question", "repeated_option", "bad_sum", "several_winners", "no_winner"),
+    "one_option",
 )
 _MOST_MISSING = 20
 _SEE_QUANTILES = "Models of quantiles are in: forecast-skill leaderboard --quantiles"
@@ -46,7 +48,7 @@ def skipped_line(rule: Row) -> str:
 
 def ensemble_table(scores: Sequence[Row], unanswered: int) -> str:
     if not scores:
-        return "No member answered a yes/no question that has an id, so no ensemble is scored."
+        return "No member answered a question that has an id, so no ensemble is scored."
     rows = [{**score, "brier": Decimal(f"{score['brier']:.5f}")} for score in scores]
     note = "Out of sample: each day has the weights of the night before."
     if unanswered:
