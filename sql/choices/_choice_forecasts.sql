@@ -11,7 +11,7 @@ RETURNS TABLE (
     is_void boolean,
     opened_at timestamptz,
     closes_at timestamptz,
-    bad_value text,
+    flaw text,
     choice skill._choice
 )
 LANGUAGE plpgsql STABLE PARALLEL SAFE

@@ -21,7 +21,8 @@ RETURNS TABLE (
     reference_loss float8,
     choice skill._choice
 )
-LANGUAGE plpgsql STABLE PARALLEL SAFE
+-- In a parallel worker, it could start none of its own.
+LANGUAGE plpgsql STABLE PARALLEL RESTRICTED
 SET plan_cache_mode = force_custom_plan
 SET work_mem = '64MB'
 SET enable_nestloop = off
@@ -41,9 +42,9 @@ BEGIN
     END IF;
 
     RETURN QUERY
-    WITH sliced AS MATERIALIZED (
+    WITH sliced AS (
         SELECT
-            r.*, (choice).question, (choice).options, (choice).family, (choice).answer,
+            r.*, (choice).question, (choice).family, (choice).answer,
             CASE chosen WHEN 'own' THEN r.forecaster ELSE '' END COLLATE "C" AS whose,
             CASE
                 WHEN apart_by = 'topic' THEN quote_nullable(topic)
@@ -56,25 +57,25 @@ BEGIN
         LEFT JOIN skill._standing AS s ON s.forecaster = r.forecaster AND s.series = ''
         WHERE skill._in_slice(resolved_at, topic, since, until, only_topic)
     ),
-    answers AS (
+    counts AS (
         SELECT
-            whose, part, family, answer, options, count(*) AS alike,
-            CASE chosen WHEN 'own' THEN count(*) ELSE count(DISTINCT question) END AS questions
+            *, count(*) OVER same_answer AS alike,
+            question IS DISTINCT FROM lag(question) OVER same_answer AS is_another
         FROM sliced
-        GROUP BY whose, part, family, answer, options
-    ),
-    rated AS (
-        SELECT whose, part, answer, skill._base_rate_loss(
-            alike, sum(alike) OVER family, sum(alike * alike) OVER family, options,
-            sum(questions) OVER family >= coalesce(fewest, policy.min_questions)
-        ) AS reference_loss
-        FROM answers
-        WINDOW family AS (PARTITION BY whose, part, family)
+        WINDOW same_answer AS (
+            PARTITION BY family, whose, part, answer ORDER BY question
+            ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
     )
     SELECT
         row_serial, forecaster, question_id, topic, probability, forecast_at, resolved_at,
-        loss, time_covered, reference_loss, choice
-    FROM sliced INNER JOIN rated USING (whose, part, answer);
+        loss, time_covered,
+        skill._base_rate_loss(
+            alike, count(*) OVER same_family, sum(alike::float8) OVER same_family, (choice).options,
+            count(*) FILTER (WHERE is_another) OVER same_family
+                >= coalesce(fewest, policy.min_questions)),
+        choice
+    FROM counts
+    WINDOW same_family AS (PARTITION BY family, whose, part);
 END
 $$;
 

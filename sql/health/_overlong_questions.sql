@@ -10,7 +10,7 @@ FROM (
             CASE WHEN isfinite(closes_at) THEN closes_at ELSE resolved_at END
         ) / 365.25 AS years
     FROM skill._resolved
-    WHERE (SELECT skill._goes_by_time(p.forecast) FROM skill.policy AS p) AND fault IS NULL
+    WHERE (SELECT skill._goes_by_time(p.forecast) FROM skill.policy AS p) AND own_fault IS NULL
 ) AS lives
 WHERE years > 30 AND years < 'infinity'
 GROUP BY question_id;

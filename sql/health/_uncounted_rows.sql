@@ -1,5 +1,9 @@
 CREATE OR REPLACE VIEW skill._uncounted_rows AS
-WITH marked AS NOT MATERIALIZED (
+WITH bad_sums AS MATERIALIZED (
+    SELECT skill._bad_sums() AS instants
+),
+
+marked AS NOT MATERIALIZED (
     SELECT
         forecaster,
         is_resolved OR (is_open IS NOT TRUE AND outcome IS NOT NULL) AS settled,
@@ -18,7 +22,7 @@ WITH marked AS NOT MATERIALIZED (
                         ),
                         CASE
                             WHEN is_choice AND jsonb_exists(
-                                    (SELECT skill._bad_sums()),
+                                    (SELECT b.instants FROM bad_sums AS b),
                                     skill._instant_key(forecaster, question_id, forecast_at)::text
                                 ) THEN 'bad_sum'
                             WHEN (SELECT skill._goes_by_time(p.forecast) FROM skill.policy AS p)

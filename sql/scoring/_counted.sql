@@ -37,7 +37,7 @@ AS $$
             forecast_at, resolved_at, 'scored'::text AS fate, NULL::text AS question_key,
             0::float8 AS stands_from, 1::float8 AS stands_until, choice
         FROM skill._resolved
-        WHERE num_nulls(fault) <> 0 AND NOT is_choice AND choices IS NOT TRUE
+        WHERE num_nulls(own_fault) <> 0 AND NOT is_choice AND choices IS NOT TRUE
             AND repeated IS NOT NULL AND (
                 repeated = '{}'
                 OR (skill._answer_key(forecaster, question_id) = ANY (repeated)) IS NOT TRUE)

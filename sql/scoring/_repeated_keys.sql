@@ -10,7 +10,10 @@ AS $$
 DECLARE
     too_many constant integer := 50000;
 BEGIN
-    IF skill._goes_by_time(forecast) THEN
+    IF skill._goes_by_time(forecast) OR skill._has_choices() AND EXISTS (
+        SELECT FROM skill._forecasts()
+        WHERE NOT is_choice AND jsonb_exists((SELECT skill._first_options()), question_id)
+    ) THEN
         RETURN NEXT NULL;
         RETURN;
     END IF;
@@ -41,5 +44,5 @@ $$;
 
 COMMENT ON FUNCTION skill._repeated_keys IS
 'The answer keys that more than one resolved yes/no row has; NULL if they are too many to be worth
-listing, or if every row''s time matters. Choosing among repeats takes most of the time of scoring,
-and this spares the other rows.';
+listing, if every row''s time matters, or if one lacks its option. Choosing among repeats takes most
+of the time of scoring, and this spares the other rows.';

@@ -219,6 +219,18 @@ def quantiles(server):
             judge("piped / leaderboard", piped[0] / ours[0], least=1)
 
 
+def choices(server):
+    """A first check of a million rows of options, and of 1,000 sources x 1,000 yes/no questions"""
+    with workloads.questions(server, 1000, 1000) as plain:
+        for sources, options in [(334, 3), (100, 10), (1000, 3)]:
+            with workloads.choices(server, sources, options) as db:
+                ours, yes_no = stopwatch.processes(
+                    db, stopwatch.first_check, lambda _: stopwatch.first_check(plain)
+                )
+                show(f"check, {sources} sources x {options} options", *ours)
+                judge(f"choices / yes or no ({yes_no[0]:.1f} s)", ours[0] / yes_no[0], most=2)
+
+
 def replay(server):
     """Ten seasons of baseball"""
     with server.database() as db:
@@ -237,7 +249,7 @@ def replay(server):
 
 _ALL = [
     *(main, plans, probes, writes, office, tournament, tenfold),
-    *(repeats, updates, learned, publishing, shards, series, quantiles, replay, analysis),
+    *(repeats, updates, learned, publishing, shards, series, quantiles, choices, replay, analysis),
 ]
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in _ALL}
 

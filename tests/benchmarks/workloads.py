@@ -30,6 +30,20 @@ _UPDATES = """
         LATERAL (SELECT k * 10.0 / %s AS day) AS t
     ORDER BY 6"""
 
+# The chance of YES is shared out among the options after the first, and so is the outcome.
+_AS_CHOICES = """
+    WITH plain AS (DELETE FROM forecast_resolution RETURNING *)
+    INSERT INTO forecast_resolution (
+        forecaster, question_id, point_probability, outcome, status, forecast_at, resolved_at,
+        option, option_order)
+    SELECT
+        forecaster, question_id,
+        CASE k WHEN 0 THEN 1 - point_probability ELSE point_probability / others END,
+        k = outcome::int * (1 + abs(hashtext(question_id)) %% others),
+        status, forecast_at, resolved_at, 'option_' || k, k
+    FROM plain, (SELECT %s - 1 AS others) AS given, generate_series(0, others) AS k
+    ORDER BY id, k"""
+
 _SERIES = """
     INSERT INTO skill.series_forecast
     SELECT
@@ -125,6 +139,16 @@ def sharded(server):
     with two_servers(server, split="2020-06-16") as (db, archive):
         _filled(db, _QUESTIONS, 1000, 1000, 1)
         archive.execute("VACUUM ANALYZE archived")
+        yield db
+
+
+@contextmanager
+def choices(server, sources, options):
+    """A million rows, as that many sources on questions with that many options."""
+    with questions(server, sources, round(1_000_000 / sources / options)) as db:
+        db.execute(_AS_CHOICES, options)
+        db.execute("VACUUM FULL forecast_resolution")
+        db.execute("VACUUM ANALYZE forecast_resolution")
         yield db
 
 

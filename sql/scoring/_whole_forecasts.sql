@@ -1,0 +1,31 @@
+CREATE OR REPLACE VIEW skill._whole_forecasts AS
+SELECT
+    row_serial,
+    row_label,
+    forecaster,
+    question_id,
+    topic,
+    probability,
+    forecast_at,
+    resolved_at,
+    is_void,
+    opened_at,
+    closes_at,
+    NULL::text AS flaw,
+    NULL::skill._choice AS choice,
+    outcome,
+    FALSE AS is_choice,
+    -- Asked here, this would cost every row another step of the plan.
+    is_resolved AND NOT is_choice AS belongs
+FROM skill._forecasts()
+UNION ALL
+SELECT
+    c.*,
+    NULL AS outcome,
+    TRUE AS is_choice,
+    TRUE AS belongs
+FROM skill._choice_forecasts() AS c;
+
+COMMENT ON VIEW skill._whole_forecasts IS
+'Those that belong are the resolved forecasts. A yes/no one is a host row. A choice is several, and
+from here on is known by having no outcome.';
