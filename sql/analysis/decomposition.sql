@@ -21,4 +21,5 @@ COMMENT ON COLUMN skill.decomposition.resolution IS 'The gain from telling YES a
 COMMENT ON COLUMN skill.decomposition.uncertainty IS 'The Brier of its questions'' base rate.';
 COMMENT ON COLUMN skill.decomposition.within_bins IS
 'The part of resolution that comes from differences inside bins. The rest is Murphy''s resolution.';
-COMMENT ON COLUMN skill.decomposition.left_out IS 'Its choice questions, which are in no figure here.';
+COMMENT ON COLUMN skill.decomposition.left_out IS
+'Its choice questions, which are in no figure here.';

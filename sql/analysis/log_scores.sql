@@ -2,8 +2,8 @@ CREATE OR REPLACE VIEW skill.log_scores AS
 WITH answers AS (
     SELECT
         forecaster,
-        (choice).family,
-        (choice).options,
+        (choice).family AS family,
+        (choice).options AS options,
         count(*) FILTER (WHERE is_last) AS n,
         sum(share * skill.log_loss(probability, outcome IS NOT FALSE)) AS covered_loss,
         sum(is_last::integer - share) AS gap,

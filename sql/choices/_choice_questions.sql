@@ -20,7 +20,7 @@ questions AS (
         min(known_at) AS known_at,
         count(*) FILTER (WHERE happened) AS winners
     FROM options
-    GROUP BY question_id
+    GROUP BY 1
 )
 
 SELECT

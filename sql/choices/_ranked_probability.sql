@@ -18,21 +18,25 @@ AS $$
         GROUP BY question_id HAVING count(DISTINCT place) = count(*)
     ),
     errors AS (
-        SELECT forecaster, outcome, is_last, share, steps, sum(probability - outcome::integer) OVER (
-            PARTITION BY question_id COLLATE "C", forecaster COLLATE "C", forecast_at ORDER BY place
-        ) AS so_far
+        SELECT
+            forecaster, outcome, is_last, share, steps,
+            sum(probability - outcome::integer) OVER one_forecast AS so_far
         FROM skill._counted_options()
         INNER JOIN places USING (question_id, option)
         INNER JOIN ordered USING (question_id)
         -- The same questions as the Brier beside it.
         WHERE isfinite(forecast_at) OR (SELECT p.reference <> 'known' FROM skill.policy AS p)
+        WINDOW one_forecast AS (
+            PARTITION BY question_id COLLATE "C", forecaster COLLATE "C", forecast_at
+            ORDER BY place)
     )
     SELECT
         forecaster, count(*) FILTER (WHERE outcome AND is_last),
-        sum(share * skill.brier_loss(abs(so_far), FALSE) / steps) / sum(share) FILTER (WHERE outcome)
+        sum(share * skill.brier_loss(abs(so_far), FALSE) / steps)
+        / sum(share) FILTER (WHERE outcome)
     FROM errors
     GROUP BY forecaster
 $$;
 
 COMMENT ON FUNCTION skill._ranked_probability IS
-'Each source''s mean ranked probability score, on the n choice questions whose options are in order.';
+'Each source''s mean ranked probability score, on the n questions whose options have an order.';

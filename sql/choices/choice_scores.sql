@@ -32,7 +32,7 @@ COMMENT ON COLUMN skill.choice_scores.brier IS
 COMMENT ON COLUMN skill.choice_scores.reference_brier IS 'That of the policy''s reference.';
 COMMENT ON COLUMN skill.choice_scores.skill IS '1 - brier / reference_brier.';
 COMMENT ON COLUMN skill.choice_scores.rps IS
-'The mean ranked probability score, divided by options - 1, over the time covered. Lower is better.';
+'The mean ranked probability score, divided by options - 1, over the time covered. 0 is best.';
 COMMENT ON COLUMN skill.choice_scores.unordered IS
 'Questions left out of rps, because option_order does not give each option a place of its own.';
 COMMENT ON COLUMN skill.choice_scores.time_covered IS 'The mean of skill.scored.time_covered.';

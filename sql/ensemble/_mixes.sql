@@ -31,7 +31,8 @@ AS $$
         SELECT
             *,
             -- Only differences in age matter. Beside the most trusted one, no share underflows.
-            exp(greatest(trust - max(trust) OVER (PARTITION BY question_id), -100)) AS share,
+            exp(greatest(trust - max(trust) OVER (PARTITION BY question_id, option), -100))
+                AS share,
             skill._log_odds(said, options) AS log_odds
         FROM latest
     ),

@@ -3,30 +3,36 @@ RETURNS TABLE (question bytea, forecasts bytea)
 LANGUAGE sql STABLE
 SET work_mem = '64MB'
 SET enable_nestloop = off
+SET enable_mergejoin = off
 SET jit = off
 AS $$
     -- The layouts are QUESTION and FORECAST in forecast_skill.pooling.lives.
     SELECT
         timestamptz_send(min(opens_at)) || timestamptz_send(min(closes_at))
-        || timestamptz_send(min(resolved_at)) || boolsend(bool_or(happened))
-        || int4send(coalesce(said.place, 1)) || skill._packed(
-            (array_agg(choice) FILTER (WHERE said.place > 0))[1]),
+        || timestamptz_send(min(resolved_at)) || boolsend(bool_or(happened)) || int4send(f.place)
+        || skill._packed((array_agg(choice) FILTER (WHERE outcome IS NULL))[1]),
         string_agg(
             int4send(wanted.place::integer - 1) || timestamptz_send(forecast_at)
-            || float8send(coalesce(said.probability, f.probability)), '')
-    FROM skill._spans('average', NULL) AS f
-    LEFT JOIN skill._said() AS said ON f.outcome IS NULL
-        AND (said.forecaster, said.question_id, made) = (f.forecaster, f.question_id, forecast_at)
-    CROSS JOIN LATERAL (SELECT coalesce(said.outcome, f.outcome)) AS either (happened)
+            || float8send(said), '')
+    FROM (
+        SELECT *, 1 AS place, probability AS said, outcome AS happened
+        FROM skill._spans('average', NULL, choices => FALSE)
+        UNION ALL
+        SELECT c.*, o.place, o.probability, o.outcome
+        FROM skill._spans('average', NULL, choices => TRUE) AS c
+        INNER JOIN skill._said() AS o
+            ON (o.forecaster, o.question_id, o.made) = (c.forecaster, c.question_id, c.forecast_at)
+        WHERE skill._has_choices()
+    ) AS f
     LEFT JOIN skill._standing AS s ON s.forecaster = f.forecaster AND s.series = '' AND fresh_only
     LEFT JOIN unnest(forecasters) WITH ORDINALITY AS wanted (forecaster, place)
         ON wanted.forecaster = f.forecaster AND (resolved_at <= s.fresh_after) IS NOT TRUE
     -- The ensemble uses a replaced version's forecast for as long as the new one has given none.
     WHERE fate IN ('scored', 'updated', 'replaced')
-        AND f.question_id IS NOT NULL AND resolved_at IS NOT NULL
-    GROUP BY question_key COLLATE "C", said.place
+        AND question_id IS NOT NULL AND resolved_at IS NOT NULL
+    GROUP BY question_key COLLATE "C", f.place
     HAVING bool_or(happened) = bool_and(happened) AND count(wanted.place) > 0
-    ORDER BY min(resolved_at), question_key COLLATE "C", said.place
+    ORDER BY min(resolved_at), question_key COLLATE "C", f.place
 $$;
 
 COMMENT ON FUNCTION skill._question_lives IS

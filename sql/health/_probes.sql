@@ -82,5 +82,5 @@ VALUES
 );
 
 COMMENT ON VIEW skill._probes IS
-'The probes: the most that is healthy, how bad more is, the roles that yes/no rows need, and the
+'The probes: the most that is healthy, how bad more is, the roles that host rows need, and the
 commands besides health that warn of more.';

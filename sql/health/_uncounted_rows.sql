@@ -21,7 +21,8 @@ marked AS NOT MATERIALIZED (
                             is_open OR outcome IS NOT NULL
                         ),
                         CASE
-                            WHEN is_choice AND jsonb_exists(
+                            WHEN (SELECT b.instants IS NOT NULL FROM bad_sums AS b)
+                                AND jsonb_exists(
                                     (SELECT b.instants FROM bad_sums AS b),
                                     skill._instant_key(forecaster, question_id, forecast_at)::text
                                 ) THEN 'bad_sum'

@@ -3,8 +3,8 @@ WITH answers AS (
     SELECT
         ensemble,
         forecaster,
-        (choice).family,
-        (choice).options,
+        (choice).family AS family,
+        (choice).options AS options,
         count(*) AS n,
         sum(loss) AS loss,
         sum(1 - time_covered) AS gap

@@ -7,4 +7,5 @@ RETURN loss + skill._reference_loss(gap, gap_on_yes, rate);
 
 COMMENT ON FUNCTION skill._ranked_loss IS
 'The loss of a row of skill._ranked_rows, or of a sum of them, with the time that is not covered
-scored as the reference''s rate is. The gaps are those of yes/no rows, and a NULL rate adds nothing.';
+scored as the reference''s rate is. The gaps are those of yes/no rows, and a NULL rate adds
+nothing.';

@@ -9,22 +9,30 @@ SET jit = off
 AS $$
 DECLARE
     too_many constant integer := 50000;
+    answers bigint;
+    keys bigint;
 BEGIN
-    IF skill._goes_by_time(forecast) OR skill._has_choices() AND EXISTS (
-        SELECT FROM skill._forecasts()
-        WHERE NOT is_choice AND jsonb_exists((SELECT skill._first_options()), question_id)
-    ) THEN
+    IF skill._goes_by_time(forecast) THEN
         RETURN NEXT NULL;
         RETURN;
     END IF;
 
     -- Learning that there are none takes half as long as listing none. The FILTER changes no count:
     -- without it, PostgreSQL 18 sorts whole rows in place of the keys, and spills to disk.
-    IF (
-        SELECT count(question_id) = count(DISTINCT skill._answer_key(forecaster, question_id))
+    SELECT
+        count(question_id),
+        count(DISTINCT skill._answer_key(forecaster, question_id))
             FILTER (WHERE question_id IS NOT NULL)
-        FROM skill._forecasts() WHERE is_resolved AND NOT is_choice AND forecaster IS NOT NULL
-    ) THEN
+    INTO answers, keys
+    FROM skill._forecasts() WHERE is_resolved AND NOT is_choice AND forecaster IS NOT NULL;
+
+    IF answers > 0 AND skill._has_choices() THEN
+        IF EXISTS (SELECT FROM skill._resolved WHERE NOT is_choice AND fault = 'no_option') THEN
+            RETURN NEXT NULL;
+            RETURN;
+        END IF;
+    END IF;
+    IF answers = keys THEN
         RETURN NEXT '{}';
         RETURN;
     END IF;

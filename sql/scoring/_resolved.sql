@@ -1,28 +1,25 @@
 CREATE OR REPLACE VIEW skill._resolved AS
 SELECT
-    f.row_serial,
-    f.row_label,
-    f.forecaster,
-    f.question_id,
-    f.topic,
-    f.probability,
-    f.outcome,
-    f.forecast_at,
-    f.resolved_at,
-    f.opened_at,
-    f.closes_at,
-    f.is_choice,
-    f.choice,
-    own.fault AS own_fault,
-    coalesce(own.fault, CASE
-        WHEN NOT f.is_choice AND jsonb_exists((SELECT skill._first_options()), f.question_id)
+    *,
+    coalesce(own_fault, CASE
+        WHEN NOT is_choice AND jsonb_exists((SELECT skill._first_options()), question_id)
             THEN 'no_option'
     END) AS fault
-FROM skill._whole_forecasts AS f
-LEFT JOIN skill._cutoffs(applies => skill._bound('resolved_at') IS NOT NULL) AS cutoff
-    ON f.forecaster = cutoff.forecaster
-CROSS JOIN LATERAL (
+FROM (
     SELECT
+        f.row_serial,
+        f.row_label,
+        f.forecaster,
+        f.question_id,
+        f.topic,
+        f.probability,
+        f.outcome,
+        f.forecast_at,
+        f.resolved_at,
+        f.opened_at,
+        f.closes_at,
+        f.is_choice,
+        f.choice,
         coalesce(
             CASE
                 WHEN NOT skill._is_named(f.forecaster) THEN 'unattributed'
@@ -36,9 +33,12 @@ CROSS JOIN LATERAL (
                 -- A row cannot slip past its source's cutoff by leaving resolved_at empty.
                 WHEN coalesce(f.resolved_at, '-infinity') < cutoff.unknown_from THEN 'before_cutoff'
             END
-        ) AS fault
-) AS own
-WHERE f.belongs;
+        ) AS own_fault
+    FROM skill._whole_forecasts AS f
+    LEFT JOIN skill._cutoffs(applies => skill._bound('resolved_at') IS NOT NULL) AS cutoff
+        ON f.forecaster = cutoff.forecaster
+    WHERE f.belongs
+) AS forecasts;
 
 COMMENT ON VIEW skill._resolved IS
 'Every resolved forecast, with the first fault that it has. own_fault leaves out no_option, whose

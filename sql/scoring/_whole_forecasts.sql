@@ -20,11 +20,23 @@ SELECT
 FROM skill._forecasts()
 UNION ALL
 SELECT
-    c.*,
+    row_serial,
+    row_label,
+    forecaster,
+    question_id,
+    topic,
+    probability,
+    forecast_at,
+    resolved_at,
+    is_void,
+    opened_at,
+    closes_at,
+    flaw,
+    choice,
     NULL AS outcome,
     TRUE AS is_choice,
     TRUE AS belongs
-FROM skill._choice_forecasts() AS c;
+FROM skill._choice_forecasts();
 
 COMMENT ON VIEW skill._whole_forecasts IS
 'Those that belong are the resolved forecasts. A yes/no one is a host row. A choice is several, and

@@ -12,7 +12,7 @@ SELECT
     time_covered,
     updates,
     (choice).winner AS option,
-    (choice).options
+    (choice).options AS options
 FROM skill._scored();
 
 COMMENT ON VIEW skill.scored IS

@@ -23,7 +23,7 @@ BEGIN
             question_id,
             at,
             CASE WHEN at IS NULL OR question_id IS NULL THEN row_serial END AS serial,
-            -- The layout is ROW, ROW_WITH_GAP or ROW_WITH_CHOICE in forecast_skill.judging.questions.
+            -- The layout is ROW, or one of its longer forms, in forecast_skill.judging.questions.
             float8send(time_covered * loss)
             || timestamptz_send(coalesce(forecast_at, '-infinity'))
             || timestamptz_send(coalesce(resolved_at, '-infinity'))

@@ -23,7 +23,7 @@ SELECT
 FROM skill._standing
 WHERE NOT is_series;
 
-COMMENT ON VIEW skill.standing IS 'The current verdict on each source of yes/no forecasts.';
+COMMENT ON VIEW skill.standing IS 'The current verdict on each source of probabilities.';
 COMMENT ON COLUMN skill.standing.forecaster IS 'The source.';
 COMMENT ON COLUMN skill.standing.standing IS
 'promoted, probation, shadow, retired, unranked or reference.';

@@ -17,7 +17,7 @@ ORDER BY id;
 COMMENT ON VIEW skill.standing_history IS 'Every change of standing, and every override.';
 COMMENT ON COLUMN skill.standing_history.id IS 'Grows with each entry.';
 COMMENT ON COLUMN skill.standing_history.forecaster IS 'The source.';
-COMMENT ON COLUMN skill.standing_history.series IS 'The series; NULL for yes/no questions.';
+COMMENT ON COLUMN skill.standing_history.series IS 'The series; NULL for questions.';
 COMMENT ON COLUMN skill.standing_history.action IS
 'check, register, retire, reinstate, pin or unpin.';
 COMMENT ON COLUMN skill.standing_history.from_standing IS 'The standing before; NULL at first.';

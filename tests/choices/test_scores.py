@@ -8,8 +8,8 @@ from pytest import approx
 
 import forecast_skill
 from forecast_skill.database import Database
-from forecast_skill.judging.records import question_records
-from forecast_skill.policy import Policy
+from forecast_skill.judging.subject import Subject
+from forecast_skill.replay.past import Past
 from tests.support import choices, shared_data, updates
 from tests.support.choices import Pick, as_two_options, write
 from tests.support.records import GOOD, record
@@ -193,12 +193,11 @@ def test_the_stake_of_the_steady_evidence_allows_for_whichever_option_happens(db
     def most_and_actual_gain(winner):
         db.execute("DELETE FROM forecast_resolution WHERE question_id = 'last'")
         write(db, Pick("sharp", "last", {"A": 0.7, "B": 0.1, "C": 0.2}, winner, 200, 201))
-        with Database.open(db.url) as database, database.transaction():
-            with question_records(database, Policy.load(database)) as records:
-                owl = {subject.forecaster: record for subject, record in records}["sharp"]
-        gain = owl.known_loss - owl.loss
-        assert (owl._most_gain(-gain) >= gain).all()
-        return owl._most_gain(-gain)[-1], gain[-1]
+        with Database.open(db.url) as database:
+            sharp = Past.read(database).histories[Subject("sharp")].questions
+        gain = sharp.known_loss - sharp.loss
+        assert (sharp._most_gain(-gain) >= gain).all()
+        return sharp._most_gain(-gain)[-1], gain[-1]
 
     write(db, *choices.generated(5))
     most, gains = zip(*map(most_and_actual_gain, "ABC"), strict=True)

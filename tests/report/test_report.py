@@ -72,7 +72,7 @@ def test_an_interval_that_no_check_has_seen_is_marked_as_approximate(office):
 
 def test_an_empty_database_gives_a_page_that_says_so(db):
     page = report(db)
-    assert "No source of yes/no forecasts is ranked yet" in page.text
+    assert "No source of probabilities is ranked yet" in page.text
     assert page.row("Active negative skill")[0] == "ok"
 
 

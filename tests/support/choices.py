@@ -83,7 +83,9 @@ def standing(picks, forecast):
         if forecast == "average":
             ends = [*(pick.made for pick in updates[1:]), updates[0].resolved]
             life = updates[0].closes - updates[0].opened
-            yield [(pick, (end - pick.made) / life) for pick, end in zip(updates, ends, strict=True)]
+            yield [
+                (pick, (end - pick.made) / life) for pick, end in zip(updates, ends, strict=True)
+            ]
         else:
             yield [(updates[-1], 1)]
 

@@ -6,7 +6,7 @@ CREATE TABLE skill._published (
     published_at timestamptz NOT NULL,
     by_option jsonb CHECK (
         jsonb_typeof(by_option) = 'object'
-        AND NOT jsonb_path_exists(by_option, 'strict $.* ? (@.type() != "number" || @ < 0 || @ > 1)')
+        AND NOT by_option @? 'strict $.* ? (@.type() != "number" || @ < 0 || @ > 1)'
     ),
     CHECK (num_nonnulls(probability, by_option) = 1)
 );

@@ -61,7 +61,7 @@ class Questions:
     gap: Floats | None = None
     #: Under `average`, the mean forecast on each. Otherwise the loss tells what the forecast was.
     probability: Floats | None = None
-    #: If the office has choice questions. Their outcome is true, and their probability the winner's.
+    #: If it has choice questions. Their outcome is true, and their probability the winner's.
     choices: Choices | None = None
     #: With those: the sum of the squares of each question's `known` rates.
     known_squares: Floats | None = None

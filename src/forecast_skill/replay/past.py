@@ -38,7 +38,7 @@ class Past:
     histories: dict[Subject, History]
     references: set[str]
     #: By the day of resolution: each yes/no question's outcome, forecasters and probabilities.
-    questions: dict[int, list[tuple[bool, list[str], list[float]]]]
+    questions: dict[int, list[Asked]]
     #: How many scored rows have no resolution time, and so belong to no night.
     undated: int
     #: The rows of skill._skipped_rules.
@@ -62,7 +62,8 @@ class Past:
                 histories.update(records)
 
             contenders = database.value(_CONTENDERS)
-            questions, lives = defaultdict(list), None
+            lives = None
+            questions: dict[int, list[Asked]] = defaultdict(list)
             choices: dict[int, dict[str, list[Asked]]] = defaultdict(lambda: defaultdict(list))
             if policy.goes_by_time or policy.ensemble == "learned":
                 lives = Lives.read(database, contenders, fresh_only=False)

@@ -85,7 +85,7 @@ class Tally:
         """So that the options of a question sum to 1 at each moment."""
         question = moments.real.astype(np.intp)
         (rows,) = np.nonzero(self._options[question])
-        whole = moments_of(self._lives.whole[question[rows]], moments.imag[rows])
+        whole = moments_of(self._lives.whole[question[rows]], moments.imag[rows].astype(np.float64))
         _, together = np.unique(whole, return_inverse=True)
         said[rows] /= sum_by(together, said[rows], 0)[together]
 
