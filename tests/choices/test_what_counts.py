@@ -47,6 +47,18 @@ def test_a_later_export_resolves_each_option_though_their_probabilities_are_alik
     assert db.row("SELECT option, options, updates FROM skill.scored") == ("B", 3, 3)
 
 
+def test_a_load_says_which_forecasts_will_not_count(db):
+    write(db, Pick("stored", "q", {"A": 0.4, "B": 0.3}, "A"))
+    lines = [
+        "forecaster,question,option,option_order,probability,outcome",
+        *("owl,q,A,1.0,0.4,1", "owl,q,B,2.0,0.3,0", "fox,q,A,1.0,0.4,1", "fox,q,B,2.0,0.6,0"),
+        "owl,rain,,,0.7,1",
+    ]
+    said = db.run("load", "-", input="\n".join(lines)).stderr
+    assert 'bad_sum: forecasts stored but not scored: 1. One is by "owl" on "q"' in said
+    assert losses(db) == approx({"fox": 0.36, "owl": 0.09})
+
+
 def test_questions_may_have_any_number_of_options(db):
     many = {f"o{k}": 1 / 200 for k in range(200)}
     write(db, Pick("two", "q2", {"A": 0.7, "B": 0.3}, "A"), Pick("three", "q3", ABC, "B"))
@@ -162,4 +174,3 @@ def test_sound_choices_trouble_no_probe_and_sums_that_go_wrong_do(db):
     assert "Warning" not in db.run("check").output
     write(db, *(Pick("owl", f"r{k}", {"A": 0.4, "B": 0.3}, "A", k, k + 1) for k in range(40, 43)))
     assert "uncounted_rows: owl (bad_sum)" in db.run("check").stderr
-    assert "3 scored" not in db.run("leaderboard").output

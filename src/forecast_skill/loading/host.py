@@ -12,12 +12,14 @@ from psycopg.sql import SQL, Composable, Identifier
 from forecast_skill.database import Database
 from forecast_skill.errors import Failure
 from forecast_skill.loading.cells import Reader, quoted, read_label, read_name, read_text
+from forecast_skill.loading.choices import OPTION_IS_UNBOUND, excluded_choices
 from forecast_skill.loading.destination import Column, Destination, Identity, Values
 from forecast_skill.loading.header import Header, plain
 from forecast_skill.loading.numbers import Numbers
 from forecast_skill.loading.request import Request
 from forecast_skill.loading.times import Times, bound_zone
 from forecast_skill.loading.words import AS_OUTCOME, Statuses, outcome_reader
+from forecast_skill.probes import Warnings
 
 _COLUMNS = """
     SELECT
@@ -62,11 +64,6 @@ _WITHOUT = {
     "forecast_at": "The file has no forecast_at, so forecasts made too late cannot be excluded.",
     "resolved_at": "The file has no resolved_at, so forecasts made too late cannot be excluded.",
 }
-_OPTION_UNBOUND = (
-    'Warning: the file has the column "option", but that role is unbound, so each question is '
-    "scored as yes or no, on one of its rows. To score choices, give the table a column for it "
-    "and run forecast-skill bind option=COLUMN before you load."
-)
 
 
 class HostTable(Destination):
@@ -98,7 +95,7 @@ class HostTable(Destination):
                 titles[f"other_{number}"] = [column["name"]]
         self.titles = titles
 
-        self._request = request
+        self._request, self._has_options = request, False
         self._zone = bound_zone(database)
         self._statuses = None
         if "status" in self._bound:
@@ -118,7 +115,8 @@ class HostTable(Destination):
                 )
         self.notes.update(note for role, note in _WITHOUT.items() if role not in header.positions)
         if "option" not in self._bound and "option" in map(plain, header.titles):
-            self.notes[_OPTION_UNBOUND] = 1
+            self.notes[OPTION_IS_UNBOUND] = 1
+        self._has_options = {"option", "question"} <= header.positions.keys()
 
         numbers = Numbers(self._request, header.delimiter)
         times = Times(self._request, self._zone, self.notes)
@@ -132,7 +130,7 @@ class HostTable(Destination):
                     day_means = time.max if role in ("resolved_at", "closes_at") else time.min
                     read = times.reader(host["base_type"], day_means=day_means)
                 elif host["family"] == "number":
-                    read = numbers.number
+                    read = numbers.whole if host["base_type"].startswith("int") else numbers.number
                 late = role in ("outcome", "status", "resolved_at", *_SCHEDULE)
                 late |= role not in _USUAL_TITLES
                 columns[role] = Column(
@@ -179,6 +177,9 @@ class HostTable(Destination):
             return SQL(_IS_NO_OUTCOME).format(Identifier(row, "outcome"))
         state = SQL(self._statuses.compared).format(Identifier(row, "status"))
         return SQL("coalesce({} = 'open', TRUE)").format(state)
+
+    def warnings(self, database: Database) -> Warnings:
+        return excluded_choices(database) if self._has_options else {}
 
 
 def _compared(column: DictRow) -> str:

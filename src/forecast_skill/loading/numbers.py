@@ -83,6 +83,11 @@ class Numbers:
             readings = {"point": readings["point"]}
         return self._mark.choose(text, readings)
 
+    def whole(self, text: str) -> str | None:
+        """For an integer column. With a blank among them, pandas writes 1 as 1.0."""
+        number = self.number(text)
+        return number and re.sub(r"\.0*$", "", number)
+
     def measurement(self, text: str) -> str | None:
         number = self.number(text)
         if number and Decimal(number) and not 1e-50 <= abs(float(number)) <= 1e50:

@@ -1,0 +1,36 @@
+"""What a load has to say about a file with options."""
+
+from forecast_skill.database import Database
+from forecast_skill.loading.cells import quoted
+from forecast_skill.probes import Warnings
+
+OPTION_IS_UNBOUND = (
+    'Warning: the file has the column "option", but that role is unbound, so each question is '
+    "scored as yes or no, on one of its rows. To score choices, give the table a column for it "
+    "and run forecast-skill bind option=COLUMN before you load."
+)
+_MEANINGS = {
+    "repeated_option": "it names an option twice, so give each update its own forecast_at",
+    "bad_sum": "the rows with its forecast_at do not sum to within 0.02 of 1",
+    "several_winners": "more than one option happened",
+    "no_winner": "no option happened",
+    "one_option": "its question has no other option",
+}
+_EXCLUDED = """
+    SELECT DISTINCT ON (flaw)
+        flaw, count(*) OVER (PARTITION BY flaw) AS total, forecaster, question_id
+    FROM skill._choice_forecasts()
+    WHERE flaw = ANY (%s) AND NOT is_void AND (forecaster, question_id) IN (
+        SELECT forecaster::text, question::text FROM pg_temp.given)
+    ORDER BY flaw, question_id COLLATE "C", forecaster COLLATE "C"
+"""
+
+
+def excluded_choices(database: Database) -> Warnings:
+    """The faults that no single row shows, among the answers that pg_temp.given is part of."""
+    return {
+        row["flaw"]: f"forecasts stored but not scored: {row['total']:,}. One is by "
+        f"{quoted(row['forecaster'])} on {quoted(row['question_id'])}: {_MEANINGS[row['flaw']]}; "
+        "see skill.excluded"
+        for row in database.rows(_EXCLUDED, [list(_MEANINGS)])
+    }
