@@ -10,5 +10,5 @@ SELECT
 WHERE FALSE;
 
 COMMENT ON VIEW skill._choice IS
-'The type of what a choice forecast has and a yes/no one lacks. Its numbers are those of
-skill._choice_questions.';
+'The type of what a choice forecast has and a yes/no one lacks. Questions, families (the same
+options) and answers (the same family and winner) are numbered from 1, for one snapshot.';

@@ -1,4 +1,4 @@
-CREATE OR REPLACE FUNCTION skill._choice_forecasts()
+CREATE OR REPLACE FUNCTION skill._choice_forecasts(in_full boolean DEFAULT FALSE)
 RETURNS TABLE (
     row_serial numeric,
     row_label text,
@@ -12,9 +12,12 @@ RETURNS TABLE (
     opened_at timestamptz,
     closes_at timestamptz,
     flaw text,
-    choice skill._choice
+    choice skill._choice,
+    options text[],
+    probabilities float8[]
 )
 LANGUAGE plpgsql STABLE PARALLEL SAFE
+SET plan_cache_mode = force_custom_plan
 SET work_mem = '64MB'
 SET enable_nestloop = off
 SET enable_mergejoin = off
@@ -27,51 +30,62 @@ BEGIN
     END IF;
 
     RETURN QUERY
-    WITH forecasts AS (
+    WITH forecasts AS MATERIALIZED (
         SELECT
-            max(row_serial) AS row_serial, max(row_label) AS row_label, forecaster, question_id,
-            min(topic) AS topic, made, min(resolved_at) FILTER (WHERE outcome) AS won_at,
-            max(resolved_at) AS ended_at, bool_or(is_void) AS is_void, min(opened_at) AS opened_at,
-            min(closes_at) AS closes_at, array_agg(option) AS named,
-            CASE WHEN min(probability) < 0 THEN -1 ELSE max(probability) END AS extreme,
-            count(outcome) AS settled, bool_or(outcome) AS names_a_winner,
-            coalesce(sum(p) FILTER (WHERE outcome), 0) AS on_winner,
-            coalesce(sum(p) FILTER (WHERE NOT outcome), 0) AS on_others,
-            coalesce(sum(p * p) FILTER (WHERE NOT outcome), 0) AS squares
-        FROM (
-            SELECT
-                -- Sorting by a number first spares most comparisons of text.
-                skill._answer_key(forecaster, question_id) AS key, question_id, forecaster,
-                nullif(forecast_at, '-infinity') AS made, option COLLATE "C", row_serial, row_label,
-                topic, probability, outcome, resolved_at, is_void, opened_at, closes_at
-            FROM skill._forecasts() WHERE is_choice AND is_resolved
-            ORDER BY 1, 2, 3, 4, 5
-        ) AS sorted,
-        -- PostgreSQL raises an error when a square underflows or overflows.
-        LATERAL (SELECT CASE WHEN probability BETWEEN 1e-30 AND 1 THEN probability END) AS safe (p)
-        GROUP BY key, question_id, forecaster, made
+            row_serial, row_label, forecaster, question_id, topic, made, is_void, opened_at,
+            closes_at, won_at, ended_at, named, first_winner, last_winner, bad_value,
+            CASE WHEN in_full THEN given END AS given, on_winner,
+            nullif(on_winner + on_others, 0) AS total, on_others * on_others + squares AS errors
+        FROM skill._gathered
+    ),
+    -- Any row may tell the winner. But a forecast that cannot count must not split a family.
+    ballots AS (
+        SELECT question_id, first_winner, last_winner, min(won_at) AS won_at, CASE
+            WHEN skill._is_named(forecaster) AND NOT is_void AND bad_value IS NULL
+                AND skill._sums_to_one(total) AND (made >= least(won_at, closes_at)) IS NOT TRUE
+            THEN named
+        END AS named
+        FROM forecasts
+        GROUP BY 1, 2, 3, 5
+    ),
+    questions AS (
+        SELECT
+            question_id, min(won_at) AS known_at, count(first_winner) > 0 AS is_won,
+            CASE min(first_winner) WHEN max(last_winner) THEN min(first_winner) END AS winner,
+            array_remove(array_agg(DISTINCT option ORDER BY option), NULL) AS names
+        FROM (SELECT *, unnest(array_append(named, first_winner)) AS option FROM ballots) AS each
+        GROUP BY question_id
+    ),
+    numbered AS (
+        SELECT
+            *,
+            row_number() OVER (ORDER BY names, winner, question_id COLLATE "C") AS question,
+            dense_rank() OVER (ORDER BY names, winner) AS answer,
+            dense_rank() OVER (ORDER BY names) AS family
+        FROM questions
     )
     SELECT
-        row_serial, row_label, forecaster, f.question_id, topic, on_winner / total, made,
-        -- An option can be ruled out long before the winner is known.
+        row_serial, row_label, forecaster, question_id, topic, on_winner / total, made,
         coalesce(won_at, known_at, ended_at), is_void, opened_at, closes_at,
-        coalesce(skill._bad_value(extreme, settled = cardinality(named)), CASE
-            WHEN f.question_id IS NULL THEN 'no_question'
+        coalesce(bad_value, CASE
+            WHEN question_id IS NULL THEN 'no_question'
+            WHEN is_won AND winner IS NULL THEN 'several_winners'
+            WHEN NOT is_won OR first_winner IS NULL AND winner = ANY (named) THEN 'no_winner'
+            WHEN cardinality(names) = 1 AND named = names THEN 'one_option'
             WHEN named <> names AND skill._has_repeats(named) THEN 'repeated_option'
             WHEN skill._sums_to_one(total) IS NOT TRUE THEN 'bad_sum'
-            WHEN winners > 1 THEN 'several_winners'
-            WHEN winners = 0 OR NOT names_a_winner AND winner = ANY (named) THEN 'no_winner'
-            WHEN cardinality(names) = 1 THEN 'one_option'
         END),
         ROW(
-            (on_others * on_others + squares) / (2 * total * total), cardinality(named),
-            question, cardinality(names), family, answer, winner COLLATE "default")::skill._choice
-    FROM forecasts AS f
-    LEFT JOIN skill._choice_questions AS q ON q.question_id = f.question_id
-    CROSS JOIN LATERAL (SELECT nullif(on_winner + on_others, 0) AS total) AS summed;
+            errors / (2 * total * total), cardinality(named), question, cardinality(names),
+            family, answer, winner COLLATE "default")::skill._choice,
+        CASE WHEN in_full THEN names END COLLATE "default",
+        CASE WHEN in_full THEN ARRAY(
+            SELECT coalesce(given[array_position(named, name)] / total, 0) FROM unnest(names) AS name
+        ) END
+    FROM forecasts LEFT JOIN numbered USING (question_id);
 END
 $$;
 
 COMMENT ON FUNCTION skill._choice_forecasts IS
-'The resolved rows that have an option, as one row for each source, question and time. probability
-is what it gave the winner, and the loss half the sum of squared errors, both once rescaled.';
+'Each resolved choice forecast, rescaled, with any flaw that only its rows together show. probability
+is what it gave the winner. in_full adds its question''s options, and what it gave each.';

@@ -15,8 +15,14 @@ WITH forecasts AS NOT MATERIALIZED (
             AND NOT skill._has_repeats(array_agg(option))
             AND skill._sums_to_one(sum(probability) FILTER (WHERE counts))
         ) IS TRUE AS counts
-    FROM skill._offers
-    WHERE is_choice
+    FROM skill._offers AS o
+    WHERE is_choice AND NOT EXISTS (
+            SELECT FROM skill._forecasts() AS ruled_out
+            WHERE ruled_out.is_choice
+                AND ruled_out.is_resolved
+                AND ruled_out.question_id = o.question_id
+                AND ruled_out.option = o.option
+        )
     GROUP BY question_id, member, age, merit, log_weight, forecast_at
 ),
 
@@ -39,7 +45,7 @@ SELECT
     f.merit,
     f.log_weight,
     f.forecast_at,
-    f.counts,
+    f.counts AND cardinality(q.names) > 1 AS counts,
     cardinality(q.names) AS options,
     CASE WHEN f.counts THEN coalesce(f.given[array_position(f.named, o.option)] / f.total, 0) END
         AS probability

@@ -30,7 +30,7 @@ BEGIN
         c.forecaster, c.question_id, s.option, s.probability, s.outcome, forecast_at, resolved_at,
         is_last, question_key, stands_from, stands_until, share
     FROM skill._counted(_counted_options.forecast, choices => TRUE) AS c
-    INNER JOIN skill._said() AS s
+    INNER JOIN skill._said AS s
         ON (s.forecaster, s.question_id, s.made)
         = (c.forecaster, c.question_id, coalesce(c.forecast_at, '-infinity'));
 END

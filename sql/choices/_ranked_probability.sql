@@ -5,12 +5,14 @@ SET work_mem = '64MB'
 SET enable_nestloop = off
 SET jit = off
 AS $$
-    WITH places AS (
+    WITH said AS MATERIALIZED (SELECT * FROM skill._counted_options()),
+    places AS (
         SELECT question_id, option, CASE
             WHEN min(option_order) = max(option_order) THEN min(option_order)
         END AS place
         FROM skill._forecasts()
-        WHERE is_choice AND is_resolved AND NOT is_void
+        WHERE is_choice AND is_resolved AND (question_id, option) IN (
+            SELECT question_id, option FROM said)
         GROUP BY question_id, option
     ),
     ordered AS (
@@ -21,7 +23,7 @@ AS $$
         SELECT
             forecaster, outcome, is_last, share, steps,
             sum(probability - outcome::integer) OVER one_forecast AS so_far
-        FROM skill._counted_options()
+        FROM said
         INNER JOIN places USING (question_id, option)
         INNER JOIN ordered USING (question_id)
         -- The same questions as the Brier beside it.

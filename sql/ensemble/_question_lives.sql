@@ -20,7 +20,7 @@ AS $$
         UNION ALL
         SELECT c.*, o.place, o.probability, o.outcome
         FROM skill._spans('average', NULL, choices => TRUE) AS c
-        INNER JOIN skill._said() AS o
+        INNER JOIN skill._said AS o
             ON (o.forecaster, o.question_id, o.made) = (c.forecaster, c.question_id, c.forecast_at)
         WHERE skill._has_choices()
     ) AS f

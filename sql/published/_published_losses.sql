@@ -34,7 +34,7 @@ BEGIN
             began.question_id, began,
             CASE WHEN NOT bool_or(is_choice) AND bool_or(outcome) = bool_and(outcome)
                 THEN bool_or(outcome) END AS outcome,
-            (array_agg(choice) FILTER (WHERE (choice).options > 1))[1] AS choice,
+            (array_agg(choice) FILTER (WHERE is_choice))[1] AS choice,
             min(opened_at) FILTER (WHERE isfinite(opened_at)) AS opened,
             min(forecast_at) FILTER (WHERE isfinite(forecast_at) AND fault IS NULL) AS answered,
             min(closes_at) FILTER (WHERE isfinite(closes_at)) AS closed,

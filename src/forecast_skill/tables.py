@@ -13,8 +13,8 @@ _REASONS = (
     *("unattributed", "no_probability", "bad_probability", "bad_outcome"),
     *("after_resolution", "before_cutoff", "superseded", "void", "other_status"),
     *("after_close", "no_time", "never_open", "replaced", "resolved_before_lead", "after_lead"),
-    *("no_option", "no_question", "repeated_option", "bad_sum", "several_winners", "no_winner"),
-    "one_option",
+    *("no_option", "no_question", "several_winners", "no_winner", "one_option"),
+    *("repeated_option", "bad_sum"),
 )
 _MOST_MISSING = 20
 _SEE_QUANTILES = "Models of quantiles are in: forecast-skill leaderboard --quantiles"
@@ -187,4 +187,6 @@ def _why(coverage: Row, listed: set[str]) -> str:
         return f"has {coverage['scored']} scored questions now; run forecast-skill refresh{undated}"
     counts = [f"{coverage[name]} {name}" for name in ("open", *_REASONS) if coverage[name]]
     others = f" (also {', '.join(counts)})" if counts else ""
+    if coverage["one_option"]:
+        others += "; if those are yes/no questions, run forecast-skill bind option="
     return f"{coverage['scored']} scored, needs {coverage['questions_needed']} more{others}"

@@ -68,10 +68,17 @@ def test_a_choice_question_is_never_in_the_yes_no_ensemble(db):
     assert db.rows("SELECT DISTINCT question_id FROM skill.choice_ensemble_forecast") == [("q",)]
 
 
-def test_a_question_stays_open_until_it_has_a_winner(db):
+def test_a_lone_option_is_no_certainty(db):
+    write(db, Pick("owl", "q", {"A": 0.99}))
+    assert figures(db) == {"A": None}
+
+
+@pytest.mark.parametrize("ruled_out", [False, None], ids=["no", "neither"])
+def test_a_question_stays_open_until_it_has_a_winner(db, ruled_out):
     write(db, Pick("owl", "q", ABC), Pick("owl", "q", {"A": 0.6, "B": 0.4}, made=1))
     settle = "UPDATE forecast_resolution SET status = 'resolved', outcome = %s WHERE option = %s"
-    db.execute(settle, False, "C")
+    db.execute(settle, ruled_out, "C")
+    write(db, Pick("unaware", "q", ABC, made=2))
     assert figures(db) == approx({"A": 0.6, "B": 0.4})
     db.execute(settle, True, "A")
     assert figures(db) == {}

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from tests.support.choices import Pick, write
-from tests.support.office import ROOT
+from tests.support.office import ROOT, day
 
 CASE = ROOT / "tests" / "cases" / "multiple_choice.csv"
 ABC = {"A": 0.5, "B": 0.3, "C": 0.2}
@@ -45,6 +45,32 @@ def test_a_later_export_resolves_each_option_though_their_probabilities_are_alik
     db.run("load", "-", input=header + "owl,q,A,0.4,\nowl,q,B,0.4,\nowl,q,C,0.2,\n")
     db.run("load", "-", input=header + "owl,q,B,0.4,1\nowl,q,A,0.4,0\nowl,q,C,0.2,0\n")
     assert db.row("SELECT option, options, updates FROM skill.scored") == ("B", 3, 3)
+
+
+def test_a_file_without_options_cannot_resolve_a_choice_question(db):
+    write(db, Pick("owl", "q", {"A": 0.5, "B": 0.5}, made=None))
+    results = "forecaster,question,candidate,probability,outcome\nowl,q,B,0.5,1\nowl,q,A,0.5,0\n"
+    assert "--map option=COLUMN" in db.run("load", "-", input=results, expect=1).stderr
+    db.run("load", "-", "--map", "option=candidate", input=results)
+    assert db.value("SELECT option FROM skill.scored") == "B"
+
+
+def test_a_column_that_is_only_called_option_is_pointed_out(db):
+    lines = "forecaster,question,option,probability,outcome\nowl,q,call,0.7,1\n"
+    assert "--map option=" in db.run("load", "-", input=lines).stderr
+    assert "bind option=" in db.run("leaderboard").stdout
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{"said": {"b": 0.2}}, {"forecaster": None}, {"made": 1}, {"made": 0.5, "closes": 0.5}],
+    ids=str,
+)
+def test_a_forecast_that_cannot_count_adds_no_option(db, changes):
+    write(db, Pick("owl", "q", ABC, "A"))
+    write(db, Pick("fox", "q", {"A": 0.8, "b": 0.2}, "A")._replace(**changes))
+    assert db.rows("SELECT forecaster, options FROM skill.scored") == [("owl", 3)]
+    assert db.value("SELECT rps FROM skill.choice_scores") == approx((0.25 + 0.04) / 2)
 
 
 def test_a_load_says_which_forecasts_will_not_count(db):
@@ -114,6 +140,7 @@ def test_a_sum_near_one_is_rescaled(db, total):
         ({"winner": {"A", "B"}}, "several_winners"),
         ({"winner": set()}, "no_winner"),
         ({"said": {"A": 1}}, "one_option"),
+        ({"said": {"A": 0.7}}, "one_option"),
         ({"question": None}, "no_question"),
         ({"forecaster": None}, "unattributed"),
         ({"made": 1}, "after_resolution"),
@@ -163,9 +190,12 @@ def test_a_row_without_an_option_on_a_choice_question_is_not_a_yes_or_no(db):
 def test_a_question_resolves_with_its_winner_and_not_when_an_option_is_ruled_out(db):
     db.policy(forecast="average")
     write(db, Pick("owl", "q", ABC, "A", made=2, resolved=4), Pick("fox", "q", {"B": 1}, "A"))
-    db.execute("UPDATE forecast_resolution SET resolved_at = '2020-01-02' WHERE option = 'C'")
+    db.execute("UPDATE forecast_resolution SET closes_at = %s", day(8))
+    early = "UPDATE forecast_resolution SET resolved_at = %s, closes_at = %s WHERE option = 'C'"
+    db.execute(early, day(1), day(1))
     covered = dict(db.rows("SELECT forecaster, time_covered FROM skill.scored"))
-    assert covered == approx({"owl": 0.5, "fox": 1})
+    assert covered == approx({"owl": 2 / 8, "fox": 4 / 8})
+    assert db.rows("SELECT * FROM skill._after_resolution") == []
 
 
 def test_sound_choices_trouble_no_probe_and_sums_that_go_wrong_do(db):

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from forecast_skill.judging.clock import Times, is_dated
 from forecast_skill.judging.figures import Floats
 
-#: As skill._choice_questions numbers them. All are 0 for a yes/no question.
+#: As in skill._choice. All are 0 for a yes/no question.
 CHOICE = np.dtype([(name, ">i4") for name in ("options", "family", "answer", "question")])
 Choices = NDArray[np.void]
 

@@ -1,6 +1,7 @@
 """What a load has to say about a file with options."""
 
 from forecast_skill.database import Database
+from forecast_skill.errors import Failure
 from forecast_skill.loading.cells import quoted
 from forecast_skill.probes import Warnings
 
@@ -13,8 +14,8 @@ _MEANINGS = {
     "repeated_option": "it names an option twice, so give each update its own forecast_at",
     "bad_sum": "the rows with its forecast_at do not sum to within 0.02 of 1",
     "several_winners": "more than one option happened",
-    "no_winner": "no option happened",
-    "one_option": "its question has no other option",
+    "no_winner": "no option has happened",
+    "one_option": "its question has no other option. If it is yes or no, load with --map option=",
 }
 _EXCLUDED = """
     SELECT DISTINCT ON (flaw)
@@ -24,6 +25,19 @@ _EXCLUDED = """
         SELECT forecaster::text, question::text FROM pg_temp.given)
     ORDER BY flaw, question_id COLLATE "C", forecaster COLLATE "C"
 """
+_CHOICE_QUESTION = """
+    SELECT min(question::text COLLATE "C") FROM pg_temp.given
+    WHERE skill._has_choices()
+        AND question::text IN (SELECT question_id FROM skill._forecasts() WHERE is_choice)"""
+
+
+def refuse_choice_questions(database: Database, file: str) -> None:
+    """For a file without options: its rows could be taken for the wrong ones of those stored."""
+    if (question := database.value(_CHOICE_QUESTION)) is not None:
+        raise Failure(
+            f"{file} has no column for option, but {quoted(question)} is a choice question",
+            "Name yours: --map option=COLUMN",
+        )
 
 
 def excluded_choices(database: Database) -> Warnings:

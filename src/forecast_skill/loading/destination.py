@@ -59,6 +59,10 @@ class Destination(Protocol):
         """SQL for whether the row of that alias still waits for its answer."""
         return SQL("FALSE")
 
+    def admit(self, database: Database) -> None:
+        """Fails if the rows of pg_temp.given must not be merged with those that are stored."""
+        return
+
     def warnings(self, database: Database) -> Warnings:
         """What could mislead about the rows of pg_temp.given, now that they are stored."""
         return {}

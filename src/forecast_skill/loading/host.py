@@ -12,7 +12,11 @@ from psycopg.sql import SQL, Composable, Identifier
 from forecast_skill.database import Database
 from forecast_skill.errors import Failure
 from forecast_skill.loading.cells import Reader, quoted, read_label, read_name, read_text
-from forecast_skill.loading.choices import OPTION_IS_UNBOUND, excluded_choices
+from forecast_skill.loading.choices import (
+    OPTION_IS_UNBOUND,
+    excluded_choices,
+    refuse_choice_questions,
+)
 from forecast_skill.loading.destination import Column, Destination, Identity, Values
 from forecast_skill.loading.header import Header, plain
 from forecast_skill.loading.numbers import Numbers
@@ -95,7 +99,8 @@ class HostTable(Destination):
                 titles[f"other_{number}"] = [column["name"]]
         self.titles = titles
 
-        self._request, self._has_options = request, False
+        self._request = request
+        self._in_file: set[str] = set()
         self._zone = bound_zone(database)
         self._statuses = None
         if "status" in self._bound:
@@ -116,7 +121,7 @@ class HostTable(Destination):
         self.notes.update(note for role, note in _WITHOUT.items() if role not in header.positions)
         if "option" not in self._bound and "option" in map(plain, header.titles):
             self.notes[OPTION_IS_UNBOUND] = 1
-        self._has_options = {"option", "question"} <= header.positions.keys()
+        self._in_file = set(header.positions)
 
         numbers = Numbers(self._request, header.delimiter)
         times = Times(self._request, self._zone, self.notes)
@@ -178,8 +183,12 @@ class HostTable(Destination):
         state = SQL(self._statuses.compared).format(Identifier(row, "status"))
         return SQL("coalesce({} = 'open', TRUE)").format(state)
 
+    def admit(self, database: Database) -> None:
+        if "question" in self._in_file and "option" not in self._in_file:
+            refuse_choice_questions(database, self._request.name)
+
     def warnings(self, database: Database) -> Warnings:
-        return excluded_choices(database) if self._has_options else {}
+        return excluded_choices(database) if {"question", "option"} <= self._in_file else {}
 
 
 def _compared(column: DictRow) -> str:

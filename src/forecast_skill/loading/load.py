@@ -95,6 +95,7 @@ def _load(database: Database, request: Request) -> Loaded:
             given = stage(database, destination.name, columns, batches, lines)
             _note_lookalikes(database, destination)
             with _in_turn(database, destination.name, request):
+                destination.admit(database)
                 merge = Merge(database, destination, columns, request)
                 counts = merge.run(given, destination.identities(header))
             if counts.added >= _WORTH_ANALYZING and not request.dry_run:
