@@ -80,12 +80,14 @@ BEGIN
             family, answer, winner COLLATE "default")::skill._choice,
         CASE WHEN in_full THEN names END COLLATE "default",
         CASE WHEN in_full THEN ARRAY(
-            SELECT coalesce(given[array_position(named, name)] / total, 0) FROM unnest(names) AS name
+            SELECT coalesce(given[array_position(named, name)] / total, 0)
+            FROM unnest(names) AS name
         ) END
     FROM forecasts LEFT JOIN numbered USING (question_id);
 END
 $$;
 
 COMMENT ON FUNCTION skill._choice_forecasts IS
-'Each resolved choice forecast, rescaled, with any flaw that only its rows together show. probability
-is what it gave the winner. in_full adds its question''s options, and what it gave each.';
+'Each resolved choice forecast, rescaled, with any flaw that only its rows together show.
+probability is what it gave the winner. in_full adds its question''s options, and what it gave
+each.';

@@ -20,7 +20,7 @@ WITH sorted AS (
         CASE WHEN probability BETWEEN 1e-30 AND 1 THEN probability ELSE 0 END AS p
     FROM skill._forecasts()
     WHERE is_choice AND is_resolved
-    ORDER BY 1, 2, 3, 4, 5
+    ORDER BY answer_key, question_id, forecaster, made, option
 )
 
 SELECT

@@ -7,7 +7,8 @@ WITH late AS (
     WHERE f.is_resolved
         AND NOT f.is_void
         AND skill._is_named(f.forecaster)
-        AND f.forecast_at >= least(CASE WHEN NOT f.is_choice THEN f.resolved_at END, answers.known_at)
+        AND f.forecast_at
+        >= least(CASE WHEN NOT f.is_choice THEN f.resolved_at END, answers.known_at)
     UNION ALL
     SELECT forecaster FROM skill.series_forecast
     WHERE forecast_at >= target_at
