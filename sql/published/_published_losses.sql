@@ -64,6 +64,7 @@ BEGIN
             lag(id) OVER in_order IS NULL AS is_first,
             lead(id) OVER in_order IS NULL AS is_last
         FROM skill._published INNER JOIN questions USING (question_id)
+        -- A figure counts only if its question resolved as the kind that it was published as.
         WHERE published_at < ends AND num_nulls(outcome, probability) <> 1
         WINDOW in_order AS (PARTITION BY question_id ORDER BY id)
     ),

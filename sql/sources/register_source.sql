@@ -63,7 +63,7 @@ BEGIN
         'replaces ' || source.replaces));
 
     RETURN (
-        SELECT count(*) FROM skill._resolved AS r
+        SELECT coalesce(sum(coalesce((r.choice).host_rows, 1)), 0) FROM skill._resolved AS r
         WHERE r.forecaster = name AND r.fault = 'before_cutoff'
     ) + (
         SELECT count(*) FROM skill.series_excluded AS r

@@ -198,6 +198,20 @@ def test_a_question_resolves_with_its_winner_and_not_when_an_option_is_ruled_out
     assert db.rows("SELECT * FROM skill._after_resolution") == []
 
 
+def test_a_knowledge_cutoff_counts_the_rows_that_it_excludes(db):
+    write(db, Pick("owl", "q", ABC, "A"))
+    assert db.value("SELECT skill.register_source('owl', knowledge_cutoff => '2021-01-01')") == 3
+    assert reasons(db) == {"before_cutoff": 3}
+
+
+def test_the_report_ranks_an_office_of_choices_and_says_what_it_left_out(db):
+    write(db, *(Pick("owl", f"q{k}", ABC, "AAB"[k % 3], k, k + 1) for k in range(30)))
+    write(db, Pick("fox", "q0", {"A": 0.4, "B": 0.3}, "A"))
+    page = db.run("report", "-o", "-").stdout
+    assert 'alt="Calibration of owl"' in page
+    assert "Options that do not sum to 1: 2." in page
+
+
 def test_sound_choices_trouble_no_probe_and_sums_that_go_wrong_do(db):
     write(db, *(Pick("owl", f"q{k}", ABC, "AAB"[k % 3], k, k + 1) for k in range(30)))
     db.execute("SELECT skill.pin_source('owl', 'the only one')")
