@@ -123,7 +123,7 @@ def test_every_way_of_upgrading_gives_the_same_schema_and_owner(server, behind, 
     else:
         spawn("alembic", "upgrade", "head", DATABASE_URL=server.cluster.url(behind.name))
     with server.database() as fresh:
-        fresh.run("bind", "opened_at=", "closes_at=")
+        fresh.run("bind", "opened_at=", "closes_at=", "option=", "option_order=")
         assert schema_dump(server, behind) == schema_dump(server, fresh)
     assert list(behind.leaderboard()) == ["good", "bad"]
 
