@@ -5,7 +5,7 @@ the others take to run.
 """
 
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from functools import wraps
 from os import PathLike
@@ -78,7 +78,7 @@ def load(
     file: File | None = None,
     *,
     series: bool = False,
-    map: Mapping[str, str | None] | None = None,
+    map: Mapping[str, str | Sequence[str] | None] | None = None,
     forecaster: str | None = None,
     percent: bool = False,
     decimal: str | None = None,
@@ -88,6 +88,7 @@ def load(
     on_match: str | None = None,
     dry_run: bool = False,
     quantiles: bool = False,
+    outcomes: File | None = None,
 ) -> Result[results.Load]:
     """Load a CSV file of forecasts, all or none. One row, with the counts."""
     from forecast_skill.loading.load import load_file
@@ -97,7 +98,7 @@ def load(
     request = Request(
         arguments.path("file", file),
         series=series,
-        mapping=arguments.pairs("map", map),
+        mapping=arguments.lists("map", map),
         forecaster=forecaster,
         percent=percent,
         decimal=decimal,
@@ -107,6 +108,7 @@ def load(
         on_match=on_match,
         dry_run=dry_run,
         quantiles=quantiles,
+        outcomes=None if outcomes is None else arguments.path("outcomes", outcomes),
     )
     with Database.open(url) as database:
         return load_file(database, request).result()

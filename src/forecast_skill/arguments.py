@@ -101,13 +101,29 @@ def day(name: str, moment: Any, default: date) -> date:
 
 
 def pairs(name: str, value: object) -> dict[str, str]:
-    """None leaves a role out, as nothing after the = does."""
+    return {role: _pair(name, role, given) for role, given in _by_role(name, value).items()}
+
+
+def lists(name: str, value: object) -> dict[str, list[str]]:
+    """As `pairs`, but a list stands for an option that is repeated."""
+    return {
+        role: [
+            _pair(name, role, one)
+            for one in (given if isinstance(given, list | tuple) else [given])
+        ]
+        for role, given in _by_role(name, value).items()
+    }
+
+
+def _by_role(name: str, value: object) -> dict[str, object]:
     if not isinstance(value, Mapping | None):
         raise _invalid(name, f'{value!r} is not a dict such as {{"question": "qid"}}')
-    return {
-        str(role): "" if given is None else text(f"{role} in {name}", given)
-        for role, given in (value or {}).items()
-    }
+    return {str(role): given for role, given in (value or {}).items()}
+
+
+def _pair(name: str, role: str, given: object) -> str:
+    """None leaves a role out, as nothing after the = does."""
+    return "" if given is None else text(f"{role} in {name}", given)
 
 
 def path(name: str, value: object) -> str:

@@ -22,10 +22,12 @@ _READING = [
         "mapping",
         metavar="ROLE=COLUMN",
         multiple=True,
-        callback=options.parse_pairs,
-        help="The file's column for a role; nothing after = leaves it out. resolved=WORD and "
-        "open=WORD name the file's statuses. May be repeated.",
+        callback=options.parse_lists,
+        help="The file's column for a role; nothing after = leaves it out. Repeat question, "
+        "forecaster or series to join columns into one key. yes, no, void, resolved and open "
+        "take the file's own words, as in void=0.5,-1.",
     ),
+    click.option("--outcomes", metavar="FILE", help="A second file, with a row for each question."),
     click.option(
         "--forecaster", metavar="NAME", type=TYPES["forecaster"], help="For rows that name none."
     ),
@@ -69,6 +71,7 @@ def load(**arguments: Any) -> None:
     Examples:
       forecast-skill load forecasts.csv
       forecast-skill load mine.csv --forecaster me --map probability=Chance --percent
+      forecast-skill load forecasts.csv --outcomes results.csv --map void=tie
       forecast-skill load --series gold.csv.gz --dry-run
       forecast-skill load --quantiles hub.csv --map series=location
     """

@@ -28,11 +28,20 @@ def _read_policy(_: click.Context, __: click.Parameter, path: Path | None) -> di
     return None if path is None else read_policy_file(path)
 
 
-def parse_pairs(_: click.Context, __: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:
+def parse_lists(
+    _: click.Context, __: click.Parameter, pairs: Sequence[str]
+) -> dict[str, list[str]]:
+    lists: dict[str, list[str]] = {}
     for pair in pairs:
-        if "=" not in pair:
+        role, equals, name = pair.partition("=")
+        if not equals:
             raise click.BadParameter(f"{pair!r} is not of the form ROLE=NAME")
-    return dict(pair.split("=", 1) for pair in pairs)
+        lists.setdefault(role, []).append(name)
+    return lists
+
+
+def parse_pairs(ctx: click.Context, param: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:
+    return {role: names[-1] for role, names in parse_lists(ctx, param, pairs).items()}
 
 
 database_url = click.option(

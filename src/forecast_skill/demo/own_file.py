@@ -32,7 +32,8 @@ def rank_file(request: Request, *, keep: bool, preset: str | None = None) -> Non
     with demo_server(keep=keep, client_min_messages="warning") as url:
         upgrade(url)
         with Database.open(url) as database:
-            load_file(database, request).show()
+            loaded = load_file(database, request)
+            loaded.show()
             if preset and not request.series:
                 database.value("SELECT skill.bind(%s::jsonb)", [database.value(_ROLES_IT_LACKS)])
                 Policy.use(database, preset)
@@ -41,7 +42,7 @@ def rank_file(request: Request, *, keep: bool, preset: str | None = None) -> Non
             with database.transaction():
                 page, warnings = (_quantile_page if request.quantiles else read)(database)
         print(f"\n{page}")
-        print_warnings(warnings, under_a_table=True)
+        print_warnings(warnings | loaded.warnings, under_a_table=True)
         if verdicts:
             print(f"\n{verdict_table(verdicts)}")
 

@@ -1,7 +1,7 @@
 """What every reader of a cell shares: blanks, complaints, and conventions that a file reveals."""
 
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 from forecast_skill.output import printable
@@ -68,6 +68,14 @@ def read_label(text: str) -> str | None:
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_UNSEEN)).strip()
     return text or None
+
+
+def join_key(cells: Iterable[str]) -> str:
+    """With / between the parts. They are quoted as in CSV, so different keys stay different."""
+    parts = [read_label(cell) or "" for cell in cells]
+    if not any(parts):
+        return ""
+    return "/".join('"' + p.replace('"', '""') + '"' if "/" in p or '"' in p else p for p in parts)
 
 
 def read_name(text: str) -> str | None:

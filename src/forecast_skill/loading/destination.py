@@ -42,7 +42,7 @@ class Destination(Protocol):
     required: Sequence[str]
     """The roles that a file must have a column for."""
     notes: Counter[str]
-    """What the user should know, as sentences in which {rows} stands for the count."""
+    """What the user should know, as sentences that may end in {rows}, for the count."""
     if_rows_clash: str = "Remove the wrong one."
     """The way out, where it holds one row for each identity and the file has two that differ."""
 

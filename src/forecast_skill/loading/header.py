@@ -3,11 +3,12 @@
 import csv
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from forecast_skill.errors import Failure
 from forecast_skill.loading.cells import quoted
 from forecast_skill.loading.lines import Lines
+from forecast_skill.loading.request import Map, listed
 
 LEVEL_TITLES = ("level", "quantile_level", "quantile", "output_type_id")
 QUANTILE_TITLES = ("predicted", "prediction", "value")
@@ -23,6 +24,20 @@ class Header:
     delimiter: str
     titles: list[str]
     positions: dict[str, int]
+    #: For a role whose value is joined from several columns, all their positions.
+    parts: dict[str, list[int]] = field(default_factory=dict)
+    file: str = ""
+
+    def places(self, role: str) -> list[int]:
+        return self.parts.get(role, [self.positions[role]])
+
+    def unused(self) -> list[str]:
+        used = {place for role in self.positions for place in self.places(role)}
+        return [
+            quoted(title) if title else f"column {position + 1}"
+            for position, title in enumerate(self.titles)
+            if position not in used and any(self.titles[position:])
+        ]
 
     def listing(self) -> str:
         titles = [quoted(title) for title in self.titles if title]
@@ -40,17 +55,33 @@ def plain(title: str) -> str:
     return re.sub(r"[^\w%]|_", "", title.casefold()) or title
 
 
+class MissingColumns(Failure):
+    """No line has them all. `nearest` is the one most like a header."""
+
+    def __init__(self, nearest: Header, missing: Mapping[str, Sequence[str]]) -> None:
+        self.nearest = nearest
+        self.roles = list(missing)
+        names = [name for names in missing.values() for name in names]
+        super().__init__(
+            f"{nearest.file} has no column for {', '.join(names)} (it has: {nearest.listing()})",
+            f"Name yours: {' '.join(f'--map {role}=COLUMN' for role in missing)}",
+        )
+
+    def with_hints(self, hints: Sequence[str]) -> Failure:
+        if not self.nearest.positions and not hints:
+            hints = [f"The header must be within the first {_LAST_HEADER_LINE} lines."]
+        return Failure(str(self), "\n".join(hints))
+
+
 def find_header(
-    lines: Lines,
-    titles_by_role: Mapping[str, Sequence[str]],
-    mapping: Mapping[str, str],
-    required: Sequence[str],
+    lines: Lines, titles_by_role: Mapping[str, Sequence[str]], mapping: Map, required: Sequence[str]
 ) -> Header:
     """The first line with a column for each required or mapped role. It is read, and no more."""
-    mapped = {role: title for role, title in mapping.items() if title and role in titles_by_role}
-    wanted = {role: [title] for role, title in mapped.items()} | {
+    mapped = {r: listed(given) for r, given in mapping.items() if given and r in titles_by_role}
+    wanted = {role: titles for role, titles in mapped.items() if len(titles) == 1} | {
         role: titles for role, titles in titles_by_role.items() if role not in mapping
     }
+    joined = {role: titles for role, titles in mapped.items() if len(titles) > 1}
     needed = list(dict.fromkeys([*required, *mapped]))
     nearest = Header(",", [], {})
     while lines.number < _LAST_HEADER_LINE and (line := lines.take()):
@@ -59,8 +90,8 @@ def find_header(
                 fields = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
             except csv.Error:
                 continue
-            titles = [field.strip() for field in fields]
-            header = Header(delimiter, titles, _positions(titles, wanted))
+            titles = [title.strip() for title in fields]
+            header = Header(delimiter, titles, *_places(titles, wanted, joined), file=lines.name)
             if all(role in header.positions for role in needed):
                 _refuse_twins(lines, header, mapped)
                 return header
@@ -68,23 +99,24 @@ def find_header(
 
     if not any(nearest.titles):
         raise Failure(f"{lines.name} is empty", "It needs a header, then a row for each forecast.")
-    missing = [role for role in needed if role not in nearest.positions]
-    names = [quoted(mapped[role]) if role in mapped else role for role in missing]
-    ways_out = [f"Name yours: {' '.join(f'--map {role}=COLUMN' for role in missing)}"]
-    if "level" not in titles_by_role and nearest.has_quantiles():
-        ways_out.append(TRY_QUANTILES)
-    elif "level" in missing and nearest.has_any(["last_observed"]):
-        ways_out.append("If these are point forecasts, load them with --series.")
-    elif "outcome" in missing and nearest.has_any(["predicted"]):
-        ways_out.append("If these are forecasts of series, add --series.")
-    elif missing == ["outcome"]:
-        ways_out.append("If every question is still open: --map outcome=")
-    elif not nearest.positions:
-        ways_out.append(f"The header must be within the first {_LAST_HEADER_LINE} lines.")
-    raise Failure(
-        f"{lines.name} has no column for {', '.join(names)} (it has: {nearest.listing()})",
-        "\n".join(ways_out),
-    )
+    missing = {
+        role: [quoted(t) for t in mapped.get(role, []) if not nearest.has_any([t])] or [role]
+        for role in needed
+        if role not in nearest.positions
+    }
+    raise MissingColumns(nearest, missing)
+
+
+def _places(
+    titles: Sequence[str], wanted: Mapping[str, Sequence[str]], joined: Mapping[str, Sequence[str]]
+) -> tuple[dict[str, int], dict[str, list[int]]]:
+    """A part of a key stays free for another role, as a match's date may be its time."""
+    positions, parts = _positions(titles, wanted), {}
+    for role, names in joined.items():
+        found = list(_positions(titles, {name: [name] for name in names}).values())
+        if len(found) == len(names):
+            positions[role], parts[role] = found[0], found
+    return positions, parts
 
 
 def _positions(titles: Sequence[str], wanted: Mapping[str, Sequence[str]]) -> dict[str, int]:
@@ -104,10 +136,9 @@ def _likeness(header: Header) -> tuple[int, int]:
     return len(header.positions), sum(map(bool, header.titles))
 
 
-def _refuse_twins(lines: Lines, header: Header, mapped: Mapping[str, str]) -> None:
-    for role, position in header.positions.items():
-        title = header.titles[position]
+def _refuse_twins(lines: Lines, header: Header, mapped: Mapping[str, Sequence[str]]) -> None:
+    for role, title in ((r, header.titles[i]) for r in header.positions for i in header.places(r)):
         twins = [other for other in header.titles if plain(other) == plain(title)]
-        if len(twins) > 1 and not (mapped.get(role) == title and twins.count(title) == 1):
+        if len(twins) > 1 and not (title in mapped.get(role, []) and twins.count(title) == 1):
             cause = f"the columns {' and '.join(map(quoted, twins[:3]))} have one meaning"
             raise lines.failure(lines.number, cause, "Rename all but the one to load.")

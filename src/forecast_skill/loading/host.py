@@ -11,18 +11,19 @@ from psycopg.sql import SQL, Composable, Identifier
 
 from forecast_skill.database import Database
 from forecast_skill.errors import Failure
-from forecast_skill.loading.cells import Reader, quoted, read_label, read_name, read_text
+from forecast_skill.loading.cells import BadCell, Reader, quoted, read_label, read_name, read_text
 from forecast_skill.loading.choices import (
     OPTION_IS_UNBOUND,
     excluded_choices,
     refuse_choice_questions,
 )
+from forecast_skill.loading.conflicts import conflicting_outcomes
 from forecast_skill.loading.destination import Column, Destination, Identity, Values
 from forecast_skill.loading.header import Header, plain
 from forecast_skill.loading.numbers import Numbers
 from forecast_skill.loading.request import Request
 from forecast_skill.loading.times import Times, bound_zone
-from forecast_skill.loading.words import AS_OUTCOME, Statuses, outcome_reader
+from forecast_skill.loading.words import AS_OUTCOME, VOID, Statuses, outcome_reader, stored_outcome
 from forecast_skill.probes import Warnings
 
 _COLUMNS = """
@@ -77,7 +78,7 @@ class HostTable(Destination):
         self._bound = {role: catalog[binding[role]] for role in _USUAL_TITLES if binding[role]}
         self.name = binding["table"]
         self.required = ["probability"]
-        if request.mapping.get("outcome") != "":
+        if request.titles.get("outcome") != []:
             self.required = ["probability", "outcome"]
         self.notes = Counter()
         titles = {
@@ -104,29 +105,46 @@ class HostTable(Destination):
         self._zone = bound_zone(database)
         self._statuses = None
         if "status" in self._bound:
-            self._statuses = Statuses(self._bound["status"], binding, request.mapping, self.notes)
-        self._outcome = outcome_reader(database, self.name, self._bound["outcome"])
+            self._statuses = Statuses(self._bound["status"], binding, request.words, self.notes)
+        outcome = self._bound["outcome"]
+        self._outcome = outcome_reader(database, self.name, outcome, request.words)
+        #: What makes a row void in this table: a role, and its value.
+        self._void: tuple[str, str] | None = None
+        if binding["void"]:
+            words = binding["void"].split(",")
+            self._void = ("outcome", stored_outcome(database, self.name, outcome, words))
+        elif self._statuses and self._statuses.void:
+            self._void = ("status", self._statuses.void)
         self._in_percent = binding["scale"] == "percent"
         scale = re.fullmatch(r"numeric\(\d+,(\d+)\)", self._bound["probability"]["type"])
         self._decimals = int(scale[1]) if scale else None
 
     def columns(self, header: Header) -> dict[str, Column]:
+        """Of two files, the second call has the columns of both."""
         for role, position in header.positions.items():
             if role not in self._bound:
                 raise Failure(
-                    f"{self._request.name} has the column {quoted(header.titles[position])}, but "
+                    f"{header.file} has the column {quoted(header.titles[position])}, but "
                     f"no column of {self.name} is bound as {role}",
                     f"Bind one: forecast-skill bind {role}=COLUMN. Or leave it out: --map {role}=",
                 )
-        self.notes.update(note for role, note in _WITHOUT.items() if role not in header.positions)
+        for role in header.parts:
+            if self._bound[role]["family"] != "text":
+                raise Failure(
+                    f"a {role} of several columns is text, but {self.name} keeps it as "
+                    f"{self._bound[role]['type']}",
+                    f"Map one column, or bind one of text: forecast-skill bind {role}=COLUMN",
+                )
+        self._in_file.update(header.positions)
+        for role, note in _WITHOUT.items():
+            self.notes[note] = role not in self._in_file
         if "option" not in self._bound and "option" in map(plain, header.titles):
             self.notes[OPTION_IS_UNBOUND] = 1
-        self._in_file = set(header.positions)
 
         numbers = Numbers(self._request, header.delimiter)
         times = Times(self._request, self._zone, self.notes)
         # Absent times are written as NULL: a default of now() would date old forecasts today.
-        written = {*header.positions, *_USUAL_TITLES.keys() - {"question", "topic", *_CHOICE}}
+        written = {*self._in_file, *_USUAL_TITLES.keys() - {"question", "topic", *_CHOICE}}
         columns = {}
         for role, host in self._bound.items():
             if role in written:
@@ -159,14 +177,33 @@ class HostTable(Destination):
             for role, (read, compared) in special.items()
         }
 
+    def forget_open_status(self, row: Values) -> None:
+        if self._statuses and self._statuses.is_open(row["status"]):
+            row["status"] = None
+
     def complete(self, row: Values) -> None:
-        if self._statuses:
+        if row["outcome"] == VOID:
+            self._annul(row)
+        elif self._statuses:
             answered = row["outcome"] is not None
             row["status"] = self._statuses.settle(row["status"], answered=answered)
         if (probability := row["probability"]) is None:
             self.notes["No probability, so not scored: {rows}."] += 1
         elif self._decimals is not None and round(p := float(probability), self._decimals) != p:
             self.notes[f"Rounded to the table's {self._decimals} decimals: {{rows}}."] += 1
+
+    def _annul(self, row: Values) -> None:
+        if not self._void:
+            raise BadCell(
+                f"is void, and {self.name} has neither an outcome nor a status that says so",
+                "Bind an outcome that its column can hold: forecast-skill bind void=-1. "
+                "Or remove such rows from the file.",
+            )
+        role, word = self._void
+        row["outcome"], row[role] = None, word
+        if self._statuses and role == "outcome":
+            row["status"] = self._statuses.settle(row["status"], answered=True)
+        self.notes[f"Void, so kept with the {role} {quoted(word)} but not scored: {{rows}}."] += 1
 
     def identities(self, header: Header) -> Sequence[Identity]:
         known = ["forecaster", *{"question", "forecast_at"} & header.positions.keys()]
@@ -188,7 +225,10 @@ class HostTable(Destination):
             refuse_choice_questions(database, self._request.name)
 
     def warnings(self, database: Database) -> Warnings:
-        return excluded_choices(database) if {"question", "option"} <= self._in_file else {}
+        if "question" not in self._in_file:
+            return {}
+        choices = excluded_choices(database) if "option" in self._in_file else {}
+        return conflicting_outcomes(database, self._void) | choices
 
 
 def _compared(column: DictRow) -> str:

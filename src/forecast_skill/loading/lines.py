@@ -11,14 +11,16 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from forecast_skill.errors import Failure
+from forecast_skill.loading.formats import recipe, refuse_other_formats
 from forecast_skill.loading.request import Request
 
 LONGEST_ROW = 1_048_576
 
 _ENCODINGS = (
     "Name its encoding, such as --encoding cp1252 (Excel's CSV) or --encoding utf-16 (Excel's "
-    "Unicode text).\nIf it is a workbook, save it as CSV."
+    "Unicode text)."
 )
+_UNREADABLE = (OSError, EOFError, zlib.error)
 _QUOTES = 'Look there for a " that is never closed. Inside quotes, a " is written "".'
 
 
@@ -83,8 +85,12 @@ class Lines:
             raise self.failure(line, cause, _ENCODINGS) from None
         except UnicodeError as error:
             raise self.failure(self.number + 1, str(error), _ENCODINGS) from None
-        except (OSError, EOFError, zlib.error) as error:
-            raise Failure(f"cannot read {self.name} to its end: {error}") from None
+        except _UNREADABLE as error:
+            raise _cut_short(self.name, error) from None
+
+
+def _cut_short(name: str, error: Exception) -> Failure:
+    return Failure(f"cannot read {name} to its end: {error}")
 
 
 @contextmanager
@@ -98,6 +104,13 @@ def open_lines(request: Request) -> Iterator[Lines]:
             stream: Any = io.BufferedReader(raw)
             if stream.peek(2).startswith(b"\x1f\x8b"):
                 stream = gzip.GzipFile(fileobj=stream)
+        except IsADirectoryError:
+            way_out = recipe("is a forecast hub's", "a-hubverse-folder")
+            raise Failure(f"{request.name} is a directory, not a file", way_out) from None
         except OSError as error:
             raise Failure(f"cannot read {request.name}: {error.strerror}") from None
+        try:
+            refuse_other_formats(stream.peek(io.DEFAULT_BUFFER_SIZE), request)
+        except _UNREADABLE as error:
+            raise _cut_short(request.name, error) from None
         yield Lines(io.TextIOWrapper(stream, request.encoding or "utf-8-sig"), request)

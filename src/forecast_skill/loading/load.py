@@ -1,9 +1,10 @@
 """One load, all or nothing."""
 
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
 import psycopg
@@ -14,10 +15,11 @@ from forecast_skill.database import Database
 from forecast_skill.errors import Failure, explain
 from forecast_skill.loading.cells import quoted
 from forecast_skill.loading.destination import Destination
-from forecast_skill.loading.header import Header, find_header
 from forecast_skill.loading.host import HostTable
-from forecast_skill.loading.lines import Lines, open_lines
+from forecast_skill.loading.lines import open_lines
+from forecast_skill.loading.mapping import check_mapping, read_header
 from forecast_skill.loading.merge import Counts, Merge
+from forecast_skill.loading.outcomes import read_outcomes
 from forecast_skill.loading.quantiles import QuantileTable
 from forecast_skill.loading.request import Request
 from forecast_skill.loading.rows import Rows
@@ -46,7 +48,7 @@ class Loaded:
 
     def result(self) -> Result[Load]:
         row = Load(self.table, **vars(self.counts), dry_run=self.dry_run)
-        notes = (note.replace("{rows}", _rows(n)) for note, n in self.notes.items() if n)
+        notes = (re.sub(r"\{rows\}(?=\.$)", _rows(n), note) for note, n in self.notes.items() if n)
         return Result(Load, [row], notes, self.warnings)
 
     def show(self) -> None:
@@ -76,18 +78,26 @@ def load_file(database: Database, request: Request) -> Loaded:
 
 
 def _load(database: Database, request: Request) -> Loaded:
-    with open_lines(request) as lines:
+    with open_lines(request) as lines, ExitStack() as stack:
         with database.host_transaction():
             if not request.of_series:
                 database.require_sound_binding()
                 database.value("SELECT skill._require_table('load')")
             binding = database.rows(_BINDING)
             destination = _destination(database, request)
-        header = _read_header(lines, destination, request)
+        check_mapping(destination, request)
+        outcomes = None
+        if request.outcomes is not None and isinstance(destination, HostTable):
+            outcomes = stack.enter_context(read_outcomes(request.outcomes, destination, request))
+        header = read_header(lines, destination, request, outcomes.roles if outcomes else ())
         columns = destination.columns(header)
-        rows = Rows(lines, header, destination, columns, request.forecaster)
+        answer = outcomes.answers_for(header) if outcomes else None
+        rows = Rows(lines, header, destination, columns, request.forecaster, answer)
+        batches = stack.enter_context(spooled(rows.batches()))
+        if outcomes:
+            outcomes.note_unmatched()
 
-        with spooled(rows.batches()) as batches, database.host_transaction():
+        with database.host_transaction():
             # The load ahead of this one may be slow.
             database.connection.execute(f"{database.limits(idle=60)}; SET LOCAL work_mem = '64MB'")
             if database.rows(_BINDING) != binding:
@@ -135,37 +145,6 @@ def _note_lookalikes(database: Database, destination: Destination) -> None:
         names = " and ".join(map(quoted, twins["names"][:5]))
         note = f"{names} differ only in case or spaces, but count as separate sources."
         destination.notes[note] = 1
-
-
-def _read_header(lines: Lines, destination: Destination, request: Request) -> Header:
-    roles = [role for role in destination.titles if not role.startswith("other_")]
-    roles += [] if request.of_series else ["resolved", "open"]
-    for role, title in request.mapping.items():
-        if role not in roles:
-            raise Failure(f"there is no role {quoted(role)} to map (there are: {', '.join(roles)})")
-        if role in destination.required and not title:
-            raise Failure(f"{role} cannot be left out", f"Name its column: --map {role}=COLUMN")
-        if role in destination.titles and title and list(request.mapping.values()).count(title) > 1:
-            raise Failure(f"the column {quoted(title)} is mapped to more than one role")
-
-    header = find_header(lines, destination.titles, request.mapping, destination.required)
-    if "forecaster" in header.positions:
-        if request.forecaster:
-            destination.notes["--forecaster names only the rows whose own is empty."] = 1
-    elif not request.forecaster:
-        raise Failure(
-            f"{request.name} has no column for forecaster (it has: {header.listing()})",
-            "Name yours: --map forecaster=COLUMN. Or, if all rows are by one: --forecaster NAME",
-        )
-    unused = [
-        quoted(title) if title else f"column {position + 1}"
-        for position, title in enumerate(header.titles)
-        if position not in header.positions.values() and any(header.titles[position:])
-    ]
-    if unused:
-        more = f" and {len(unused) - 20} more" if len(unused) > 20 else ""
-        destination.notes[f"Not loaded: {', '.join(unused[:20])}{more}. See --map."] = 1
-    return header
 
 
 def _analyze(database: Database, table: str) -> None:

@@ -1,9 +1,10 @@
 """From CSV rows to the values of a destination's columns, a batch at a time."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 
 from forecast_skill.errors import Failure
-from forecast_skill.loading.cells import Ambiguous, BadCell, quoted
+from forecast_skill.loading.cells import Ambiguous, BadCell, join_key, quoted
 from forecast_skill.loading.destination import Column, Destination, Values
 from forecast_skill.loading.header import Header, plain
 from forecast_skill.loading.lines import Lines
@@ -16,27 +17,23 @@ _EMPTY_WHILE_OPEN = ("outcome", "status", "resolved_at", "actual", "opened_at", 
 Batch = list[tuple[int, Values]]
 
 
-class Rows:
+class FileRows:
+    """As the file has them, with None for each role that it lacks."""
+
     def __init__(
-        self,
-        lines: Lines,
-        header: Header,
-        destination: Destination,
-        columns: Mapping[str, Column],
-        forecaster: str | None,
+        self, lines: Lines, header: Header, columns: Mapping[str, Column], notes: Counter[str]
     ) -> None:
         self._lines = lines
         self._header = header
-        self._destination = destination
-        self._forecaster = forecaster
+        self._notes = notes
         self._blank: Values = dict.fromkeys(columns)
         self._fields = [
-            (role, position, columns[role].read, columns[role].required)
+            (role, position, header.parts.get(role), columns[role].read, columns[role].required)
             for role, position in header.positions.items()
         ]
         self._width = max(i for i, title in enumerate(header.titles, 1) if title)
         self._fewest = 1 + max(
-            position for role, position in header.positions.items() if role not in _EMPTY_WHILE_OPEN
+            max(header.places(role)) for role in header.positions if role not in _EMPTY_WHILE_OPEN
         )
 
     def batches(self) -> Iterator[Batch]:
@@ -70,7 +67,7 @@ class Rows:
             return cells
         # Some programs leave off the empty fields at the end of a row. So does a broken download.
         if self._fewest <= count < width and self._lines.last.endswith("\n"):
-            self._destination.notes["Shorter than the header, so padded with blanks: {rows}."] += 1
+            self._notes["Shorter than the header, so padded with blanks: {rows}."] += 1
             cells += [""] * (width - count)
             return cells
         raise self._lines.failure(
@@ -85,27 +82,50 @@ class Rows:
     def _values(self, line: int, cells: list[str], *, patient: bool = False) -> Values:
         row = self._blank.copy()
         doubt = None
-        for role, position, read, required in self._fields:
+        for role, position, parts, read, required in self._fields:
+            text = join_key(cells[part] for part in parts) if parts else cells[position]
             try:
-                row[role] = read(cells[position])
+                row[role] = read(text)
                 if required and row[role] is None:
                     raise BadCell("is no value, and each row needs one")
             except BadCell as bad:
                 if patient and isinstance(bad, Ambiguous):
                     doubt = bad
                     continue
-                cell = (
-                    f"{quoted(cells[position])} in column {quoted(self._header.titles[position])}"
-                )
+                titles = " + ".join(quoted(self._header.titles[i]) for i in parts or [position])
+                cell = f"{quoted(text)} in column {titles}"
                 raise self._lines.failure(line, f"{cell} {bad.complaint}", bad.way_out) from None
         if doubt:
             raise doubt
+        return row
 
+
+class Rows(FileRows):
+    """Forecasts, complete for their destination. `answer` adds what a second file says of one."""
+
+    def __init__(
+        self,
+        lines: Lines,
+        header: Header,
+        destination: Destination,
+        columns: Mapping[str, Column],
+        forecaster: str | None,
+        answer: Callable[[Values], None] | None = None,
+    ) -> None:
+        super().__init__(lines, header, columns, destination.notes)
+        self._destination = destination
+        self._forecaster = forecaster
+        self._answer = answer
+
+    def _values(self, line: int, cells: list[str], *, patient: bool = False) -> Values:
+        row = super()._values(line, cells, patient=patient)
         if row["forecaster"] is None:
             if not self._forecaster:
                 way_out = "Fill it in, or name all such rows: --forecaster NAME"
                 raise self._lines.failure(line, "the row names no forecaster", way_out)
             row["forecaster"] = self._forecaster
+        if self._answer:
+            self._answer(row)
         try:
             self._destination.complete(row)
         except BadCell as bad:

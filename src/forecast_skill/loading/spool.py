@@ -27,10 +27,14 @@ def spooled(batches: Iterable[Batch]) -> Iterator[Iterator[Batch]]:
             file.seek(0)
             yield (pickle.load(file) for _ in sizes)
     except OSError as error:
-        raise Failure(
-            f"cannot keep the rows in a temporary file: {error.strerror}",
-            "Nothing was loaded. Make room, or name another directory in TMPDIR.",
-        ) from None
+        raise no_room(error.strerror) from None
+
+
+def no_room(cause: str | None) -> Failure:
+    return Failure(
+        f"cannot keep the rows in a temporary file: {cause}",
+        "Nothing was loaded. Make room, or name another directory in TMPDIR.",
+    )
 
 
 class _Progress:

@@ -10,33 +10,52 @@ from psycopg.rows import DictRow
 from psycopg.sql import SQL, Identifier
 
 from forecast_skill.database import Database
+from forecast_skill.errors import BadUsage
 from forecast_skill.loading.cells import BLANKS, BadCell, Reader, quoted
 
 #: SQL for what the outcome {0} means, in the table's own words.
 AS_OUTCOME = """skill._as_outcome({0}::text,
     (SELECT skill._as_words(skill._bound('yes'))), (SELECT skill._as_words(skill._bound('no'))))"""
 
+#: What a void outcome is read as, until the row is complete. No cell can hold it.
+VOID = "\0"
+
 _WORDS = """
     SELECT
         role,
         ARRAY(SELECT btrim(w) FROM string_to_table(skill._bound(role), ',') AS w) AS own,
         string_to_array(by_default, ',') AS usual
-    FROM skill._roles WHERE role IN ('yes', 'no', 'void') AND skill._bound(role) <> ''"""
+    FROM skill._roles WHERE role IN ('yes', 'no', 'void')"""
 _NUMBER = re.compile(r"(-?\d+)(?:[.,](\d*?)0*)?", re.ASCII)
+_ANNULLED = re.compile("void|annul|cancel", re.IGNORECASE)
 _MOST_NOTES = 20
 
 
-def outcome_reader(database: Database, table: str, column: DictRow) -> Reader:
-    """A file may use the table's words or the usual ones, unless the two disagree."""
+def outcome_reader(
+    database: Database, table: str, column: DictRow, mapping: Mapping[str, str] | None = None
+) -> Reader:
+    """A file may use the table's words or the usual ones, unless the two disagree.
+
+    Where --map names the file's own for yes, no or void, those alone have that meaning.
+    """
+    mapping = mapping or {}
+    named = _named_outcomes(mapping)
     readings: defaultdict[str, set[str | None]] = defaultdict(set)
     way_out = "Write yes or no, true or false, or 1 or 0. Leave it empty if there is no answer."
     for words in database.rows(_WORDS):
         if words["own"] != words["usual"]:
             way_out += f" For {words['role']}, the table has {', '.join(words['own'])}."
-        stored = _stored_outcome(database, table, column, words["own"])
-        for word in (*words["own"], *words["usual"]):
-            readings[_plain(word)].add(stored)
-    readings |= {blank: {None} for blank in BLANKS if blank not in readings}
+        role = words["role"]
+        stored = VOID if role == "void" else stored_outcome(database, table, column, words["own"])
+        mine = [word for word in named if named[word] == role]
+        for word in mine or set(map(_plain, (*words["own"], *words["usual"]))) - named.keys():
+            readings[word].add(stored)
+    blanks = (*BLANKS, *_split(mapping.get("open", "")))
+    readings |= {blank: {None} for blank in blanks if blank not in readings}
+    way_out += (
+        "\nOr name the file's own words: --map yes=won --map no=lost, and for ties or annulled "
+        "questions --map void=0.5,annulled"
+    )
 
     @lru_cache
     def read(text: str) -> str | None:
@@ -45,18 +64,34 @@ def outcome_reader(database: Database, table: str, column: DictRow) -> Reader:
                 return stored
             case []:
                 raise BadCell("is neither yes nor no", way_out)
-        raise BadCell("has another meaning in the table than it usually has", "Write yes or no.")
+        raise BadCell(
+            "has another meaning in the table than it usually has",
+            "Write yes or no. Or say what the file means: --map yes=1 --map no=0",
+        )
 
     return read
 
 
+def _named_outcomes(mapping: Mapping[str, str]) -> dict[str, str]:
+    named: dict[str, str] = {}
+    for role in ("yes", "no", "void"):
+        for word in _split(mapping.get(role, "")):
+            if named.setdefault(word, role) != role:
+                raise BadUsage(f"--map gives {quoted(word)} for both {named[word]} and {role}")
+    return named
+
+
+def _split(words: str) -> list[str]:
+    return [_plain(word.strip()) for word in words.split(",") if word.strip()]
+
+
 def _plain(word: str) -> str:
-    if number := _NUMBER.fullmatch(word):
+    if number := _NUMBER.fullmatch(word.replace("\u2212", "-")):
         return f"{number[1]}.{number[2]}" if number[2] else number[1]
     return unicodedata.normalize("NFC", word).lower()
 
 
-def _stored_outcome(database: Database, table: str, column: DictRow, words: Sequence[str]) -> str:
+def stored_outcome(database: Database, table: str, column: DictRow, words: Sequence[str]) -> str:
     """Of the table's words for an answer, the one that its column takes."""
     if column["family"] == "text":
         query = SQL(
@@ -97,6 +132,9 @@ class Statuses:
             if word and (word in labels if labels else column["family"] == "text" or word.isdigit())
         ]
         self._notes = notes
+        fitting = filter(_ANNULLED.search, labels or ["void"] * (column["family"] == "text"))
+        #: A status for a void row, where the column has room for one.
+        self.void = next((w for w in fitting if w not in (*self._resolved, *self._open)), None)
 
         usual = {"resolved": "resolved", "open": "open", "pending": "open", "unresolved": "open"}
         own = {
@@ -119,6 +157,9 @@ class Statuses:
             return None
         return self._word_for(self._states[word]) if word in self._states else text
 
+    def is_open(self, status: str | None) -> bool:
+        return status in self._open
+
     def settle(self, status: str | None, *, answered: bool) -> str:
         """Without a status, a row is resolved if it has an outcome."""
         if status is None:
@@ -126,7 +167,7 @@ class Statuses:
         if status in self._resolved:
             if not answered:
                 self._notes["Resolved without an outcome, so not scored: {rows}."] += 1
-        elif status in self._open:
+        elif self.is_open(status):
             if answered:
                 self._notes["Open in spite of an outcome, so not scored: {rows}."] += 1
         else:

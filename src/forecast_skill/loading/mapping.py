@@ -1,0 +1,104 @@
+"""A file's columns against a destination's roles: what --map says, and what to say if they lack."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from forecast_skill.errors import Failure
+from forecast_skill.loading.cells import quoted
+from forecast_skill.loading.destination import Destination
+from forecast_skill.loading.formats import recipe
+from forecast_skill.loading.header import TRY_QUANTILES, Header, MissingColumns, find_header
+from forecast_skill.loading.lines import Lines
+from forecast_skill.loading.request import WORD_ROLES, Request
+
+#: The columns that tell a layout, what to call it, and its heading among the recipes.
+_LAYOUTS = [
+    (["ds", "cutoff"], "a Prophet or Nixtla backtest", "a-backtest"),
+    (["Probability Yes", "Start Time"], "a Metaculus export", "a-metaculus-export"),
+    (["Resolution Known Time"], "a Metaculus export", "a-metaculus-export"),
+    (["output_type", "output_type_id"], "a file of a hubverse folder", "a-hubverse-folder"),
+]
+
+
+def check_mapping(destination: Destination, request: Request) -> None:
+    roles = [role for role in destination.titles if not role.startswith("other_")]
+    roles += [] if request.of_series else WORD_ROLES
+    roles += [] if request.outcomes is None else ["outcomes.question", "outcomes.option"]
+    for role in request.mapping:
+        if role not in roles:
+            raise Failure(f"there is no role {quoted(role)} to map (there are: {', '.join(roles)})")
+    needed = [*destination.required]
+    needed += [] if request.outcomes is None else ["outcome", "question", "outcomes.question"]
+    for role in needed:
+        if request.titles.get(role) == []:
+            raise Failure(f"{role} cannot be left out", f"Name its column: --map {role}=COLUMN")
+
+
+def read_header(
+    lines: Lines, destination: Destination, request: Request, elsewhere: Collection[str] = ()
+) -> Header:
+    """Of the file of forecasts. The roles `elsewhere` are those that a second file gives."""
+    titles = {role: usual for role, usual in destination.titles.items() if role not in elsewhere}
+    mapping = {role: given for role, given in request.titles.items() if role in titles}
+    required = [role for role in destination.required if role in titles]
+    refuse_shared_columns(mapping)
+    try:
+        header = find_header(lines, titles, mapping, required + ["question"] * bool(elsewhere))
+    except MissingColumns as lack:
+        hints = _recipe_for(lack.nearest) or _hints(lack.nearest, lack.roles, request)
+        raise lack.with_hints(hints) from None
+
+    if "forecaster" in header.positions:
+        if request.forecaster:
+            destination.notes["--forecaster names only the rows whose own is empty."] = 1
+    elif not request.forecaster:
+        way_out = (
+            "Name yours: --map forecaster=COLUMN. Or, if all rows are by one: --forecaster NAME"
+        )
+        raise Failure(
+            f"{request.name} has no column for forecaster (it has: {header.listing()})",
+            "\n".join([way_out, *_recipe_for(header)]),
+        )
+    note_unused(header, destination.notes, "Not loaded")
+    return header
+
+
+def refuse_shared_columns(mapping: dict[str, list[str]]) -> None:
+    for title, roles in Counter(given[0] for given in mapping.values() if len(given) == 1).items():
+        if roles > 1:
+            raise Failure(f"the column {quoted(title)} is mapped to more than one role")
+
+
+def note_unused(header: Header, notes: Counter[str], lead: str) -> None:
+    if unused := header.unused():
+        more = f" and {len(unused) - 20} more" if len(unused) > 20 else ""
+        notes[f"{lead}: {', '.join(unused[:20])}{more}. See --map."] = 1
+
+
+def _recipe_for(header: Header) -> list[str]:
+    return [
+        recipe(f"is {name}", heading)
+        for titles, name, heading in _LAYOUTS
+        if all(header.has_any([title]) for title in titles)
+    ]
+
+
+def _hints(header: Header, missing: list[str], request: Request) -> list[str]:
+    if not request.quantiles and header.has_quantiles():
+        return [TRY_QUANTILES]
+    if "level" in missing and header.has_any(["last_observed"]):
+        return ["If these are point forecasts, load them with --series."]
+    if "outcome" in missing and header.has_any(["predicted"]):
+        return ["If these are forecasts of series, add --series."]
+    if missing == ["outcome"]:
+        return [
+            "If the outcomes are in a second file: --outcomes FILE",
+            "If every question is still open: --map outcome=",
+        ]
+    hints = []
+    if "probability" in missing and not {"forecaster", "question"} <= header.positions.keys():
+        if len(header.unused()) > 1:
+            hints += [recipe("has a column for each forecaster", "a-column-for-each-forecaster")]
+        if "outcome" in header.positions and "forecaster" not in header.positions:
+            hints += ["If it has only outcomes, give it after the forecasts: --outcomes FILE"]
+    return hints
