@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import re
 import shutil
 import sys
 import textwrap
@@ -19,6 +20,12 @@ _WIDTH = 100
 _NARROWEST_COLUMN = len("+0.100 to +0.200")
 _SIGNED = ("skill", "_low", "_high")
 _NAMES = ("forecaster", "not ranked", "series")
+_SENTENCES = ("detail", "caveat")
+# What the server's sentences put before a name, and then one space.
+_BEFORE_A_NAME = (",", ":", " on", " with", " of")
+_SPACE = r"\x20"
+_QUOTED = re.compile(r'"[^"]*"')
+_STRAY_IN_QUOTES = re.compile(r'(?<=") +| +(?=")| {2,}')
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
@@ -42,6 +49,39 @@ def printable(text: str) -> str:
 def visible_name(name: str) -> str:
     """In quotes, if it has spaces that would not show."""
     return f'"{name}"' if name != name.strip(" ") or "  " in name else name
+
+
+def shown_name(name: str) -> str:
+    """A name as the terminal has it, in a table or a sentence."""
+    return printable(visible_name(name))
+
+
+def shown_sentence(text: str) -> str:
+    """The server's words about names, with each space that parts no two words spelt out.
+
+    Nothing says where a name in them begins or ends, so it cannot be quoted.
+    """
+
+    def spelt(run: re.Match[str]) -> str:
+        before, after, count = text[: run.start()], text[run.end() :], len(run[0])
+        if before[-1:] in ("", "(") or after[:1] in ("", ",", ";", ")"):
+            return _SPACE * count
+        stray = _SPACE * (count - 1)
+        return f" {stray}" if before.endswith(_BEFORE_A_NAME) else f"{stray} "
+
+    return printable(re.sub(" +", spelt, text))
+
+
+def wrap(text: str, width: int, indent: str = "") -> list[str]:
+    """Printable text as lines. None ends at a quoted name's stray space, which would be lost."""
+
+    def held(quoted: re.Match[str]) -> str:
+        return _STRAY_IN_QUOTES.sub(lambda run: "\0" * len(run[0]), quoted[0])
+
+    lines = textwrap.wrap(
+        _QUOTED.sub(held, text), width, subsequent_indent=indent, break_on_hyphens=False
+    )
+    return [line.replace("\0", " ") for line in lines]
 
 
 def table(rows: Sequence[Row], columns: Sequence[str]) -> str:
@@ -82,7 +122,9 @@ def _shown(column: str, value: object) -> str:
         case datetime():
             return f"{value:%Y-%m-%d %H:%M}"
         case str() if column in _NAMES:
-            return printable(visible_name(value))
+            return shown_name(value)
+        case str() if column in _SENTENCES:
+            return shown_sentence(value)
     return printable(str(value))
 
 
@@ -96,7 +138,7 @@ def _width(text: str) -> int:
 def _wrapped(text: str, width: int) -> list[str]:
     if _width(text) <= width:
         return [text]
-    return textwrap.wrap(text, max(1, width * len(text) // _width(text)), break_on_hyphens=False)
+    return wrap(text, max(1, width * len(text) // _width(text)))
 
 
 def _padded(text: str, width: int, to_the_right: bool) -> str:

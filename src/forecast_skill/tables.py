@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from forecast_skill import boards
 from forecast_skill.database import Database
-from forecast_skill.output import Row, printable, table
+from forecast_skill.output import Row, shown_name, shown_sentence, table, wrap
 
 _REASONS = (
     *("unattributed", "no_probability", "bad_probability", "bad_outcome"),
@@ -17,6 +17,7 @@ _REASONS = (
     *("repeated_option", "bad_sum"),
 )
 _MOST_MISSING = 20
+_REPLACED = "; replaced by "
 _SEE_QUANTILES = "Models of quantiles are in: forecast-skill leaderboard --quantiles"
 # The full names would leave no room for the models' own.
 _QUANTILE_COLUMNS = {
@@ -37,9 +38,19 @@ _HOW_SCORED = {
 
 
 def verdict_table(verdicts: Sequence[Row]) -> str:
-    rows = [{**verdict, "standing": _transition(verdict)} for verdict in verdicts]
+    rows = [
+        {**verdict, "standing": transition(verdict), "reason": _reason(verdict)}
+        for verdict in verdicts
+    ]
     context = [column for column in ("night", "series") if any(row.get(column) for row in rows)]
     return table(rows, [*context, "forecaster", "standing", "reason"])
+
+
+def transition(verdict: Row) -> str:
+    standing = f"{verdict['standing']}{', final' if verdict['final'] else ''}"
+    if verdict["from_standing"] not in (None, verdict["standing"]):
+        standing = f"{verdict['from_standing']} -> {standing}"
+    return standing + (", pinned" if verdict.get("pinned") else "")
 
 
 def skipped_line(rule: Row) -> str:
@@ -137,9 +148,9 @@ def quantile_page(rows: Sequence[Row]) -> str:
 def print_warnings(warnings: Mapping[str, str], *, under_a_table: bool = False) -> None:
     """Under a table they are part of the page. Else each is one line of stderr."""
     for probe, detail in warnings.items():
-        line = printable(f"Warning, {probe}: {detail}.")
+        line = f"Warning, {probe}: {shown_sentence(detail)}."
         if under_a_table:
-            print("\n" + textwrap.fill(line, 100, subsequent_indent="  ", break_on_hyphens=False))
+            print("", *wrap(line, 100, indent="  "), sep="\n")
         else:
             print(line, file=sys.stderr)
 
@@ -159,11 +170,10 @@ def _significant(value: object) -> object:
     return Decimal(format(value, ".0f" if 1000 <= value < 1e12 else ".3g"))
 
 
-def _transition(verdict: Row) -> str:
-    standing = f"{verdict['standing']}{', final' if verdict['final'] else ''}"
-    if verdict["from_standing"] not in (None, verdict["standing"]):
-        standing = f"{verdict['from_standing']} -> {standing}"
-    return standing + (", pinned" if verdict.get("pinned") else "")
+def _reason(verdict: Row) -> str:
+    """A check's reason may end in a successor's name. A final one may be an operator's words."""
+    why, replaced, successor = str(verdict["reason"]).partition(_REPLACED)
+    return why + replaced + (successor if verdict["final"] else shown_name(successor))
 
 
 def _span(row: Row) -> str | None:
