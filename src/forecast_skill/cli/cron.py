@@ -8,6 +8,7 @@ import click
 from forecast_skill import api
 from forecast_skill.cli import options
 from forecast_skill.cli.health import health
+from forecast_skill.digest import MOST_IN_FULL, digest
 from forecast_skill.output import print_rows
 from forecast_skill.tables import print_warnings, verdict_table
 
@@ -36,7 +37,12 @@ def refresh(quiet: bool, timeout: int) -> None:
 @click.option("--dry-run", is_flag=True, help="Judge, but write nothing.")
 @options.policy_file
 @options.preset
-@click.option("--quiet", is_flag=True, help="Print changes only, so that cron mails only news.")
+@click.option(
+    "--quiet",
+    is_flag=True,
+    help=f"Print changes only, so that cron mails only news. Past {MOST_IN_FULL}, a table gives "
+    "counts and the changes that matter most; CSV and JSON have them all.",
+)
 @click.option("--fail-on-change", is_flag=True, help="Exit with 3 if any standing changed.")
 @options.output_format
 @options.timeout
@@ -63,11 +69,14 @@ def check(
             url, dry_run=dry_run, policy=policy_changes, quiet=quiet, timeout=timeout, preset=preset
         )
 
+    written = not (dry_run or preset or policy_changes is not None)
     print_warnings(rows.warnings)
     if quiet and not rows and output_format != "json":
         return
     if output_format != "table":
         print_rows(rows.as_dicts(), rows.columns, output_format)
+    elif quiet:
+        print(digest(rows.as_dicts(), written=written))
     elif rows:
         print(verdict_table(rows.as_dicts()))
     else:
@@ -76,7 +85,7 @@ def check(
     if rows or not quiet:
         for note in rows.notes:
             print(note, file=sys.stderr)
-        if dry_run or preset or policy_changes is not None:
+        if not written:
             print("Dry run: nothing was written.", file=sys.stderr)
     if fail_on_change and any(row.changed for row in rows):
         sys.exit(_CHANGED)
