@@ -19,8 +19,10 @@ WITH skills AS (
 SELECT
     1 AS amount,
     format(
-        '%s (%s)', skills.forecaster, string_agg(
-            concat_ws(' ', nullif(skills.series, ''), round(skills.skill::numeric, 3)),
+        '%s (%s)', skill._visible(skills.forecaster), string_agg(
+            concat_ws(
+                ' ', skill._visible(nullif(skills.series, '')), round(skills.skill::numeric, 3)
+            ),
             ', ' ORDER BY skills.skill
         )
     ) AS finding,

@@ -20,7 +20,7 @@ WITH late AS (
 
 SELECT
     count(*) AS amount,
-    format('%s (%s)', forecaster, count(*)) AS finding
+    format('%s (%s)', skill._visible(forecaster), count(*)) AS finding
 FROM late
 GROUP BY forecaster;
 

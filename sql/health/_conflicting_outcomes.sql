@@ -24,7 +24,8 @@ HAVING count(*) FILTER (WHERE by_some) > 1 OR bool_or(by_some <> by_all)
 UNION ALL
 SELECT
     1 AS amount,
-    series || to_char(timezone('UTC', target_at), ' "at" YYYY-MM-DD HH24:MI "UTC"') AS finding
+    skill._visible(series)
+    || to_char(timezone('UTC', target_at), ' "at" YYYY-MM-DD HH24:MI "UTC"') AS finding
 FROM (
     SELECT
         series,

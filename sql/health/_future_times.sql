@@ -14,7 +14,7 @@ WITH ahead AS (
 
 SELECT
     count(*) AS amount,
-    format('%s (%s)', forecaster, count(*)) AS finding
+    format('%s (%s)', skill._visible(forecaster), count(*)) AS finding
 FROM ahead
 WHERE skill._is_named(forecaster)
 GROUP BY forecaster;

@@ -1,7 +1,9 @@
 CREATE OR REPLACE VIEW skill._inverted_sources AS
 SELECT
     1 AS amount,
-    format('%s (correlation %s)', forecaster, round(correlation::numeric, 2)) AS finding,
+    format(
+        '%s (correlation %s)', skill._visible(forecaster), round(correlation::numeric, 2)
+    ) AS finding,
     forecaster AS source
 FROM skill._inversions();
 

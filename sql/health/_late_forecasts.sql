@@ -44,7 +44,9 @@ late AS MATERIALIZED (
 
 SELECT
     1 AS amount,
-    format('%s (%s days ahead, the others %s)', forecaster, days, others) AS finding
+    format(
+        '%s (%s days ahead, the others %s)', skill._visible(forecaster), days, others
+    ) AS finding
 FROM late
 WHERE forecaster = any((SELECT skill._ranked_sources())::text[]);
 

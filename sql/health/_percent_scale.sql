@@ -1,7 +1,9 @@
 CREATE OR REPLACE VIEW skill._percent_scale AS
 SELECT
     1 AS amount,
-    format('%s (looks like percent: up to %s)', forecaster, max(probability)) AS finding
+    format(
+        '%s (looks like percent: up to %s)', skill._visible(forecaster), max(probability)
+    ) AS finding
 FROM skill._forecasts()
 WHERE (SELECT skill._bound('scale') = 'fraction')
     AND EXISTS (
@@ -15,7 +17,9 @@ HAVING count(*) FILTER (WHERE probability >= 2) > count(*) FILTER (WHERE probabi
 UNION ALL
 SELECT
     1 AS amount,
-    format('%s (looks like fractions: %s rows under 1%%)', forecaster, count(*)) AS finding
+    format(
+        '%s (looks like fractions: %s rows under 1%%)', skill._visible(forecaster), count(*)
+    ) AS finding
 FROM skill._forecasts()
 WHERE (SELECT skill._bound('scale') = 'percent')
     AND skill._is_named(forecaster)

@@ -42,7 +42,7 @@ sources AS (
 
 SELECT
     affected AS amount,
-    format('%s (%s of %s questions)', forecaster, affected, questions) AS finding
+    format('%s (%s of %s questions)', skill._visible(forecaster), affected, questions) AS finding
 FROM sources
 WHERE skill._is_named(forecaster) AND affected >= least(10, greatest(2, questions / 5.0));
 

@@ -38,7 +38,7 @@ alike AS (
 
 SELECT
     sum(copies) AS amount,
-    format('%s (%s of %s rows)', forecaster, sum(copies), sum(n)) AS finding
+    format('%s (%s of %s rows)', skill._visible(forecaster), sum(copies), sum(n)) AS finding
 FROM alike
 GROUP BY forecaster
 HAVING skill._is_named(forecaster) AND sum(copies) >= greatest(10, sum(n) / 2);

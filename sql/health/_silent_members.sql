@@ -1,7 +1,7 @@
 CREATE OR REPLACE VIEW skill._silent_members AS
 WITH latest AS (
     SELECT
-        v.member AS subject,
+        skill._visible(v.member) AS subject,
         max(f.forecast_at) AS forecast_at
     FROM skill._forecasts() AS f
     INNER JOIN skill._voices AS v ON f.forecaster = v.forecaster AND NOT v.is_series
@@ -9,7 +9,7 @@ WITH latest AS (
     GROUP BY v.member
     UNION ALL
     SELECT
-        v.member || ' on ' || f.series AS subject,
+        skill._visible(v.member) || ' on ' || skill._visible(f.series) AS subject,
         max(f.forecast_at) AS forecast_at
     FROM skill.series_forecast AS f
     INNER JOIN skill._voices AS v ON f.forecaster = v.forecaster AND f.series = v.series

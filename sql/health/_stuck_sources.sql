@@ -1,7 +1,9 @@
 CREATE OR REPLACE VIEW skill._stuck_sources AS
 SELECT
     1 AS amount,
-    format('%s (%s on its last %s questions)', forecaster, probability, questions) AS finding,
+    format(
+        '%s (%s on its last %s questions)', skill._visible(forecaster), probability, questions
+    ) AS finding,
     forecaster AS source
 FROM skill._stuck_runs();
 

@@ -82,7 +82,9 @@ recovered AS (
 
 SELECT
     1 AS amount,
-    format('%s (%s)', t.forecaster, string_agg(DISTINCT t.trouble, ', ')) AS finding
+    format(
+        '%s (%s)', skill._visible(t.forecaster), string_agg(DISTINCT t.trouble, ', ')
+    ) AS finding
 FROM third_newest AS t
 LEFT JOIN recovered AS r ON t.forecaster = r.forecaster AND t.settled = r.settled
 WHERE r.forecaster IS NULL

@@ -1,7 +1,7 @@
 CREATE OR REPLACE VIEW skill._unjudged_high_brier AS
 SELECT
     1 AS amount,
-    format('%s (Brier %s)', forecaster, round(brier::numeric, 3)) AS finding
+    format('%s (Brier %s)', skill._visible(forecaster), round(brier::numeric, 3)) AS finding
 FROM skill.leaderboard_for()
 WHERE skill IS NULL AND brier > 0.25;
 

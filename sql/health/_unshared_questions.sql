@@ -49,7 +49,7 @@ linked AS MATERIALIZED (
 
 ranked AS (
     SELECT
-        array_agg(sources.forecaster ORDER BY sources.forecaster) AS members,
+        array_agg(skill._visible(sources.forecaster) ORDER BY sources.forecaster) AS members,
         count(*) OVER () AS groups
     FROM sources, linked
     WHERE (SELECT 1 < any(l.group_of) FROM linked AS l)

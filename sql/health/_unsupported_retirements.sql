@@ -1,7 +1,9 @@
 CREATE OR REPLACE VIEW skill._unsupported_retirements AS
 SELECT
     1 AS amount,
-    concat_ws(' on ', forecaster, CASE WHEN is_series THEN series END) AS finding
+    concat_ws(
+        ' on ', skill._visible(forecaster), CASE WHEN is_series THEN skill._visible(series) END
+    ) AS finding
 FROM skill._standing
 WHERE unsupported;
 

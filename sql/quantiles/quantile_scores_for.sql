@@ -105,9 +105,9 @@ BEGIN
                 WHEN bool_or(own = 0 AND theirs > 0) THEN 0
                 ELSE exp(avg(CASE WHEN own = 0 OR theirs = 0 THEN 0 ELSE ln(own / theirs) END))
             END AS relative_wis,
-            array_agg(r.forecaster ORDER BY r.forecaster COLLATE "C")
+            array_agg(skill._visible(r.forecaster) ORDER BY r.forecaster COLLATE "C")
                 FILTER (WHERE own IS NULL) AS strangers,
-            array_agg(r.forecaster ORDER BY r.forecaster COLLATE "C")
+            array_agg(skill._visible(r.forecaster) ORDER BY r.forecaster COLLATE "C")
                 FILTER (WHERE theirs = 0 AND own > 0) AS perfect
         FROM means AS m
         CROSS JOIN means AS r

@@ -44,15 +44,16 @@ AS $$
     findings (position, warning, advice, finding) AS (
         SELECT
             1, 'zero_actuals', 'MAPE leaves out rows whose actual is 0: try --error mae',
-            format('%s (%s of %s rows left out)',
-                series, count(*) FILTER (WHERE fault = 'zero_actual'), count(*))
+            format('%s (%s of %s rows left out)', skill._visible(series),
+                count(*) FILTER (WHERE fault = 'zero_actual'), count(*))
         FROM slice
         GROUP BY series
         HAVING count(*) FILTER (WHERE fault = 'zero_actual') >= count(*) / 10.0
         UNION ALL
         SELECT
             2, 'one_row_decides', 'MAPE swells where an actual is near 0: try --error mae',
-            format('%s on %s (skill %s without %s)', forecaster, series,
+            format('%s on %s (skill %s without %s)',
+                skill._visible(forecaster), skill._visible(series),
                 coalesce(to_char(
                     skill.skill_score(all_error - error, all_naive_error - naive_error),
                     'FMS9999999990.000'), 'undefined'),
@@ -64,7 +65,7 @@ AS $$
         UNION ALL
         SELECT
             3, 'different_horizons', 'skill depends on the horizon: compare models at one',
-            format('%s (%s)', series, coalesce('try --horizon ' || (
+            format('%s (%s)', skill._visible(series), coalesce('try --horizon ' || (
                 SELECT min(h) FROM (
                     SELECT unnest(c.horizons) AS h FROM covered AS c WHERE c.series = covered.series
                 ) AS each GROUP BY h HAVING count(*) > 1 ORDER BY count(*) DESC, h LIMIT 1
@@ -76,14 +77,16 @@ AS $$
         SELECT
             4, 'last_observed_copies_actual',
             'the random walk then makes no error: store the last value known at forecast_at',
-            format('%s on %s (equal in all %s rows)', forecaster, series, count(*))
+            format('%s on %s (equal in all %s rows)',
+                skill._visible(forecaster), skill._visible(series), count(*))
         FROM slice
         GROUP BY forecaster, series
         HAVING bool_and(last_observed = actual) AND min(actual) <> max(actual)
         UNION ALL
         SELECT
             5, 'last_observed_varies', 'it should be the one last value known at forecast_at',
-            format('%s on %s (origins with several: %s)', forecaster, series, count(*))
+            format('%s on %s (origins with several: %s)',
+                skill._visible(forecaster), skill._visible(series), count(*))
         FROM (
             SELECT forecaster, series FROM slice
             GROUP BY forecaster, series, forecast_at

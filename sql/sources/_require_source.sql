@@ -9,7 +9,7 @@ BEGIN
     END IF;
     RAISE 'there is no source "%"', name USING ERRCODE = 'FS004', HINT = coalesce(
         'The nearest names are: ' || (
-            SELECT string_agg(forecaster, ', ') FROM (
+            SELECT string_agg(skill._visible(forecaster), ', ') FROM (
                 SELECT forecaster FROM skill._names
                 GROUP BY forecaster
                 ORDER BY skill._likeness(left(name, 100), forecaster) DESC, forecaster COLLATE "C"

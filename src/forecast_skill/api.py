@@ -17,7 +17,7 @@ from forecast_skill.connection import Address
 from forecast_skill.database import Database
 from forecast_skill.errors import BadUsage, Failure, explained
 from forecast_skill.loading.request import Request
-from forecast_skill.output import printable
+from forecast_skill.output import printable, visible_name
 from forecast_skill.policy import with_preset
 from forecast_skill.results import Result
 from forecast_skill.schema.indexes import DEFAULT_WAIT
@@ -135,7 +135,7 @@ def check(
 
     changed = [row for row in done.standings if row.changed]
     if changed and fail_on_change:
-        lines = [f"{row.forecaster}: {row.standing}, {row.reason}" for row in changed]
+        lines = [f"{visible_name(row.forecaster)}: {row.standing}, {row.reason}" for row in changed]
         lines += map(": ".join, done.new_warnings.items())
         raise Failure(f"standings that changed: {len(changed)}", "\n".join(map(printable, lines)))
     rows = changed if quiet else done.standings

@@ -20,10 +20,6 @@ _WIDTH = 100
 _NARROWEST_COLUMN = len("+0.100 to +0.200")
 _SIGNED = ("skill", "_low", "_high")
 _NAMES = ("forecaster", "not ranked", "series")
-_SENTENCES = ("detail", "caveat")
-# What the server's sentences put before a name, and then one space.
-_BEFORE_A_NAME = (",", ":", " on", " with", " of")
-_SPACE = r"\x20"
 _QUOTED = re.compile(r'"[^"]*"')
 _STRAY_IN_QUOTES = re.compile(r'(?<=") +| +(?=")| {2,}')
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
@@ -54,22 +50,6 @@ def visible_name(name: str) -> str:
 def shown_name(name: str) -> str:
     """A name as the terminal has it, in a table or a sentence."""
     return printable(visible_name(name))
-
-
-def shown_sentence(text: str) -> str:
-    """The server's words about names, with each space that parts no two words spelt out.
-
-    Nothing says where a name in them begins or ends, so it cannot be quoted.
-    """
-
-    def spelt(run: re.Match[str]) -> str:
-        before, after, count = text[: run.start()], text[run.end() :], len(run[0])
-        if before[-1:] in ("", "(") or after[:1] in ("", ",", ";", ")"):
-            return _SPACE * count
-        stray = _SPACE * (count - 1)
-        return f" {stray}" if before.endswith(_BEFORE_A_NAME) else f"{stray} "
-
-    return printable(re.sub(" +", spelt, text))
 
 
 def wrap(text: str, width: int, indent: str = "") -> list[str]:
@@ -123,8 +103,6 @@ def _shown(column: str, value: object) -> str:
             return f"{value:%Y-%m-%d %H:%M}"
         case str() if column in _NAMES:
             return shown_name(value)
-        case str() if column in _SENTENCES:
-            return shown_sentence(value)
     return printable(str(value))
 
 

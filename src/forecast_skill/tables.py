@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from forecast_skill import boards
 from forecast_skill.database import Database
-from forecast_skill.output import Row, shown_name, shown_sentence, table, wrap
+from forecast_skill.output import Row, printable, table, wrap
 
 _REASONS = (
     *("unattributed", "no_probability", "bad_probability", "bad_outcome"),
@@ -17,7 +17,6 @@ _REASONS = (
     *("repeated_option", "bad_sum"),
 )
 _MOST_MISSING = 20
-_REPLACED = "; replaced by "
 _SEE_QUANTILES = "Models of quantiles are in: forecast-skill leaderboard --quantiles"
 # The full names would leave no room for the models' own.
 _QUANTILE_COLUMNS = {
@@ -38,10 +37,7 @@ _HOW_SCORED = {
 
 
 def verdict_table(verdicts: Sequence[Row]) -> str:
-    rows = [
-        {**verdict, "standing": transition(verdict), "reason": _reason(verdict)}
-        for verdict in verdicts
-    ]
+    rows = [{**verdict, "standing": transition(verdict)} for verdict in verdicts]
     context = [column for column in ("night", "series") if any(row.get(column) for row in rows)]
     return table(rows, [*context, "forecaster", "standing", "reason"])
 
@@ -148,7 +144,7 @@ def quantile_page(rows: Sequence[Row]) -> str:
 def print_warnings(warnings: Mapping[str, str], *, under_a_table: bool = False) -> None:
     """Under a table they are part of the page. Else each is one line of stderr."""
     for probe, detail in warnings.items():
-        line = f"Warning, {probe}: {shown_sentence(detail)}."
+        line = printable(f"Warning, {probe}: {detail}.")
         if under_a_table:
             print("", *wrap(line, 100, indent="  "), sep="\n")
         else:
@@ -168,12 +164,6 @@ def _significant(value: object) -> object:
     if not isinstance(value, float) or value == 0 or 0.01 <= value < 1000:
         return value
     return Decimal(format(value, ".0f" if 1000 <= value < 1e12 else ".3g"))
-
-
-def _reason(verdict: Row) -> str:
-    """A check's reason may end in a successor's name. A final one may be an operator's words."""
-    why, replaced, successor = str(verdict["reason"]).partition(_REPLACED)
-    return why + replaced + (successor if verdict["final"] else shown_name(successor))
 
 
 def _span(row: Row) -> str | None:

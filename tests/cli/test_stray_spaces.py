@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from forecast_skill.output import shown_sentence, table
+from forecast_skill.output import table, visible_name
 from forecast_skill.tables import print_warnings
 from tests.support import quantiles
 from tests.support.prices import predict
@@ -50,28 +50,20 @@ def test_in_what_the_source_commands_say(birds):
     said = birds.run("source", "register", " lark", "--replaces", "owl ").stdout
     assert said.startswith('Registered " lark".\nIt replaces "owl ", and')
     assert 'by " lark"' in " ".join(birds.run("check").stdout.split())
-    assert birds.json("check")[1]["reason"].endswith("; replaced by  lark")
     assert '" lark"' in birds.run("source", "pin", " lark", "--reason", "r").stdout
 
 
 @pytest.mark.parametrize("command", [["register", "owl"], ["pin", "owl", "--reason", "r"]])
 def test_among_the_nearest_names(birds, command):
-    assert r"The nearest names are: owl\x20, " in birds.run("source", *command, expect=1).stderr
-
-
-def test_an_operators_words_stay_as_typed(birds):
-    reason = "old; replaced by a  feed"
-    assert reason in birds.run("source", "retire", "owl ", "--reason", reason).stdout
+    assert 'nearest names are: "owl ", ' in birds.run("source", *command, expect=1).stderr
 
 
 def test_in_warnings_and_probes(db):
     for name in (" lark", " wren", "owl "):
         db.forecast(name, probability=70, times=3)
     for command, status in (("check", 0), ("leaderboard", 0), ("health", 2)):
-        words = db.run(command, expect=status).output.split()
-        assert {r"\x20lark", r"\x20wren", r"owl\x20"} <= set(words), command
-    details = {row["probe"]: row["detail"] for row in db.json("health", expect=2)}
-    assert "owl  (" in details["percent_scale"]
+        said = " ".join(db.run(command, expect=status).output.split())
+        assert all(f'"{name}" (looks like' in said for name in (" lark", " wren", "owl ")), command
 
 
 def test_in_series_and_their_warnings(db):
@@ -80,7 +72,7 @@ def test_in_series_and_their_warnings(db):
     db.execute("UPDATE skill.series_forecast SET actual = predicted, last_observed = predicted")
     page = db.run("leaderboard", "--series").stdout
     assert '" gold"  " lark"' in page
-    assert r"owl\x20 on \x20gold (equal in all 30 rows)" in page
+    assert '"owl " on " gold" (equal in all 30 rows)' in page
     assert '" gold"  "owl "' in db.run("check").stdout
 
 
@@ -88,21 +80,13 @@ def test_in_the_caveats_of_quantiles(db):
     quantiles.miss_by(db, "owl ", [1])
     quantiles.miss_by(db, " lark", [1], first=5)
     page = db.run("leaderboard", "--quantiles").stdout
-    assert r"shares no forecast with owl\x20" in page
-    assert r"shares no forecast with \x20lark" in page
+    assert 'shares no forecast with "owl "' in page
+    assert 'shares no forecast with " lark"' in page
 
 
-@pytest.mark.parametrize(
-    ("sentence", "shown"),
-    [
-        ("snowy owl (3), lark on gold; 2 more", "snowy owl (3), lark on gold; 2 more"),
-        ("( owl, lark ), (  wren ; 2 more)", r"(\x20owl, lark\x20), (\x20\x20wren\x20; 2 more)"),
-        ("snowy  owl   (3)", r"snowy\x20 owl\x20\x20 (3)"),
-        ('"owl" and "owl "', '"owl" and "owl "'),
-    ],
-)
-def test_only_stray_spaces_are_spelt_out(sentence, shown):
-    assert shown_sentence(sentence) == shown
+def test_sql_and_python_quote_the_same_names(db):
+    for name in (*SHOWN, "snowy owl", "snowy  owl", " ", '"owl"'):
+        assert db.value("SELECT skill._visible(%s)", name) == visible_name(name)
 
 
 def test_no_line_breaks_at_a_stray_space(capsys):

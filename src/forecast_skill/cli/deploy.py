@@ -8,7 +8,7 @@ from forecast_skill import api, arguments, attribution
 from forecast_skill.cli import options
 from forecast_skill.database import Database, as_json
 from forecast_skill.errors import Failure
-from forecast_skill.output import print_rows, printable
+from forecast_skill.output import print_rows, printable, shown_name
 from forecast_skill.schema import indexes
 from forecast_skill.schema.revisions import known_revisions
 
@@ -128,7 +128,7 @@ def attribute(name: str, condition: str, dry_run: bool) -> None:
     with options.open_database() as database:
         result = attribution.attribute(database, name, condition, dry_run=dry_run)
     verb = "Would attribute" if dry_run else "Attributed"
-    print(f"{verb} {result.named} row{'s' * (result.named != 1)} to {printable(name)}.")
+    print(f"{verb} {result.named} row{'s' * (result.named != 1)} to {shown_name(name)}.")
     if result.missed:
         raise Failure(
             f"{result.missed} more could not be named: another transaction is using them, "

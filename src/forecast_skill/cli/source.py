@@ -1,20 +1,15 @@
 """Commands that describe a source, or overrule the check."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 
 import click
-from psycopg import Error, sql
+from psycopg import sql
 
 from forecast_skill.cli import options
-from forecast_skill.database import Database
-from forecast_skill.errors import Failure
-from forecast_skill.output import shown_name, shown_sentence
+from forecast_skill.output import shown_name
 from forecast_skill.tables import verdict_table
 
-_REFUSED = "FS004"
 _SUCCESSOR = """
     SELECT
         EXISTS (SELECT FROM skill._seats WHERE forecaster = %(name)s) AS seated,
@@ -76,7 +71,7 @@ def register(
     if knowledge_cutoff and no_knowledge_cutoff:
         raise click.UsageError("Give --knowledge-cutoff or --no-knowledge-cutoff, not both.")
     cutoff = "-infinity" if no_knowledge_cutoff else knowledge_cutoff and knowledge_cutoff.date()
-    with _writing() as database:
+    with options.open_database() as database, database.transaction(write=True):
         excluded = database.value(
             "SELECT skill.register_source(%s, %s, %s, %s, %s, %s)",
             [name, kind, cutoff, in_use, is_new, replaces],
@@ -154,23 +149,10 @@ def unpin(name: str, reason: str | None, series: str | None) -> None:
     _override("unpin_source", name, reason, series)
 
 
-@contextmanager
-def _writing() -> Iterator[Database]:
-    """A refusal quotes the name that it is about, but not the nearest ones in its hint."""
-    with options.open_database() as database, database.transaction(write=True):
-        try:
-            yield database
-        except Error as error:
-            cause, hint = error.diag.message_primary, error.diag.message_hint
-            if error.sqlstate == _REFUSED and cause and hint:
-                raise Failure(cause, shown_sentence(hint)) from error
-            raise
-
-
 def _override(function: str, *arguments: str | None) -> None:
     query = sql.SQL(
         "SELECT *, to_standing AS standing, action = 'pin' AS pinned FROM skill.{}(%s, %s, %s)"
     ).format(sql.Identifier(function))
-    with _writing() as database:
+    with options.open_database() as database, database.transaction(write=True):
         entries = database.rows(query, arguments)
     print(verdict_table(entries))

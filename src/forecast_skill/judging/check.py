@@ -20,7 +20,7 @@ from forecast_skill.judging.records import Record, question_records, series_reco
 from forecast_skill.judging.series import Series
 from forecast_skill.judging.subject import Subject, listing_order
 from forecast_skill.judging.versions import Claim, Versions
-from forecast_skill.output import Row
+from forecast_skill.output import Row, visible_name
 from forecast_skill.policy import Policy
 from forecast_skill.pooling.refit import refit
 from forecast_skill.results import Standing
@@ -255,7 +255,7 @@ def _seated(judged: Sequence[_Judged], versions: Versions, policy: Policy) -> It
             continue
         note = "until then it has the place of the version before it"
         if not seated:
-            note = f"replaced by {versions.newest(subject.forecaster)}"
+            note = f"replaced by {visible_name(versions.newest(subject.forecaster))}"
         reason = standing.reason if standing.final else f"{standing.reason}; {note}"
         yield replace(standing, in_ensemble=seated, reason=reason)
 
