@@ -21,12 +21,13 @@ def exit_status(probes: Sequence[Row]) -> int:
     return max(_STATUSES.index(probe["status"]) for probe in probes)
 
 
-def page(probes: Sequence[Row]) -> str:
+def page(probes: Sequence[Row], *, only_unwell: bool = False) -> str:
     """The first line stands alone, because that is all that some monitors show."""
-    unwell = [probe["probe"] for probe in probes if probe["status"] != "ok"]
+    unwell = [probe for probe in probes if probe["status"] != "ok"]
     summary = f"{_STATUSES[exit_status(probes)].upper()}: {len(unwell)} of {len(probes)} probes"
     rows = [
-        {**probe, **{key: _short(probe[key]) for key in ("value", "target")}} for probe in probes
+        {**probe, **{key: _short(probe[key]) for key in ("value", "target")}}
+        for probe in (unwell if only_unwell else probes)
     ]
     columns = ["probe", "value", "target", "status", "detail"]
     return f"{summary} need attention\n\n{table(rows, columns)}"

@@ -71,6 +71,16 @@ def test_an_old_check(db):
     db.run("health", expect=1)
 
 
+def test_quiet_health_prints_only_the_probes_that_need_attention(db):
+    assert db.run("health", "--quiet").output == ""
+    assert len(db.json("health", "--quiet")) == len(db.json("health"))
+    db.execute("UPDATE skill.check_run SET checked_at = now() - interval '48 hours'")
+    mail = db.run("health", "--quiet", expect=1).stdout
+    assert mail.startswith("WARN: 1 of 23")
+    assert "hours_since_check" in mail
+    assert "empty_ensemble" not in mail
+
+
 def test_no_check_yet(server):
     with server.database() as fresh:
         assert unwell(fresh) == {"hours_since_check": (None, "warn")}

@@ -33,14 +33,17 @@ from forecast_skill.streams import complain, ending_cleanly
     default=options.STDOUT,
     help="Replace this file in one step, so that no reader sees half of it.",
 )
+@click.option("--quiet", is_flag=True, help="Leave the ok probes out of the table, for cron.")
 @options.timeout
 @options.database_url
-def health(output_format: str, timeout: int, output: Path = options.STDOUT) -> None:
+def health(
+    output_format: str, timeout: int, output: Path = options.STDOUT, quiet: bool = False
+) -> None:
     """Probe the ensemble and its data. Exits with 0 (ok), 1 (warn), 2 (fail) or 3 (unknown).
 
     \b
     Examples:
-      forecast-skill health
+      forecast-skill health --quiet
       forecast-skill health --format prometheus -o forecast_skill.prom
     """
 
@@ -65,7 +68,8 @@ def health(output_format: str, timeout: int, output: Path = options.STDOUT) -> N
             if output_format == "prometheus":
                 print(monitoring.prometheus(probes))
             elif output_format == "table":
-                print(monitoring.page(probes))
+                if not quiet or monitoring.exit_status(probes):
+                    print(monitoring.page(probes, only_unwell=quiet))
             else:
                 print_rows(probes, rows.columns, output_format)
     sys.exit(monitoring.exit_status(probes))
