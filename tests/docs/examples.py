@@ -1,12 +1,15 @@
 """The SQL examples of the README and docs/, and the database that they run on.
 
 Each page gets a fresh database, and psql runs its `sql` blocks in order, as the owner. A `text`
-block straight after one is its output. To rewrite those outputs: python -m tests.docs.examples
+block straight after one is its output. The tutorial starts from an empty database, and its
+`console` blocks run too. To rewrite the outputs: python -m tests.docs.examples
 """
 
 import os
 import re
 import subprocess
+import sys
+from pathlib import Path
 
 from forecast_skill.demo import engine, gold
 from forecast_skill.demo.cluster import Cluster
@@ -18,6 +21,8 @@ EXAMPLE = re.compile(
     r"^(?P<indent> *)```sql\n(?P<sql>.*?)^(?P=indent)```$(?:\n+```text\n(?P<output>.*?)^```$)?",
     re.MULTILINE | re.DOTALL,
 )
+STEP = re.compile(rf"{EXAMPLE.pattern}|^```console\n(?P<console>.*?)^```$", EXAMPLE.flags)
+_COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)", re.MULTILINE)
 
 
 def fill(db):
@@ -46,10 +51,26 @@ def psql(server, db, sql):
     return "".join(f"{line.rstrip()}\n" for line in result.stdout.rstrip().splitlines())
 
 
+def transcript(db, command):
+    variables = {
+        "PATH": str(Path(sys.executable).parent),
+        "DATABASE_URL": db.url,
+        "PYTHONPATH": str(ROOT / "src"),
+        "PYTHONUNBUFFERED": "1",
+    }
+    output = subprocess.check_output(
+        command, shell=True, env=variables, stderr=subprocess.STDOUT, text=True
+    )
+    return f"$ {command}\n{re.sub(' Refreshed .* UTC[.]', '', output)}"
+
+
 def with_real_output(server, page):
     """Run a page's examples, and return its text with what they printed."""
 
     def run(example):
+        if example["sql"] is None:
+            commands = _COMMAND.findall(example["console"])
+            return f"```console\n{''.join(transcript(db, command) for command in commands)}```"
         output = psql(server, db, example["sql"])
         if example["output"] is None:
             return example[0]
@@ -57,9 +78,11 @@ def with_real_output(server, page):
 
     if not EXAMPLE.search(page):
         return page
-    with server.database() as db:
-        fill(db)
-        return EXAMPLE.sub(run, page)
+    from_scratch = page.startswith("# Tutorial")
+    with server.database(upgraded=not from_scratch) as db:
+        if not from_scratch:
+            fill(db)
+        return (STEP if from_scratch else EXAMPLE).sub(run, page)
 
 
 if __name__ == "__main__":

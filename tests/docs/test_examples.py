@@ -37,6 +37,27 @@ def test_a_stale_output_and_a_broken_block_are_caught(server):
         with_real_output(server, "- In a list:\n\n  ```sql\n  TABLE skill.missing;\n  ```\n")
 
 
+def test_the_grafana_queries_run_as_an_analyst(server, db):
+    fill(db)
+    db.run("grant", reader := server.role(), "--as=analyst")
+    page = (ROOT / "docs" / "queries.md").read_text("utf-8")
+    # As Grafana's manual expands it.
+    page = re.sub(r"\$__timeFilter\((\w+)\)", r"\1 BETWEEN '2020-01-01Z' AND now()", page)
+    with server.session(db, reader) as grafana:
+        board, weights = map(grafana.rows, re.findall(r"(?s)```pgsql\n(.*?)```", page))
+    assert [row.forecaster for row in board] == ["ai_agent", "climatology", "monte_carlo"]
+    assert [(row.metric, row.weight) for row in weights] == [("ai_agent", 1)]
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_every_link_leads_to_a_file_and_a_heading(path):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
+        page = (path.parent / (target or path.name)).read_text("utf-8", "replace")
+        headings = re.findall(r"(?m)^#+ (.*)", page)
+        anchors = [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in headings]
+        assert anchor in ("", *anchors), target
+
+
 def test_the_reference_lists_every_public_object_and_no_other(db):
     reference = (ROOT / "docs" / "sql.md").read_text("utf-8")
     public = {row.name for row in db.rows(OBJECTS) if not row.name.startswith("_")}
