@@ -103,15 +103,16 @@ def load(**arguments: Any) -> None:
     "featured",
     metavar="NAME",
     multiple=True,
-    help="Plot this source in detail. May be repeated. Default: the best six and the worst three.",
+    help="Plot this source or quantile model in detail. May be repeated. Default: the best six "
+    "and the worst three sources, and the best 40 quantile models.",
 )
 @options.timeout
 @options.database_url
 def report(output: Path, title: str, featured: tuple[str, ...], timeout: int) -> None:
     """Write one self-contained page, to send to a manager.
 
-    It has the leaderboard, calibration, skill over time, the series and quantile models, and
-    health.
+    It has the leaderboard, the published forecast's score, weights and skill over time,
+    calibration, the series and quantile models, and health.
 
     \b
     Example:
