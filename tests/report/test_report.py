@@ -10,7 +10,9 @@ from forecast_skill.report import plots
 from forecast_skill.schema.migrate import upgrade
 from tests.support.office import ROOT, day
 from tests.support.pages import SVG, markers, report
+from tests.support.quantiles import QUARTILES, miss_by, predict
 from tests.support.records import BAD, GOOD, record
+from tests.support.updates import Update, write
 
 
 @pytest.fixture
@@ -109,7 +111,7 @@ def test_names_stay_text_and_nothing_is_fetched(db):
     page = report(db, "--title", "</title><i>")
     assert {row[1] for row in page.rows if row[0] == "1"} == {*names, r"a\u202eb"}
     assert {"script", "i", "link", "iframe"}.isdisjoint(tag for tag, _ in page.elements)
-    links = [a[key] for _, a in page.elements for key in ("src", "href") if key in a]
+    links = [a[key] for _, a in page.elements for key in ("src", "srcset", "href") if key in a]
     assert len(links) > 8
     assert [link for link in links if not link.startswith(("data:image/svg+xml", "#"))] == []
     assert "url(" not in page.html
@@ -163,6 +165,40 @@ def test_an_analyst_can_make_it_in_a_read_only_session(server, office):
 @pytest.mark.parametrize(("name", "words"), [("god", "good"), ("new", "not on the leaderboard")])
 def test_a_source_that_cannot_be_plotted_is_named(office, name, words):
     assert words in office.run("report", "-o", "-", "--forecaster", name, expect=1).stderr
+
+
+def test_forecaster_chooses_among_sources_and_quantile_models_alike(office):
+    for name in ("chosen", "other"):
+        predict(office, name, QUARTILES, 11)
+    miss_by(office, "median", [1])
+    for names, plotted in {
+        ("chosen",): ["Coverage of chosen"],
+        ("bad", "other", "median"): ["Calibration of bad", "Coverage of other"],
+    }.items():
+        page = report(office, *(f"--forecaster={name}" for name in names))
+        assert re.findall(r'alt="(C\w+ of \w+)', page.html) == plotted
+        assert ("None of its scored forecasts has an interval" in page.text) == ("median" in names)
+
+
+def test_rows_that_a_lead_time_leaves_out_are_counted_by_reason(db):
+    db.policy(forecast="lead", lead_days=3)
+    lives = [(None, 10, 0, 10), *[(0, 10, 10, 10)] * 2, *[(1, 5, 0, 10)] * 3, *[(8, 10, 0, 10)] * 4]
+    write(db, [Update("a", f"q{k}", 0.5, True, *life) for k, life in enumerate(lives)])
+    write(db, [Update(name, "r", 0.5, True, k, 10, 0, 10) for k, name in enumerate(["old", "new"])])
+    db.run("source", "register", "new", "--replaces", "old")
+    assert (
+        "no end to the question: 1. The question ended before it opened: 2. "
+        "A later version of the source had taken over: 1. "
+        "Already resolved at the lead time: 3. Not yet standing at the lead time: 4."
+    ) in report(db).text
+
+
+def test_a_probe_that_only_informs_is_beside_the_ranking_that_it_bears_on(office):
+    assert "Unscheduled questions:" not in report(office).text
+    office.run("policy", "use", "recommended")
+    page = report(office)
+    assert page.row("Unscheduled questions")[0] == "ok"
+    assert re.search("Leaderboard Unscheduled questions: q000000, .*; 35 more", page.text)
 
 
 def run_apart(db, output, before="", **options):

@@ -28,6 +28,7 @@ def render(snapshot: Snapshot, title: str) -> str:
         "signed": _signed,
         "figure": _figure,
         "measure": _measure,
+        "percent": _percent,
         "whole": "{:,}".format,
     }
     environment.globals["plots"] = plots
@@ -78,6 +79,10 @@ def _figure(value: float | None) -> str:
     if value is None:
         return ""
     return f"{value:.3f}" if value < 100 else _measure(value)
+
+
+def _percent(value: float | None) -> str:
+    return "" if value is None else f"{value:.0%}"
 
 
 def _measure(value: float | None) -> str:

@@ -8,7 +8,7 @@ import base64
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, cast
 
 import matplotlib.style
@@ -54,21 +54,18 @@ Span = tuple[float, float]
 
 
 def intervals(rows: Sequence[Row]) -> str:
-    """A strip for each row, then one with the scale. The page sets each strip into its table."""
-    low, high = _skill_span([row[key] for row in rows for key in ("low", "skill", "high")])
-    strips = len(rows) + 1
-    with _axes(STRIP_WIDTH, STRIP_HEIGHT * strips) as axes:
-        axes.set_position((0.05, 1 / strips, 0.9, 1 - 1 / strips))
-        axes.set(xlim=(low, high), ylim=(len(rows) - 0.5, -0.5), yticks=[])
-        axes.spines[:].set_visible(False)
+    """Each row's skill, with its interval and in the colour of its standing if it has those."""
+    low, high = _skill_span([row.get(key) for row in rows for key in ("low", "skill", "high")])
+    with _strips(len(rows)) as axes:
+        axes.set_xlim(low, high)
         _skill_scale(axes.xaxis)
         axes.axvspan(low, 0, color=COLOURS["retired"], alpha=0.05, linewidth=0)
         axes.axvline(0, color=_INK, linewidth=1)
         for place, row in enumerate(rows):
             if row["skill"] is None:
                 continue
-            colour = _colour(row["standing"])
-            if row["low"] is not None:
+            colour = _colour(row.get("standing"))
+            if row.get("low") is not None:
                 line = ":" if row["approximate"] else "-"
                 axes.plot([row["low"], row["high"]], [place] * 2, line, color=colour, linewidth=2.5)
             marker = "<" if row["skill"] < low else "o"
@@ -76,24 +73,46 @@ def intervals(rows: Sequence[Row]) -> str:
         return _data_uri(axes)
 
 
-def distribution(sources: Sequence[Row]) -> str:
+def weights(members: Sequence[Row], moments: Sequence[datetime], highest: float) -> str:
+    """Each member's weight from one check to the next. A full strip is the highest weight."""
+    first, last = min(moments), max(moments)
+    days = [_day(moment) for moment in moments]
+    span = last - first
+    pattern = "%Y-%m-%d" if span >= timedelta(days=2) else "%H:%M:%S"
+    with _strips(len(members)) as axes:
+        axes.set_xlim(_day(first), _day(max(last, first + timedelta(milliseconds=1))))
+        ticks = [first, first + span / 2, last]
+        axes.set_xticks([_day(tick) for tick in ticks], [f"{tick:{pattern}}" for tick in ticks])
+        axes.get_xticklabels()[0].set_horizontalalignment("left")
+        axes.get_xticklabels()[-1].set_horizontalalignment("right")
+        axes.xaxis.grid(visible=True)
+        for place, member in enumerate(members):
+            colour, floor = _colour(member["standing"]), place + 0.38
+            line = floor - 0.76 * np.array(member["weights"]) / highest
+            axes.fill_between(days, floor, line, step="post", color=colour, alpha=0.2, linewidth=0)
+            axes.step(days, line, where="post", color=colour, clip_on=False, gid=f"weight-{place}")
+            axes.plot(days[-1], line[-1], "o", color=colour, markersize=5, clip_on=False)
+        return _data_uri(axes)
+
+
+def distribution(sources: Sequence[Row], width: int = 1000) -> str:
     """How many sources have each skill, stacked by standing."""
     skills: dict[str, list[float]] = {}
     for source in sources:
         if source["skill"] is not None:
             skills.setdefault(_colour(source["standing"]), []).append(source["skill"])
     low, high = _skill_span([skill for group in skills.values() for skill in group])
-    step = (high - low) / 70
+    step = (high - low) / max(30, width * 0.07)
     edges = step * np.arange(np.floor(low / step), np.ceil(high / step) + 1)
-    with _axes(1000, 190) as axes:
-        axes.set_position((0.055, 0.22, 0.93, 0.74))
+    with _axes(width, 190) as axes:
+        axes.set_position((55 / width, 0.22, 1 - 70 / width, 0.74))
         groups = [np.clip(group, low, high) for group in skills.values()]
         axes.hist(groups, list(edges), color=list(skills), stacked=True, rwidth=0.85)
         axes.axvline(0, color=_INK, linewidth=1)
         clipped = low <= _LOWEST_SKILL
         axes.set(xlabel="Skill" + " (the first bar holds all below)" * clipped, ylabel="Sources")
         axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
-        _skill_scale(axes.xaxis, 10)
+        _skill_scale(axes.xaxis, max(5, width // 100))
         return _data_uri(axes)
 
 
@@ -206,6 +225,17 @@ def _axes(width: int, height: int) -> Iterator[Axes]:
     """Sized in the page's pixels, and deaf to the user's own matplotlibrc."""
     with matplotlib.style.context(["default", _STYLE]):
         yield Figure(figsize=(width / 72, height / 72)).add_subplot()
+
+
+@contextmanager
+def _strips(rows: int) -> Iterator[Axes]:
+    """A strip for each row, then one with the scale. The page sets each strip into its table."""
+    strips = rows + 1
+    with _axes(STRIP_WIDTH, STRIP_HEIGHT * strips) as axes:
+        axes.set_position((0.05, 1 / strips, 0.9, 1 - 1 / strips))
+        axes.set(ylim=(rows - 0.5, -0.5), yticks=[])
+        axes.spines[:].set_visible(False)
+        yield axes
 
 
 @contextmanager

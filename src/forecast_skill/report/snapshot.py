@@ -12,6 +12,7 @@ from forecast_skill.database import Database
 from forecast_skill.errors import Failure
 from forecast_skill.output import Row
 from forecast_skill.policy import Policy
+from forecast_skill.report.ensemble import Published, Weights, read_published, read_weights
 
 _BEST, _WORST = 6, 3
 _LATEST_CHANGES = 8
@@ -99,13 +100,19 @@ class Snapshot:
     quantile_models: Sequence[Row] = ()
     intervals: Mapping[str, Sequence[Row]] = field(default_factory=dict)
     """For each of those, its rows of skill.quantile_coverage."""
+    featured: Sequence[str] = ()
+    """The sources and quantile models to plot in detail, if the reader chose any."""
+    published: Published | None = None
+    weights: Weights | None = None
 
 
 def read_snapshot(database: Database, featured: Sequence[str]) -> Snapshot:
     with database.transaction():
         policy = Policy.load(database)
         sources = database.rows(_SOURCES, [NormalDist().inv_cdf((1 + policy.confidence) / 2)])
-        chosen = _choose(database, sources, featured)
+        quantile_models = database.rows("SELECT * FROM skill.quantile_scores")
+        _require_scores(database, featured, [*sources, *quantile_models])
+        chosen = _choose(sources, featured)
         period = None
         if database.value("SELECT skill._bound('resolved_at')"):
             period = database.value(_PERIOD, [[source["forecaster"] for source in chosen]])
@@ -126,23 +133,30 @@ def read_snapshot(database: Database, featured: Sequence[str]) -> Snapshot:
             ),
             models=database.rows(_MODELS),
             series_warnings=probes.about_series(database, {}),
-            quantile_models=database.rows("SELECT * FROM skill.quantile_scores"),
+            quantile_models=quantile_models,
             intervals=_intervals(database),
+            featured=featured,
+            published=read_published(database),
+            weights=read_weights(database, featured),
         )
 
 
-def _choose(database: Database, sources: Sequence[Row], featured: Sequence[str]) -> Sequence[Row]:
-    if not featured:
-        ranked = [source for source in sources if source["rank"] is not None]
-        return [*ranked[:_BEST], *ranked[_BEST:][-_WORST:]]
-    by_name = {source["forecaster"]: source for source in sources}
+def _require_scores(database: Database, featured: Sequence[str], scored: Sequence[Row]) -> None:
+    names = {row["forecaster"] for row in scored}
     for name in featured:
-        if name not in by_name:
+        if name not in names:
             database.value("SELECT skill._require_source(%s)", [name])
             raise Failure(
                 f'"{name}" is not on the leaderboard', "`forecast-skill leaderboard` says why."
             )
-    return [by_name[name] for name in dict.fromkeys(featured)]
+
+
+def _choose(sources: Sequence[Row], featured: Sequence[str]) -> Sequence[Row]:
+    if not featured:
+        ranked = [source for source in sources if source["rank"] is not None]
+        return [*ranked[:_BEST], *ranked[_BEST:][-_WORST:]]
+    by_name = {source["forecaster"]: source for source in sources}
+    return [by_name[name] for name in dict.fromkeys(featured) if name in by_name]
 
 
 def _intervals(database: Database) -> Mapping[str, Sequence[Row]]:
