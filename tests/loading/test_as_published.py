@@ -169,6 +169,13 @@ def test_rows_that_disagree_on_an_outcome_are_named(db, load):
     assert board["owl"].skill == board["fox"].skill == approx(0.79, abs=5e-4)
 
 
+@pytest.mark.parametrize("questions", [7, 1001])
+def test_many_disagreements_are_counted_whatever_their_names(db, load, questions):
+    rows = "".join(f"s{y},{{q}}%s'{k},0.5,{y}\n" for k in range(questions) for y in (0, 1))
+    said = load(db, HEADER + rows).stderr
+    assert f"""{{q}}%s'4" (from line 10) and {questions - 5} more""" in said
+
+
 def test_the_demo_takes_the_same_options(tmp_path):
     (tmp_path / "f.csv").write_text("forecaster,a,b,probability\nm,x,1,.8\nm,x,2,.4\nm,y,,.5\n")
     (tmp_path / "o.csv").write_text("a,b,outcome\nx,1,W\nx,2,L\ny,,D\n")
