@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import zipfile
+from datetime import date
 from pathlib import Path
 
 import pandas as pd
@@ -87,6 +88,7 @@ def test_a_series_in_two_columns(db, load):
         ("question=year question=", 2, "both read and left out"),
         ("question=year question=county", 1, 'no column for "county" (it has'),
         ("yes=1,won void=1.0", 2, '"1" for both yes and void'),
+        ("void=0,5", 2, '"0", which usually means no'),
         ("outcomes.question=year", 1, "no role"),
     ],
 )
@@ -129,7 +131,7 @@ def test_void_rows_are_kept_unscored_and_counted(db, case, words, void):
     ],
 )
 def test_a_void_row_is_written_as_the_table_says_so(bare, columns, binding, counted_as):
-    bare.execute("CREATE TYPE state AS ENUM ('open', 'resolved', 'Cancelled')")
+    bare.execute("CREATE TYPE state AS ENUM ('open', 'resolved', 'cancelling', 'Cancelled')")
     bare.execute(f"CREATE TABLE forecast_resolution (question_id text, p real, {columns})")
     bare.run("upgrade", "--bind=probability=p", f"--bind={binding}")
     result = bare.run("load", CASES / "tied_game.csv", "--map=void=0.5", expect=int(not counted_as))
@@ -137,6 +139,12 @@ def test_a_void_row_is_written_as_the_table_says_so(bare, columns, binding, coun
         assert bare.row(f"SELECT scored, open, {counted_as} FROM skill.coverage") == (4, 0, 1)
     else:
         assert "line 6: the row is void" in result.stderr
+
+
+def test_a_table_that_refuses_the_void_status_is_told_so(db):
+    db.execute("ALTER TABLE forecast_resolution ADD CHECK (status IN ('open', 'resolved'))")
+    said = db.run("load", CASES / "tied_game.csv", "--map=void=0.5", expect=1).stderr
+    assert 'Void rows get the status "void"' in said
 
 
 def test_a_question_that_turns_void_was_open_or_needs_replacing(db, load):
@@ -161,8 +169,9 @@ def test_rows_that_disagree_on_an_outcome_are_named(db, load):
     assert 'disagree on the outcome of "q3" (from line 4), and' in load(db, content).stderr
     assert "Warning" not in load(db, f"{HEADER}hare,q1,0.5,1\n").stderr
     assert '"q2" (from line 2)' in load(db, f"{HEADER}hare,q2,0.5,1\n").stderr
-    mixed = f"{HEADER}a,q9,0.5,1\nb,q9,0.5,tie\n"
-    assert '"q9" (from line 2)' in load(db, mixed, "--map=void=tie").stderr
+    load(db, f"{HEADER}a,won,0.5,1\na,tied,0.5,tie\n", "--map=void=tie")
+    said = load(db, f"{HEADER}b,won,0.5,tie\nb,tied,0.5,1\n", "--map=void=tie").stderr
+    assert '"won" (from line 2), "tied" (from line 3), and' in said
 
     load(db, content.replace("0.9,0", "0.9,1"), "--on-match=replace")
     board = db.leaderboard("min_questions => 1")
@@ -194,7 +203,7 @@ def zipped(table, path):
     [
         ("a zip archive", zipped),
         ("an Excel workbook", lambda table, path: table.to_excel(path.open("wb"), index=False)),
-        ("a Parquet file", lambda table, path: table.to_parquet(path)),
+        ("a Parquet file", lambda table, path: table.set_index("question").to_parquet(path)),
         ("JSON,", lambda table, path: table.to_json(path, orient="records", indent=2)),
         ("JSON,", lambda table, path: table.to_json(path)),
         ("JSON Lines", lambda table, path: table.to_json(path, orient="records", lines=True)),
@@ -202,7 +211,13 @@ def zipped(table, path):
 )
 def test_another_format_is_named_with_a_line_that_makes_csv(db, tmp_path, name, save):
     path = tmp_path / "my $file's name.csv"
-    save(pd.read_csv(CASES / "void_as_words.csv").head(4), path)
+    questions = ["007", "7", "1.10", "NA"]
+    table = pd.read_csv(CASES / "void_as_words.csv").head(4).assign(question=questions)
+    days = [date(2026, 3, 4)] * 3 + [None]
+    save(
+        table.assign(resolved_at=[day and str(day) for day in days] if "JSON" in name else days),
+        path,
+    )
     cause, _, line = db.run("load", path, expect=1).stderr.splitlines()
     assert f"{path} is {name}" in cause
     assert name in db.run("load", "-", input=gzip.compress(path.read_bytes()), expect=1).stderr
@@ -211,9 +226,13 @@ def test_another_format_is_named_with_a_line_that_makes_csv(db, tmp_path, name, 
     subprocess.run(line, shell=True, check=True, env=variables)
     (made,) = set(tmp_path.rglob("*.csv")) - {path}
     db.run("load", made)
+    assert column(db, "question_id") == questions
+    assert column(db, "extract(hour FROM timezone('UTC', resolved_at))") == [23, 23, 23, None]
     assert scores(db) == {"model": (4, 0.075, 0.7)}
 
 
 @pytest.mark.parametrize("title", ['{"exported": "today"}', "[Results]", "PAR1", "PK"])
 def test_a_title_that_looks_like_another_format_is_still_a_title(db, load, title):
-    assert "Added 1 row" in load(db, f"{title}\n{HEADER}a,q,0.5,1\n").stdout
+    for header in (HEADER, HEADER.replace("forecaster", '"forecaster"')):
+        load(db, f"{title}\n{header}a,q,0.5,1\n")
+    assert column(db, "question_id") == ["q"]

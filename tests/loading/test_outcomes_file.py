@@ -1,5 +1,7 @@
 """Outcomes in a second file."""
 
+from uuid import UUID
+
 import pandas as pd
 import pytest
 from pytest import approx
@@ -75,7 +77,7 @@ def test_each_file_has_its_own_titles_layout_and_conventions(db, load_both):
         ("question,outcome\nq1,1\nq2,1\nq3,\n", ["resolved", "withdrawn", "open"]),
         (
             "question,outcome,status\nq1,1,open\nq2,1,\nq3,,annulled\n",
-            ["open", "resolved", "annulled"],
+            ["open", "withdrawn", "annulled"],
         ),
     ],
 )
@@ -83,9 +85,22 @@ def test_an_outcome_resolves_a_forecast_that_was_exported_as_open(
     db, load_both, outcomes, statuses
 ):
     rows = "a,q1,0.5,open\na,q2,0.5,withdrawn\na,q3,0.5,open\n"
-    said = load_both(f"{HEADER.strip()},status\n{rows}", outcomes)
+    load_both(f"{HEADER.strip()},status\n{rows}", outcomes)
     assert [row.status for row in stored(db)] == statuses
-    assert ('Not loaded: "status"' in said) == ("status" in outcomes)
+
+
+@pytest.mark.parametrize(
+    ("kind", "one", "same", "other"),
+    [
+        ("bigint", "007", "7", "70"),
+        ("numeric", f"1{0:030}.0", f"1{0:030}", f"1{1:030}"),
+        ("uuid", str(UUID(int=0xAB)), str(UUID(int=0xAB)).upper(), str(UUID(int=1))),
+    ],
+)
+def test_questions_match_as_the_table_compares_them(db, load_both, kind, one, same, other):
+    db.execute(f"ALTER TABLE forecast_resolution ALTER question_id TYPE {kind} USING NULL")
+    load_both(f"{HEADER}a,{one},0.5\n", f"question,outcome\n{other},0\n{same},1\n")
+    assert stored(db) == [(True, "resolved")]
 
 
 def test_choices_are_matched_by_question_and_option(db, load_both):

@@ -1,17 +1,23 @@
 """What a load has to say about questions whose rows disagree on the outcome."""
 
-from psycopg.sql import SQL, Identifier, Literal
+from psycopg.sql import SQL, Literal
 
 from forecast_skill.database import Database
 from forecast_skill.loading.cells import quoted
 from forecast_skill.probes import Warnings
 
-# In the table a void row may be one withdrawn forecast, but in a file it speaks for its question.
 _CONFLICTS = """
     SELECT question::text, min(_line) AS line, count(*) OVER () AS total
-    FROM pg_temp.given WHERE question IS NOT NULL GROUP BY 1
-    HAVING question::text IN (SELECT finding FROM skill._conflicting_outcomes WHERE {among})
-        OR bool_or({is_void}) AND bool_or(outcome IS NOT NULL AND ({is_void}) IS NOT TRUE)
+    FROM pg_temp.given GROUP BY 1
+    HAVING question::text IN (
+        SELECT finding FROM (
+            SELECT finding FROM skill._conflicting_outcomes
+            UNION ALL
+            SELECT question_id FROM skill._forecasts() WHERE {with_void}
+            GROUP BY question_id, option
+            HAVING bool_or(is_void OR status = {status})
+                AND bool_or(is_resolved AND outcome IS NOT NULL)
+        ) AS conflicts WHERE {among})
     ORDER BY line LIMIT 5"""
 # Given a short list, the server looks those up, and does not group the whole table.
 _FEW = """
@@ -20,11 +26,15 @@ _FEW = """
 
 
 def conflicting_outcomes(database: Database, void: tuple[str, str] | None) -> Warnings:
-    """Among the questions of pg_temp.given, once stored. `void` is a role, and its value if so."""
-    is_void = SQL("{}::text = {}").format(Identifier(void[0]), void[1]) if void else Literal(False)
+    """Among the questions of pg_temp.given, once stored.
+
+    A void row may be one withdrawn forecast, so it disagrees with others only in a load that has
+    void outcomes. Then `void` is the role that marks them, and its value.
+    """
+    status = void[1] if void and void[0] == "status" else None
     few = database.value(_FEW)
     among = SQL("finding = ANY ({}::text[])").format(few) if few else Literal(True)
-    rows = database.rows(SQL(_CONFLICTS).format(is_void=is_void, among=among))
+    rows = database.rows(SQL(_CONFLICTS).format(with_void=bool(void), status=status, among=among))
     if not rows:
         return {}
     names = ", ".join(f"{quoted(row['question'])} (from line {row['line']})" for row in rows)

@@ -45,6 +45,8 @@ class Destination(Protocol):
     """What the user should know, as sentences that may end in {rows}, for the count."""
     if_rows_clash: str = "Remove the wrong one."
     """The way out, where it holds one row for each identity and the file has two that differ."""
+    if_refused: str = ""
+    """What else to try, where a constraint of the table refuses a row."""
 
     def columns(self, header: Header) -> dict[str, Column]:
         """What is written, by role. A role that the header lacks is NULL until `complete`."""

@@ -98,7 +98,7 @@ def find_header(
             nearest = max(nearest, header, key=_likeness)
 
     if not any(nearest.titles):
-        raise Failure(f"{lines.name} is empty", "It needs a header, then a row for each forecast.")
+        raise Failure(f"{lines.name} is empty", "It needs a header, and then its rows.")
     missing = {
         role: [quoted(t) for t in mapped.get(role, []) if not nearest.has_any([t])] or [role]
         for role in needed

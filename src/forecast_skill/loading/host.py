@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import time
+from decimal import Context, Decimal
 
 from psycopg.rows import DictRow
 from psycopg.sql import SQL, Composable, Identifier
@@ -108,6 +109,7 @@ class HostTable(Destination):
             self._statuses = Statuses(self._bound["status"], binding, request.words, self.notes)
         outcome = self._bound["outcome"]
         self._outcome = outcome_reader(database, self.name, outcome, request.words)
+        self._has_void = bool(request.words.get("void"))
         #: What makes a row void in this table: a role, and its value.
         self._void: tuple[str, str] | None = None
         if binding["void"]:
@@ -137,7 +139,7 @@ class HostTable(Destination):
                 )
         self._in_file.update(header.positions)
         for role, note in _WITHOUT.items():
-            self.notes[note] = role not in self._in_file
+            self.notes[note] = 0 if role in self._in_file else 1
         if "option" not in self._bound and "option" in map(plain, header.titles):
             self.notes[OPTION_IS_UNBOUND] = 1
 
@@ -177,9 +179,16 @@ class HostTable(Destination):
             for role, (read, compared) in special.items()
         }
 
-    def forget_open_status(self, row: Values) -> None:
-        if self._statuses and self._statuses.is_open(row["status"]):
-            row["status"] = None
+    def is_set_aside(self, status: str | None) -> bool:
+        """Neither open nor resolved, as a forecast that was withdrawn."""
+        return bool(status and self._statuses and self._statuses.is_other(status))
+
+    def canonical(self, role: str, value: str | None) -> str | None:
+        """One spelling for all that the role's column takes as equal, such as 007 and 7."""
+        family = value and self._bound[role]["family"]
+        if value and family == "number":
+            return format(Decimal(value).normalize(Context(prec=len(value))), "f")
+        return value.lower() if value and family == "uuid" else value
 
     def complete(self, row: Values) -> None:
         if row["outcome"] == VOID:
@@ -196,13 +205,15 @@ class HostTable(Destination):
         if not self._void:
             raise BadCell(
                 f"is void, and {self.name} has neither an outcome nor a status that says so",
-                "Bind an outcome that its column can hold: forecast-skill bind void=-1. "
-                "Or remove such rows from the file.",
+                "Bind a status of text or, unless the outcome is boolean, one that means void: "
+                "forecast-skill bind void=-1. Or remove such rows from the file.",
             )
         role, word = self._void
+        self._has_void = True
         row["outcome"], row[role] = None, word
         if self._statuses and role == "outcome":
             row["status"] = self._statuses.settle(row["status"], answered=True)
+        self.if_refused = f"Void rows get the {role} {quoted(word)}, so the table must allow that."
         self.notes[f"Void, so kept with the {role} {quoted(word)} but not scored: {{rows}}."] += 1
 
     def identities(self, header: Header) -> Sequence[Identity]:
@@ -228,7 +239,7 @@ class HostTable(Destination):
         if "question" not in self._in_file:
             return {}
         choices = excluded_choices(database) if "option" in self._in_file else {}
-        return conflicting_outcomes(database, self._void) | choices
+        return conflicting_outcomes(database, self._void if self._has_void else None) | choices
 
 
 def _compared(column: DictRow) -> str:

@@ -104,7 +104,7 @@ def _load(database: Database, request: Request) -> Loaded:
                 raise Failure(f"the binding changed while {request.name} was read", "Try again.")
             given = stage(database, destination.name, columns, batches, lines)
             _note_lookalikes(database, destination)
-            with _in_turn(database, destination.name, request):
+            with _in_turn(database, destination, request):
                 destination.admit(database)
                 merge = Merge(database, destination, columns, request)
                 counts = merge.run(given, destination.identities(header))
@@ -123,11 +123,11 @@ def _destination(database: Database, request: Request) -> Destination:
 
 
 @contextmanager
-def _in_turn(database: Database, table: str, request: Request) -> Iterator[None]:
+def _in_turn(database: Database, destination: Destination, request: Request) -> Iterator[None]:
     """Loads queue only from here, and hold up neither a check nor the engine's own inserts."""
     database.connection.execute(
         "SELECT pg_advisory_xact_lock('skill._lock'::regclass::integer, %s::regclass::integer)",
-        [table],
+        [destination.name],
     )
     database.connection.execute(database.limits(idle=60, lock=60))
     try:
@@ -135,8 +135,9 @@ def _in_turn(database: Database, table: str, request: Request) -> Iterator[None]
         database.connection.execute("SET CONSTRAINTS ALL IMMEDIATE")
     except psycopg.IntegrityError as error:
         raise Failure(
-            f"{table} refuses a row of {request.name}: {explain(error)}",
-            "Nothing was loaded. A column that the table needs goes in the file, by its name.",
+            f"{destination.name} refuses a row of {request.name}: {explain(error)}",
+            "Nothing was loaded. A column that the table needs goes in the file, by its name."
+            f"\n{destination.if_refused}".rstrip(),
         ) from None
 
 

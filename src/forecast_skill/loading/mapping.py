@@ -41,11 +41,16 @@ def read_header(
     titles = {role: usual for role, usual in destination.titles.items() if role not in elsewhere}
     mapping = {role: given for role, given in request.titles.items() if role in titles}
     required = [role for role in destination.required if role in titles]
+    if elsewhere:
+        required.append("question")
+    # A forecast may have been withdrawn, whatever became of its question.
+    if "status" in elsewhere:
+        titles["status"] = request.titles.get("status", destination.titles["status"])
     refuse_shared_columns(mapping)
     try:
-        header = find_header(lines, titles, mapping, required + ["question"] * bool(elsewhere))
+        header = find_header(lines, titles, mapping, required)
     except MissingColumns as lack:
-        hints = _recipe_for(lack.nearest) or _hints(lack.nearest, lack.roles, request)
+        hints = recipe_for(lack.nearest) or _hints(lack.nearest, lack.roles, request)
         raise lack.with_hints(hints) from None
 
     if "forecaster" in header.positions:
@@ -57,7 +62,7 @@ def read_header(
         )
         raise Failure(
             f"{request.name} has no column for forecaster (it has: {header.listing()})",
-            "\n".join([way_out, *_recipe_for(header)]),
+            "\n".join([way_out, *recipe_for(header)]),
         )
     note_unused(header, destination.notes, "Not loaded")
     return header
@@ -75,7 +80,7 @@ def note_unused(header: Header, notes: Counter[str], lead: str) -> None:
         notes[f"{lead}: {', '.join(unused[:20])}{more}. See --map."] = 1
 
 
-def _recipe_for(header: Header) -> list[str]:
+def recipe_for(header: Header) -> list[str]:
     return [
         recipe(f"is {name}", heading)
         for titles, name, heading in _LAYOUTS
@@ -95,10 +100,10 @@ def _hints(header: Header, missing: list[str], request: Request) -> list[str]:
             "If the outcomes are in a second file: --outcomes FILE",
             "If every question is still open: --map outcome=",
         ]
-    hints = []
-    if "probability" in missing and not {"forecaster", "question"} <= header.positions.keys():
-        if len(header.unused()) > 1:
-            hints += [recipe("has a column for each forecaster", "a-column-for-each-forecaster")]
-        if "outcome" in header.positions and "forecaster" not in header.positions:
-            hints += ["If it has only outcomes, give it after the forecasts: --outcomes FILE"]
-    return hints
+    if "probability" not in missing or {"forecaster", "question"} <= header.positions.keys():
+        return []
+    if len(header.unused()) > 1:
+        return [recipe("has a column for each forecaster", "a-column-for-each-forecaster")]
+    if "outcome" in header.positions and "forecaster" not in header.positions:
+        return ["If it has only outcomes, give it after the forecasts: --outcomes FILE"]
+    return []

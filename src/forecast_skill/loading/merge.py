@@ -186,9 +186,11 @@ class Merge:
                 self._destination.notes[note] = first["total"]
                 return
             name, given, stored = first["what"]
+            also = f" with {self._request.outcomes}" if self._request.outcomes else ""
             raise Failure(
-                f"{self._request.name}, line {first['_line']}: {name} is {quoted(given)}, but this "
-                f"forecast is stored with {quoted(stored)} (rows at odds: {first['total']:,})",
+                f"{self._request.name}, line {first['_line']}{also}: {name} is {quoted(given)}, "
+                f"but this forecast is stored with {quoted(stored)} "
+                f"(rows at odds: {first['total']:,})",
                 "To correct the table, add --on-match replace. To leave it, add --on-match keep."
                 + ("" if self._request.of_series else "\nTo store both, add --on-match add."),
             )

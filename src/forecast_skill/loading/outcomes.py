@@ -15,7 +15,7 @@ from forecast_skill.loading.destination import Values
 from forecast_skill.loading.header import Header, MissingColumns, find_header
 from forecast_skill.loading.host import HostTable
 from forecast_skill.loading.lines import Lines, open_lines
-from forecast_skill.loading.mapping import note_unused, refuse_shared_columns
+from forecast_skill.loading.mapping import note_unused, recipe_for, refuse_shared_columns
 from forecast_skill.loading.request import Request
 from forecast_skill.loading.rows import FileRows
 from forecast_skill.loading.spool import no_room
@@ -33,7 +33,7 @@ class Outcomes:
         self._store = store
         self._header = _read_header(lines, destination, request)
         note_unused(self._header, destination.notes, f"Not loaded from {lines.name}")
-        #: What it gives. The file of forecasts is not asked for these.
+        #: What it gives. Of these, the file of forecasts is asked only for a status.
         self.roles = [role for role in _GIVES if role in self._header.positions]
         self._unmatched = 0
         self._first_unmatched = ""
@@ -50,20 +50,26 @@ class Outcomes:
         return self._answer
 
     def _answer(self, row: Values) -> None:
-        found = self._store.execute(
-            "SELECT line, answer, used FROM outcomes WHERE key = ?", [_key(row)]
-        ).fetchone()
+        key = self._key(row)
+        query = "SELECT line, answer, used FROM outcomes WHERE key = ?"
+        found = self._store.execute(query, [key]).fetchone()
         if not found:
             self._unmatched += 1
-            self._first_unmatched = self._first_unmatched or _key(row)
+            self._first_unmatched = self._first_unmatched or key
             return
         line, answer, used = found
+        own_status = row.get("status")
         row.update(zip(self.roles, json.loads(answer), strict=True))
         if not used:
             self._store.execute("UPDATE outcomes SET used = TRUE WHERE line = ?", [line])
+        if self._destination.is_set_aside(own_status):
+            row["status"] = own_status
         # The forecasts may have been exported before the answer was known.
-        if row["outcome"] is not None and "status" not in self.roles:
-            self._destination.forget_open_status(row)
+        elif own_status and row["outcome"] is not None and "status" not in self.roles:
+            row["status"] = None
+
+    def _key(self, row: Values) -> str:
+        return json.dumps([self._destination.canonical(role, row.get(role)) for role in _KEY])
 
     def note_unmatched(self) -> None:
         notes = self._destination.notes
@@ -85,7 +91,7 @@ class Outcomes:
         )
         for batch in FileRows(lines, self._header, columns, self._destination.notes).batches():
             for line, row in batch:
-                key, answer = _key(row), json.dumps([row[role] for role in self.roles])
+                key, answer = self._key(row), json.dumps([row[role] for role in self.roles])
                 add = "INSERT OR IGNORE INTO outcomes VALUES (?, ?, ?, FALSE)"
                 if not self._store.execute(add, [line, key, answer]).rowcount:
                     self._refuse_another_answer(line, key, answer)
@@ -126,11 +132,7 @@ def _read_header(lines: Lines, destination: HostTable, request: Request) -> Head
     except MissingColumns as lack:
         apart = [role for role in lack.roles if role in _KEY]
         hints = [f"If the two files call it differently: --map outcomes.{r}=COLUMN" for r in apart]
-        raise lack.with_hints(hints) from None
-
-
-def _key(row: Values) -> str:
-    return json.dumps([row.get(role) for role in _KEY])
+        raise lack.with_hints(recipe_for(lack.nearest) or hints) from None
 
 
 def _named(key: str) -> str:

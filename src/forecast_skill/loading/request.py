@@ -61,11 +61,7 @@ class Request:
     @property
     def words(self) -> dict[str, str]:
         """Each a list, separated by commas."""
-        return {
-            role: ",".join(listed(given))
-            for role, given in self.mapping.items()
-            if role in WORD_ROLES
-        }
+        return {role: words for role in WORD_ROLES for words in listed(self.mapping.get(role, []))}
 
     @property
     def of_series(self) -> bool:

@@ -27,7 +27,7 @@ _WORDS = """
         string_to_array(by_default, ',') AS usual
     FROM skill._roles WHERE role IN ('yes', 'no', 'void')"""
 _NUMBER = re.compile(r"(-?\d+)(?:[.,](\d*?)0*)?", re.ASCII)
-_ANNULLED = re.compile("void|annul|cancel", re.IGNORECASE)
+_ANNULLED = re.compile("void(ed)?|annull?ed|cancell?ed", re.IGNORECASE)
 _MOST_NOTES = 20
 
 
@@ -48,7 +48,13 @@ def outcome_reader(
         role = words["role"]
         stored = VOID if role == "void" else stored_outcome(database, table, column, words["own"])
         mine = [word for word in named if named[word] == role]
-        for word in mine or set(map(_plain, (*words["own"], *words["usual"]))) - named.keys():
+        usual = set(map(_plain, words["usual"]))
+        if not mine and (taken := usual & named.keys()):
+            raise BadUsage(
+                f"--map {named[min(taken)]}= has {quoted(min(taken))}, which usually means {role}",
+                f"Write a decimal as 0.5. Or name the file's {role} too: --map {role}=WORD",
+            )
+        for word in mine or usual | set(map(_plain, words["own"])) - named.keys():
             readings[word].add(stored)
     blanks = (*BLANKS, *_split(mapping.get("open", "")))
     readings |= {blank: {None} for blank in blanks if blank not in readings}
@@ -132,9 +138,9 @@ class Statuses:
             if word and (word in labels if labels else column["family"] == "text" or word.isdigit())
         ]
         self._notes = notes
-        fitting = filter(_ANNULLED.search, labels or ["void"] * (column["family"] == "text"))
+        fitting = filter(_ANNULLED.fullmatch, ["void"] if column["family"] == "text" else labels)
         #: A status for a void row, where the column has room for one.
-        self.void = next((w for w in fitting if w not in (*self._resolved, *self._open)), None)
+        self.void = next(filter(self.is_other, fitting), None)
 
         usual = {"resolved": "resolved", "open": "open", "pending": "open", "unresolved": "open"}
         own = {
@@ -157,8 +163,8 @@ class Statuses:
             return None
         return self._word_for(self._states[word]) if word in self._states else text
 
-    def is_open(self, status: str | None) -> bool:
-        return status in self._open
+    def is_other(self, status: str) -> bool:
+        return status not in (*self._resolved, *self._open)
 
     def settle(self, status: str | None, *, answered: bool) -> str:
         """Without a status, a row is resolved if it has an outcome."""
@@ -167,7 +173,7 @@ class Statuses:
         if status in self._resolved:
             if not answered:
                 self._notes["Resolved without an outcome, so not scored: {rows}."] += 1
-        elif self.is_open(status):
+        elif status in self._open:
             if answered:
                 self._notes["Open in spite of an outcome, so not scored: {rows}."] += 1
         else:
