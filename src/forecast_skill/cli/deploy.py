@@ -59,7 +59,11 @@ def upgrade(
 
 @click.command()
 @click.argument("revision", default="base")
-@click.option("--discard-data", is_flag=True, help="Allow dropping history and series forecasts.")
+@click.option(
+    "--discard-data",
+    is_flag=True,
+    help="Allow dropping history, published figures, and series and quantile forecasts.",
+)
 @options.database_url
 def downgrade(revision: str, discard_data: bool) -> None:
     """Go back to REVISION, or remove the toolkit. The host table and its names stay.
@@ -96,9 +100,9 @@ def bind(changes: dict[str, str], index_wait: int, output_format: str) -> None:
     """Say which host column plays which role. An empty NAME leaves a role unbound.
 
     The roles are probability, outcome, forecaster, status, row_key, question, forecast_at,
-    resolved_at, topic, opened_at and closes_at (as scheduled). The settings table (which may be a
-    view), timezone, resolved, open, scale, yes, no and void are bound in the same way. Roles that
-    were never chosen look for their default columns again.
+    resolved_at, topic, opened_at, closes_at (as scheduled), option and option_order. The settings
+    table (which may be a view), timezone, resolved, open, scale, yes, no and void are bound in the
+    same way. Roles that were never chosen look for their default columns again.
 
     \b
     Examples:
@@ -151,8 +155,9 @@ def attribute(name: str, condition: str, dry_run: bool) -> None:
 def grant(role: str, access: tuple[str, ...]) -> None:
     """Give an existing database role the least that its job needs.
 
-    An analyst reads everything. Besides that, cron may refresh and check, and an engine may add
-    series forecasts and their actual values. The access follows later upgrades and bindings.
+    An analyst reads everything. Besides that, cron may refresh, check and publish, and an engine
+    may publish, and add forecasts of series and their actual values. The access follows later
+    upgrades and bindings.
 
     \b
     Examples:
