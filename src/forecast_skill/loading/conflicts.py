@@ -8,8 +8,8 @@ from forecast_skill.probes import Warnings
 
 _CONFLICTS = """
     SELECT question::text, min(_line) AS line, count(*) OVER () AS total
-    FROM pg_temp.given GROUP BY 1
-    HAVING question::text IN (
+    FROM pg_temp.given
+    WHERE question::text IN (
         SELECT finding FROM (
             SELECT finding FROM skill._conflicting_outcomes
             UNION ALL
@@ -18,7 +18,7 @@ _CONFLICTS = """
             HAVING bool_or(is_void OR status = {status})
                 AND bool_or(is_resolved AND outcome IS NOT NULL)
         ) AS conflicts WHERE {among})
-    ORDER BY line LIMIT 5"""
+    GROUP BY 1 ORDER BY line LIMIT 5"""
 # Given a short list, the server looks those up, and does not group the whole table.
 _FEW = """
     SELECT CASE WHEN count(*) <= 1000 THEN array_agg(question) END
