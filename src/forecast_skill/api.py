@@ -214,10 +214,13 @@ def leaderboard(
 
 
 @_public
-def health(url: Address = None, *, timeout: int = arguments.DEFAULT_TIMEOUT) -> Result[Any]:
-    """The rows of skill.system_health. A probe that fails is a row, and raises nothing."""
+def health(
+    url: Address = None, *, timeout: int = arguments.DEFAULT_TIMEOUT, quiet: bool = False
+) -> Result[Any]:
+    """The rows of skill.system_health, or with `quiet` those not ok. A bad one raises nothing."""
+    query = "SELECT * FROM skill.system_health WHERE status <> 'ok' OR NOT %s"
     with Database.open(url, timeout) as database, database.transaction(reads_host=False):
-        return results.from_query("Probe", *database.result("SELECT * FROM skill.system_health"))
+        return results.from_query("Probe", *database.result(query, [quiet]))
 
 
 @_public

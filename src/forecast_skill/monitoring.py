@@ -18,19 +18,20 @@ _METRICS = {
 
 
 def exit_status(probes: Sequence[Row]) -> int:
-    return max(_STATUSES.index(probe["status"]) for probe in probes)
+    return max((_STATUSES.index(probe["status"]) for probe in probes), default=0)
 
 
 def page(probes: Sequence[Row], *, only_unwell: bool = False) -> str:
     """The first line stands alone, because that is all that some monitors show."""
     unwell = [probe for probe in probes if probe["status"] != "ok"]
-    summary = f"{_STATUSES[exit_status(probes)].upper()}: {len(unwell)} of {len(probes)} probes"
+    summary = f"{len(unwell)} of {len(probes)} probes need attention"
+    if only_unwell:
+        summary = ", ".join(probe["probe"] for probe in unwell)
     rows = [
-        {**probe, **{key: _short(probe[key]) for key in ("value", "target")}}
-        for probe in (unwell if only_unwell else probes)
+        {**probe, **{key: _short(probe[key]) for key in ("value", "target")}} for probe in probes
     ]
     columns = ["probe", "value", "target", "status", "detail"]
-    return f"{summary} need attention\n\n{table(rows, columns)}"
+    return f"{_STATUSES[exit_status(probes)].upper()}: {summary}\n\n{table(rows, columns)}"
 
 
 def unknown_line(failure: Failure) -> str:

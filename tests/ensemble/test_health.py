@@ -73,11 +73,11 @@ def test_an_old_check(db):
 
 def test_quiet_health_prints_only_the_probes_that_need_attention(db):
     assert db.run("health", "--quiet").output == ""
-    assert len(db.json("health", "--quiet")) == len(db.json("health"))
+    assert db.json("health", "--quiet") == []
+    assert "does not go" in db.run("health", "--quiet", "--format=prometheus", expect=2).stderr
     db.execute("UPDATE skill.check_run SET checked_at = now() - interval '48 hours'")
     mail = db.run("health", "--quiet", expect=1).stdout
-    assert mail.startswith("WARN: 1 of 23")
-    assert "hours_since_check" in mail
+    assert mail.startswith("WARN: hours_since_check\n")
     assert "empty_ensemble" not in mail
 
 

@@ -33,7 +33,7 @@ from forecast_skill.streams import complain, ending_cleanly
     default=options.STDOUT,
     help="Replace this file in one step, so that no reader sees half of it.",
 )
-@click.option("--quiet", is_flag=True, help="Leave the ok probes out of the table, for cron.")
+@click.option("--quiet", is_flag=True, help="Print only the probes that are not ok, for cron.")
 @options.timeout
 @options.database_url
 def health(
@@ -47,6 +47,9 @@ def health(
       forecast-skill health --format prometheus -o forecast_skill.prom
     """
 
+    if quiet and output_format == "prometheus":
+        raise click.UsageError("--quiet does not go with --format prometheus.")
+
     def unknown(failure: Failure) -> None:
         complain(failure)
         with _printing_to(output):
@@ -58,7 +61,7 @@ def health(
     with ending_cleanly(UNKNOWN):
         try:
             with options.calling(timeout, exit_status=UNKNOWN, last_words=unknown) as url:
-                rows = api.health(url, timeout=timeout)
+                rows = api.health(url, timeout=timeout, quiet=quiet)
         except (Failure, KeyboardInterrupt) as error:
             unknown(error if isinstance(error, Failure) else Failure("interrupted"))
             sys.exit(UNKNOWN)
@@ -68,9 +71,9 @@ def health(
             if output_format == "prometheus":
                 print(monitoring.prometheus(probes))
             elif output_format == "table":
-                if not quiet or monitoring.exit_status(probes):
+                if probes:
                     print(monitoring.page(probes, only_unwell=quiet))
-            else:
+            elif probes or output_format == "json":
                 print_rows(probes, rows.columns, output_format)
     sys.exit(monitoring.exit_status(probes))
 
