@@ -1,7 +1,8 @@
 CREATE OR REPLACE VIEW skill._conflicting_outcomes AS
 SELECT
     1 AS amount,
-    question_id AS finding
+    question_id AS finding,
+    question_id
 FROM skill._forecasts()
 WHERE is_resolved AND NOT is_choice AND question_id IS NOT NULL
 GROUP BY question_id
@@ -9,7 +10,8 @@ HAVING bool_or(outcome) AND NOT bool_and(outcome)
 UNION ALL
 SELECT
     1 AS amount,
-    question_id AS finding
+    question_id AS finding,
+    question_id
 FROM (
     SELECT
         question_id,
@@ -25,7 +27,8 @@ UNION ALL
 SELECT
     1 AS amount,
     skill._visible(series)
-    || to_char(timezone('UTC', target_at), ' "at" YYYY-MM-DD HH24:MI "UTC"') AS finding
+    || to_char(timezone('UTC', target_at), ' "at" YYYY-MM-DD HH24:MI "UTC"') AS finding,
+    NULL AS question_id
 FROM (
     SELECT
         series,
@@ -43,4 +46,5 @@ GROUP BY series, target_at
 HAVING min(actual) <> max(actual);
 
 COMMENT ON VIEW skill._conflicting_outcomes IS
-'Questions resolved both ways or with several winners, and targets with more than one actual.';
+'Questions resolved both ways or with several winners, and targets with more than one actual.
+A filter on question_id spares the pass over the series.';

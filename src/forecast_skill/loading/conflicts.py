@@ -1,6 +1,6 @@
 """What a load has to say about questions whose rows disagree on the outcome."""
 
-from psycopg.sql import SQL, Literal
+from psycopg.sql import SQL
 
 from forecast_skill.database import Database
 from forecast_skill.loading.cells import quoted
@@ -10,14 +10,14 @@ _CONFLICTS = """
     SELECT question::text, min(_line) AS line, count(*) OVER () AS total
     FROM pg_temp.given
     WHERE question::text IN (
-        SELECT finding FROM (
-            SELECT finding FROM skill._conflicting_outcomes
+        SELECT question_id FROM (
+            SELECT question_id FROM skill._conflicting_outcomes
             UNION ALL
             SELECT question_id FROM skill._forecasts() WHERE {with_void}
             GROUP BY question_id, option
             HAVING bool_or(is_void OR status = {status})
                 AND bool_or(is_resolved AND outcome IS NOT NULL)
-        ) AS conflicts WHERE {among})
+        ) AS conflicts WHERE question_id {among})
     GROUP BY 1 ORDER BY line LIMIT 5"""
 # Given a short list, the server looks those up, and does not group the whole table.
 _FEW = """
@@ -33,7 +33,7 @@ def conflicting_outcomes(database: Database, void: tuple[str, str] | None) -> Wa
     """
     status = void[1] if void and void[0] == "status" else None
     few = database.value(_FEW)
-    among = SQL("finding = ANY ({}::text[])").format(few) if few else Literal(True)
+    among = SQL("= ANY ({}::text[])").format(few) if few else SQL("IS NOT NULL")
     rows = database.rows(SQL(_CONFLICTS).format(with_void=bool(void), status=status, among=among))
     if not rows:
         return {}
