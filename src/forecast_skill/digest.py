@@ -7,13 +7,12 @@ from enum import IntEnum, auto
 from itertools import chain, zip_longest
 
 from forecast_skill.output import Row, table
+from forecast_skill.results import MEMBERS, OUT
 from forecast_skill.tables import transition, verdict_table
 
 MOST_IN_FULL = 30
 _SHOWN = 15
 
-_MEMBERS = ("promoted", "probation")
-_OUT = ("shadow", "retired")
 # By its time and not as the latest check, since mail may be read days later.
 _HISTORY = "SELECT * FROM skill.standing_history WHERE changed_at = '{}';"
 
@@ -71,15 +70,15 @@ def _kind(change: Row) -> _Kind:
         return _Kind.FINAL
     if broken := _BREAKDOWNS.get(change["reason"].partition(":")[0]):
         return broken
-    if before in _MEMBERS and now not in _MEMBERS:
+    if before in MEMBERS and now not in MEMBERS:
         return _Kind.LEFT
-    if now not in _MEMBERS + _OUT:
+    if now not in MEMBERS + OUT:
         return _Kind.UNJUDGED
-    if before not in _MEMBERS + _OUT:
-        return _Kind.FIRST_IN if now in _MEMBERS else _Kind.FIRST_OUT
+    if before not in MEMBERS + OUT:
+        return _Kind.FIRST_IN if now in MEMBERS else _Kind.FIRST_OUT
     if now == "promoted":
         return _Kind.PROMOTED
-    return _Kind.RETURNED if before in _OUT and now in _MEMBERS else _Kind.MOVED
+    return _Kind.RETURNED if before in OUT and now in MEMBERS else _Kind.MOVED
 
 
 def _urgency(change: Row) -> tuple[float, ...]:
@@ -87,7 +86,7 @@ def _urgency(change: Row) -> tuple[float, ...]:
     before, skill = change["from_standing"], change["skill"] or 0
     return (
         not change["pinned"],
-        _MEMBERS.index(before) if before in _MEMBERS else len(_MEMBERS),
+        MEMBERS.index(before) if before in MEMBERS else len(MEMBERS),
         change["standing"] != "retired",
         -skill if _kind(change) in _GOOD_NEWS else skill,
         -change["n"],

@@ -10,6 +10,10 @@ from forecast_skill.output import Row
 
 T = TypeVar("T")
 
+#: The standings that earn a place in the ensemble, the higher first, and those that lose it.
+MEMBERS = ("promoted", "probation")
+OUT = ("shadow", "retired")
+
 
 class Result(list[T]):
     """Rows of one dataclass."""

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from forecast_skill.judging.blocks import t_bound
 from forecast_skill.judging.figures import Figures, Inverted, Stuck
 from forecast_skill.policy import Policy
+from forecast_skill.results import MEMBERS, OUT
 
 _RIVAL_AND_GROUPS = {
     "questions": ("the known base rate", "days of forecasts and of resolutions"),
@@ -34,11 +35,11 @@ class Verdict:
 
     @property
     def is_member(self) -> bool:
-        return self.standing in ("probation", "promoted")
+        return self.standing in MEMBERS
 
     @property
     def is_out(self) -> bool:
-        return self.standing in ("shadow", "retired")
+        return self.standing in OUT
 
     def differs_from(self, other: "Verdict") -> bool:
         return (self.standing, self.final) != (other.standing, other.final)
