@@ -4,9 +4,9 @@ import pytest
 from pytest import approx
 
 from tests.support.choices import Pick, write
-from tests.support.office import ROOT, day
+from tests.support.office import CASES, day
 
-CASE = ROOT / "tests" / "cases" / "multiple_choice.csv"
+CASE = CASES / "multiple_choice.csv"
 ABC = {"A": 0.5, "B": 0.3, "C": 0.2}
 ADDS_UP = """
     SELECT (SELECT coalesce(sum(updates), 0) FROM skill.scored)

@@ -51,13 +51,18 @@ def psql(server, db, sql):
     return "".join(f"{line.rstrip()}\n" for line in result.stdout.rstrip().splitlines())
 
 
-def transcript(db, command):
-    variables = {
-        "PATH": str(Path(sys.executable).parent),
+def readers_variables(server, db):
+    """The environment of someone who follows the manual."""
+    return {
+        "PATH": f"{Path(sys.executable).parent}:{server.cluster.programs}:{os.defpath}",
         "DATABASE_URL": db.url,
-        "PYTHONPATH": str(ROOT / "src"),
-        "PYTHONUNBUFFERED": "1",
+        "ALEMBIC_CONFIG": ROOT / "alembic.ini",
+        "PYTHONPATH": ROOT / "src",
     }
+
+
+def transcript(server, db, command):
+    variables = {**readers_variables(server, db), "PYTHONUNBUFFERED": "1"}
     output = subprocess.check_output(
         command, shell=True, env=variables, stderr=subprocess.STDOUT, text=True
     )
@@ -70,7 +75,8 @@ def with_real_output(server, page):
     def run(example):
         if example["sql"] is None:
             commands = _COMMAND.findall(example["console"])
-            return f"```console\n{''.join(transcript(db, command) for command in commands)}```"
+            shown = "".join(transcript(server, db, command) for command in commands)
+            return f"```console\n{shown}```"
         output = psql(server, db, example["sql"])
         if example["output"] is None:
             return example[0]

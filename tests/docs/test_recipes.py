@@ -9,10 +9,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from tests.support.office import ROOT, run
+from tests.support.office import CASES, ROOT, run
 from tests.support.shared_data import read_frame
 
-CASES = ROOT / "tests" / "cases"
 SECTIONS = {
     section.partition("\n")[0].lower().replace(" ", "-"): section
     for section in (ROOT / "docs" / "recipes.md").read_text("utf-8").split("\n## ")[1:]

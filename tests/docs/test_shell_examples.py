@@ -1,6 +1,5 @@
 """The commands of the README and the deploy page, run by a real shell as they are printed."""
 
-import os
 import re
 import subprocess
 import sys
@@ -9,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from forecast_skill.demo import engine
-from tests.docs.examples import fill, psql
+from tests.docs.examples import fill, psql, readers_variables
 from tests.support.office import ROOT
 
 _BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -44,17 +43,11 @@ def follow(server, tmp_path):
         return result.stdout
 
     def as_a_person(db, script, expect=(0,)):
-        variables = {
-            "PATH": f"{_VENV / 'bin'}:{server.cluster.programs}:{os.defpath}",
-            "DATABASE_URL": db.url,
-            "ALEMBIC_CONFIG": ROOT / "alembic.ini",
-            "PYTHONPATH": ROOT / "src",
-        }
         # The packaging tests install, and these tests are what `make test` runs.
         script = re.sub(r"(?m)^(pip install|make test).*", "", script)
         script = script.replace("make demo", "forecast-skill demo")
         script = script.replace("postgresql://engine@db/forecasts", f"'{db.url}'")
-        return shell(script, variables, "-ec", expect)
+        return shell(script, readers_variables(server, db), "-ec", expect)
 
     def as_cron(db, crontab):
         crontab = (

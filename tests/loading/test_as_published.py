@@ -14,9 +14,8 @@ import pytest
 from pytest import approx
 
 import forecast_skill
-from tests.support.office import ROOT, run
+from tests.support.office import CASES, run
 
-CASES = ROOT / "tests" / "cases"
 HEADER = "forecaster,question,probability,outcome\n"
 THREE = ["--map=question=year", "--map=question=state", "--map=question=candidate"]
 

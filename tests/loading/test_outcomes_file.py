@@ -7,9 +7,9 @@ import pytest
 from pytest import approx
 
 from tests.benchmarks.stopwatch import command
-from tests.support.office import ROOT
+from tests.support.office import CASES
 
-FORECASTS = ROOT / "tests" / "cases" / "two_files_forecasts.csv"
+FORECASTS = CASES / "two_files_forecasts.csv"
 OUTCOMES = FORECASTS.with_name("two_files_outcomes.csv")
 HEADER = "forecaster,question,probability\n"
 

@@ -3,9 +3,7 @@
 import pytest
 from pytest import approx
 
-from tests.support.office import ROOT
-
-CASES = ROOT / "tests" / "cases"
+from tests.support.office import CASES
 
 
 def install(db, case):

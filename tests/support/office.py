@@ -15,6 +15,7 @@ from forecast_skill.cli import main
 from tests.support.shared_data import read_bytes
 
 ROOT = Path(__file__).resolve().parents[2]
+CASES = ROOT / "tests" / "cases"
 COLUMNS = "forecaster, question_id, point_probability, outcome, status, forecast_at, resolved_at"
 
 
