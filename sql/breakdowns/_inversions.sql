@@ -8,7 +8,7 @@ AS $$
 #variable_conflict use_column
 DECLARE
     opposed constant float8 := -0.6;
-    since timestamptz := (SELECT * FROM skill._lately());
+    since timestamptz := coalesce((SELECT * FROM skill._lately(30)), now());
     cleared text[] := ARRAY(
         SELECT forecaster FROM skill._agreement(since)
         GROUP BY forecaster

@@ -8,12 +8,20 @@ AS $$
 #variable_conflict use_column
 DECLARE
     shortest_run constant integer := 20;
-    since timestamptz := (SELECT * FROM skill._lately());
-    cleared text[] := ARRAY(
-        SELECT forecaster FROM skill._last_words(since)
-        WHERE age <= shortest_run
-        GROUP BY forecaster HAVING min(probability) < max(probability));
+    since timestamptz;
+    cleared text[] := '{}';
+    all_are boolean;
 BEGIN
+    FOREACH since IN ARRAY ARRAY(SELECT * FROM skill._lately(4, 30)) LOOP
+        SELECT cleared || array_agg(forecaster) FILTER (WHERE varies), bool_and(varies)
+        INTO cleared, all_are
+        FROM (
+            SELECT forecaster, min(probability) < max(probability) AS varies
+            FROM skill._last_words(since, cleared) WHERE age <= shortest_run GROUP BY forecaster
+        ) AS sources;
+        EXIT WHEN all_are;
+    END LOOP;
+
     RETURN QUERY
     SELECT version, said[1], run
     FROM (

@@ -1,11 +1,18 @@
 CREATE OR REPLACE FUNCTION skill._question_lives(forecasters text[], fresh_only boolean)
 RETURNS TABLE (question bytea, forecasts bytea)
-LANGUAGE sql STABLE
+LANGUAGE plpgsql STABLE
+SET plan_cache_mode = force_custom_plan
 SET work_mem = '64MB'
 SET enable_nestloop = off
 SET enable_mergejoin = off
 SET jit = off
 AS $$
+#variable_conflict use_column
+DECLARE
+    repeated bigint[] := (SELECT s.repeated FROM skill._find_shortcut('average') AS s);
+    has_choices boolean := skill._has_choices();
+BEGIN
+    RETURN QUERY
     -- The layouts are QUESTION and FORECAST in forecast_skill.pooling.lives.
     SELECT
         timestamptz_send(min(opens_at)) || timestamptz_send(min(closes_at))
@@ -16,13 +23,13 @@ AS $$
             || float8send(said), '')
     FROM (
         SELECT *, 1 AS place, probability AS said, outcome AS happened
-        FROM skill._spans('average', NULL, choices => FALSE)
+        FROM skill._spans('average', NULL, FALSE, repeated)
         UNION ALL
         SELECT c.*, o.place, o.probability, o.outcome
-        FROM skill._spans('average', NULL, choices => TRUE) AS c
+        FROM skill._spans('average', NULL, TRUE, NULL) AS c
         INNER JOIN skill._said AS o
             ON (o.forecaster, o.question_id, o.made) = (c.forecaster, c.question_id, c.forecast_at)
-        WHERE skill._has_choices()
+        WHERE has_choices
     ) AS f
     LEFT JOIN skill._standing AS s ON s.forecaster = f.forecaster AND s.series = '' AND fresh_only
     LEFT JOIN unnest(forecasters) WITH ORDINALITY AS wanted (forecaster, place)
@@ -30,9 +37,10 @@ AS $$
     -- The ensemble uses a replaced version's forecast for as long as the new one has given none.
     WHERE fate IN ('scored', 'updated', 'replaced')
         AND question_id IS NOT NULL AND resolved_at IS NOT NULL
-    GROUP BY question_key COLLATE "C", f.place
+    GROUP BY question_id COLLATE "C", f.place
     HAVING bool_or(happened) = bool_and(happened) AND count(wanted.place) > 0
-    ORDER BY min(resolved_at), question_key COLLATE "C", f.place
+    ORDER BY min(resolved_at), question_id COLLATE "C", f.place;
+END
 $$;
 
 COMMENT ON FUNCTION skill._question_lives IS

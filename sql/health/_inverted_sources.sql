@@ -4,7 +4,8 @@ SELECT
     format(
         '%s (correlation %s)', skill._visible(forecaster), round(correlation::numeric, 2)
     ) AS finding,
-    forecaster AS source
+    forecaster AS source,
+    correlation
 FROM skill._inversions();
 
 COMMENT ON VIEW skill._inverted_sources IS 'Sources that have turned against the others.';

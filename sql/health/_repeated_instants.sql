@@ -11,10 +11,11 @@ WITH keyed AS NOT MATERIALIZED (
     WHERE question_id IS NOT NULL AND (is_resolved OR is_open) AND NOT is_void AND NOT is_choice
 ),
 
--- One sort of bare integers clears most tables. skill._repeated_keys explains the FILTER.
+-- One sort of bare integers clears most tables. skill._rows_per_answer explains the FILTER.
 repeats AS (
     SELECT count(*) - count(DISTINCT instant) FILTER (WHERE question_id IS NOT NULL) AS n
     FROM keyed
+    WHERE (SELECT skill._rows_per_answer() > 1)
 ),
 
 ambiguous AS MATERIALIZED (

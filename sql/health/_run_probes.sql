@@ -1,5 +1,5 @@
 CREATE OR REPLACE FUNCTION skill._run_probes(command text DEFAULT NULL)
-RETURNS TABLE (probe text, value float8, target float8, status text, detail text, sources jsonb)
+RETURNS TABLE (probe text, value float8, target float8, status text, detail text, by_source jsonb)
 LANGUAGE plpgsql STABLE
 SET row_security = off
 SET jit = off
@@ -23,17 +23,17 @@ BEGIN
         IF broken AND spec.reads_host THEN
             value := NULL;
             mild := FALSE;
-            sources := '[]';
+            by_source := '[]';
             detail := 'cannot be measured while the binding is broken';
         ELSE
             EXECUTE format(
                 'SELECT CASE WHEN count(*) = 0 THEN 0 ELSE sum(amount) END, '
                 'array_agg(finding ORDER BY amount DESC, finding COLLATE "C"), '
                 'bool_and(extras @> ''{"is_mild": true}''), '
-                'jsonb_path_query_array(jsonb_agg(extras), ''$[*].source'') '
+                'jsonb_path_query_array(jsonb_agg(extras), ''$[*] ? (exists (@.source))'') '
                 'FROM skill.%I AS found, to_jsonb(found) AS extras',
                 '_' || probe)
-            INTO value, findings, mild, sources;
+            INTO value, findings, mild, by_source;
             unbound := (
                 SELECT string_agg(role, ' and ') FROM unnest(spec.needs) AS role
                 WHERE skill._bound(role) IS NULL);
@@ -54,4 +54,5 @@ BEGIN
 END
 $$;
 
-COMMENT ON FUNCTION skill._run_probes IS 'Measures every probe, or those that a command shows.';
+COMMENT ON FUNCTION skill._run_probes IS
+'Measures every probe, or those that a command shows. by_source has the rows that name a source.';

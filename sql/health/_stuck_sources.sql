@@ -4,7 +4,9 @@ SELECT
     format(
         '%s (%s on its last %s questions)', skill._visible(forecaster), probability, questions
     ) AS finding,
-    forecaster AS source
+    forecaster AS source,
+    probability,
+    questions
 FROM skill._stuck_runs();
 
 COMMENT ON VIEW skill._stuck_sources IS 'Sources that are stuck on one value.';

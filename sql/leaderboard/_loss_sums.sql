@@ -16,6 +16,8 @@ LANGUAGE plpgsql STABLE
 -- Planned for the arguments at hand, the branches and filters that they do not use fall away.
 SET plan_cache_mode = force_custom_plan
 SET work_mem = '64MB'
+SET enable_nestloop = off
+SET enable_mergejoin = off
 SET jit = off
 AS $$
 #variable_conflict use_column
@@ -24,7 +26,7 @@ DECLARE
     averaged boolean := policy.forecast = 'average';
     with_choices boolean := skill._has_choices();
     given boolean := reference = 'known' OR with_choices;
-    repeated bigint[] := (SELECT skill._repeated_keys(policy.forecast));
+    shortcut skill._shortcut := (SELECT skill._find_shortcut(policy.forecast));
 BEGIN
     RETURN QUERY
     -- A constant reference has one loss for YES and one for NO. So two cells a source are enough,
@@ -46,7 +48,7 @@ BEGIN
             CASE WHEN given THEN sum(reference_loss * reference_loss) END AS given_squared,
             CASE WHEN given THEN sum(loss * reference_loss) END AS loss_by_given
         FROM skill._ranked_rows(
-            reference, policy.forecast, policy.lead_days, repeated, since, until, _loss_sums.topic,
+            reference, policy.forecast, policy.lead_days, shortcut, since, until, _loss_sums.topic,
             CASE WHEN fresh_only THEN 'fresh' END, with_choices)
         GROUP BY 1, outcome
     ),

@@ -1,7 +1,7 @@
 CREATE OR REPLACE FUNCTION skill._counted(
     forecast text DEFAULT NULL,
     lead_days integer DEFAULT NULL,
-    repeated bigint[] DEFAULT NULL,
+    shortcut skill._shortcut DEFAULT NULL,
     choices boolean DEFAULT NULL
 )
 RETURNS TABLE (
@@ -38,18 +38,19 @@ AS $$
             0::float8 AS stands_from, 1::float8 AS stands_until, choice
         FROM skill._resolved
         WHERE num_nulls(own_fault) <> 0 AND NOT is_choice AND choices IS NOT TRUE
-            AND repeated IS NOT NULL AND (
-                repeated = '{}'
-                OR (skill._answer_key(forecaster, question_id) = ANY (repeated)) IS NOT TRUE)
+            AND NOT skill._goes_by_time(forecast)
+            AND skill._is_alone(forecaster, question_id, (shortcut).repeated)
         UNION ALL
-        SELECT * FROM skill._faultless(forecast, lead_days, repeated, choices)
-        -- Even on no rows, its window would keep the whole query from running in parallel.
-        WHERE fate IN ('scored', 'updated')
-            AND (repeated IS DISTINCT FROM '{}' OR choices IS NOT FALSE)
+        SELECT * FROM skill._faultless(forecast, lead_days, shortcut, choices)
+        -- In this form, the planner expects many rows to pass, and so hashes rather than sorts.
+        WHERE CASE WHEN fate IN ('scored', 'updated') THEN TRUE END
+            -- Even on no rows, its window would keep the whole query from running in parallel.
+            AND ((shortcut).repeated IS DISTINCT FROM '{}' OR choices IS NOT FALSE
+                OR skill._goes_by_time(forecast))
     ) AS counted
 $$;
 
 COMMENT ON FUNCTION skill._counted IS
 'Which forecasts count, with their loss and their share of the question: every rank, analysis and
-verdict starts here. Passing skill._repeated_keys as a constant gives the same rows, faster if all
-of them are wanted. choices keeps only choice questions, or if false only yes/no ones.';
+verdict starts here. A forecast and its skill._find_shortcut, as constants, give the same rows,
+faster if all are wanted. choices keeps only choice questions, or if false only yes/no ones.';

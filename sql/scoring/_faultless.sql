@@ -1,7 +1,7 @@
 CREATE OR REPLACE FUNCTION skill._faultless(
     forecast text DEFAULT NULL,
     lead_days integer DEFAULT NULL,
-    only_keys bigint[] DEFAULT NULL,
+    shortcut skill._shortcut DEFAULT NULL,
     choices boolean DEFAULT NULL
 )
 RETURNS TABLE (
@@ -35,8 +35,12 @@ AS $$
     FROM skill._resolved
     -- "fault IS NULL", in a form that the planner expects most rows to pass rather than 0.5%.
     WHERE num_nulls(fault) <> 0 AND (choices IS NULL OR is_choice = choices)
-        AND (only_keys IS NULL OR is_choice
-            OR skill._answer_key(forecaster, question_id) = ANY (only_keys))
+        AND (is_choice OR NOT skill._is_alone(forecaster, question_id, (shortcut).repeated))
+        AND CASE
+            WHEN (shortcut).finalists IS NULL OR is_choice OR question_id IS NULL THEN TRUE
+            ELSE skill._instant_key(forecaster, question_id, coalesce(forecast_at, '-infinity'))
+                = ANY ((shortcut).finalists)
+        END
         AND NOT skill._goes_by_time(coalesce(forecast, (SELECT p.forecast FROM skill.policy AS p)))
     WINDOW in_order AS (
         PARTITION BY forecaster
@@ -46,14 +50,23 @@ AS $$
         ROWS CURRENT ROW
     )
     UNION ALL
-    SELECT
-        row_serial, row_label, forecaster, question_id, topic, probability, outcome,
-        forecast_at, resolved_at, fate, question_key, stands_from, stands_until, choice
-    FROM skill._spans(forecast, lead_days, choices)
-    WHERE skill._goes_by_time(coalesce(forecast, (SELECT p.forecast FROM skill.policy AS p)))
+    SELECT * FROM skill._timed_rows(forecast, lead_days, choices)
+    WHERE num_nulls(shortcut) = 1
+        AND skill._goes_by_time(coalesce(forecast, (SELECT p.forecast FROM skill.policy AS p)))
+    UNION ALL
+    SELECT * FROM (
+        SELECT
+            row_serial, row_label, forecaster, question_id, topic, probability, outcome,
+            forecast_at, resolved_at, fate, question_key, stands_from, stands_until, choice
+        FROM skill._spans(forecast, lead_days, choices, (shortcut).repeated)
+        -- This spares planning it where it is not wanted.
+        OFFSET 0
+    ) AS timed
+    WHERE num_nulls(shortcut) = 0 AND skill._goes_by_time(forecast)
 $$;
 
 COMMENT ON FUNCTION skill._faultless IS
 'Resolved rows without a fault. fate is scored for the last that counts on its question, updated for
 those that counted before it, and else the reason. Only under "average" does a row stand for less
-than the whole life, from 0 to 1, and have a question_key, which a row without a question has too.';
+than the whole life, from 0 to 1, and have a question_key, which a row without a question has too.
+Under "latest" and "first", a shortcut leaves out rows that need no choosing, or cannot be chosen.';

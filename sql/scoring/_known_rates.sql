@@ -1,4 +1,6 @@
-CREATE OR REPLACE FUNCTION skill._known_rates(forecast text, lead_days integer, repeated bigint[])
+CREATE OR REPLACE FUNCTION skill._known_rates(
+    forecast text, lead_days integer, shortcut skill._shortcut
+)
 RETURNS TABLE (
     row_serial numeric,
     forecaster text,
@@ -23,7 +25,7 @@ AS $$
             (count(*) FILTER (WHERE event.resolves AND s.outcome) OVER so_far + 1)::float8
             / (count(*) FILTER (WHERE event.resolves) OVER so_far + 2) AS known_rate
         FROM
-            skill._scored(forecast, lead_days, repeated, choices => FALSE) AS s,
+            skill._scored(forecast, lead_days, shortcut, choices => FALSE) AS s,
             LATERAL (VALUES (s.forecast_at, FALSE), (s.resolved_at, TRUE)) AS event (at, resolves)
         WHERE isfinite(event.at)
         WINDOW so_far AS (

@@ -2,7 +2,7 @@ CREATE OR REPLACE FUNCTION skill._ranked_rows(
     reference text DEFAULT NULL,
     forecast text DEFAULT NULL,
     lead_days integer DEFAULT NULL,
-    repeated bigint[] DEFAULT NULL,
+    shortcut skill._shortcut DEFAULT NULL,
     since timestamptz DEFAULT NULL,
     until timestamptz DEFAULT NULL,
     only_topic text DEFAULT NULL,
@@ -38,7 +38,7 @@ AS $$
             row_serial, forecaster, question_id, topic, probability, outcome, forecast_at,
             resolved_at, time_covered * loss AS loss, time_covered, NULL::float8 AS reference_loss,
             choice, FALSE AS under_known
-        FROM skill._scored(forecast, lead_days, repeated, choices => FALSE)
+        FROM skill._scored(forecast, lead_days, shortcut, choices => FALSE)
         UNION ALL
         SELECT
             row_serial, forecaster, question_id, topic, probability, outcome, forecast_at,
@@ -47,7 +47,7 @@ AS $$
                 time_covered * loss, 1 - time_covered, (1 - time_covered) * outcome::integer,
                 known_rate),
             time_covered, skill.brier_loss(known_rate, outcome), NULL, TRUE
-        FROM skill._known_rates(forecast, lead_days, repeated)
+        FROM skill._known_rates(forecast, lead_days, shortcut)
         UNION ALL
         SELECT
             row_serial, forecaster, question_id, topic, probability, NULL, forecast_at,

@@ -20,6 +20,7 @@ FROM (
         f.closes_at,
         f.is_choice,
         f.choice,
+        f.life_key,
         coalesce(
             CASE
                 WHEN NOT skill._is_named(f.forecaster) THEN 'unattributed'

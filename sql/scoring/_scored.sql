@@ -1,7 +1,7 @@
 CREATE OR REPLACE FUNCTION skill._scored(
     forecast text DEFAULT NULL,
     lead_days integer DEFAULT NULL,
-    repeated bigint[] DEFAULT NULL,
+    shortcut skill._shortcut DEFAULT NULL,
     choices boolean DEFAULT NULL
 )
 RETURNS TABLE (
@@ -27,14 +27,17 @@ AS $$
     FROM (
         SELECT
             row_serial, row_label, forecaster, question_id, topic, probability, outcome,
-            forecast_at, resolved_at, loss, 1::float8 AS time_covered,
+            forecast_at, resolved_at, loss, stands_until - stands_from AS time_covered,
             coalesce((choice).host_rows, 1)::bigint AS updates, choice, FALSE AS averaged
-        FROM skill._counted(forecast, lead_days, repeated, choices)
+        FROM skill._counted(forecast, lead_days, shortcut, choices)
         UNION ALL
         SELECT *, TRUE FROM skill._averaged(choices)
     ) AS either
     -- Asked inside each branch, this would cost every row another step of the plan.
-    WHERE averaged = (coalesce(forecast, (SELECT p.forecast FROM skill.policy AS p)) = 'average')
+    WHERE averaged = (
+        coalesce(forecast, (SELECT p.forecast FROM skill.policy AS p)) = 'average'
+        -- Where each answer is one forecast, that is its mean.
+        AND ((shortcut).repeated IS DISTINCT FROM '{}' OR choices IS NOT FALSE))
 $$;
 
 COMMENT ON FUNCTION skill._scored IS

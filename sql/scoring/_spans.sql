@@ -1,5 +1,5 @@
 CREATE OR REPLACE FUNCTION skill._spans(
-    forecast text, lead_days integer, choices boolean DEFAULT NULL
+    forecast text, lead_days integer, choices boolean, repeated bigint[]
 )
 RETURNS TABLE (
     row_serial numeric,
@@ -19,98 +19,111 @@ RETURNS TABLE (
     closes_at timestamptz,
     choice skill._choice
 )
-LANGUAGE plpgsql STABLE PARALLEL SAFE
-SET plan_cache_mode = force_custom_plan
-SET work_mem = '64MB'
-SET jit = off
+LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
-#variable_conflict use_column
-DECLARE
-    policy skill.policy := skill._amended_policy(jsonb_strip_nulls(jsonb_build_object(
-        'forecast', forecast, 'lead_days', lead_days)));
-    averaged boolean := policy.forecast = 'average';
-    ahead interval := CASE WHEN NOT averaged THEN policy.lead_days * interval '24 hours' END;
-BEGIN
-    RETURN QUERY
-    WITH keyed AS (
+    WITH keyed AS NOT MATERIALIZED (
         SELECT
-            r.*,
-            r.forecaster COLLATE "C" AS source,
-            coalesce(question_id, gen_random_uuid()::text) COLLATE "C" AS question_key,
-            runs.ended AS replaced_at
-        FROM skill._resolved AS r
-        LEFT JOIN skill._version_runs() AS runs ON runs.forecaster = r.forecaster
-        WHERE choices IS NULL OR r.is_choice = choices
-    ),
-    -- This one sort serves both windows.
-    in_order AS (
-        SELECT * FROM keyed
-        ORDER BY
-            question_key, source, forecast_at NULLS FIRST, row_serial, row_label COLLATE "C",
-            probability, outcome, resolved_at
+            forecaster COLLATE "C" AS source,
+            date_part('epoch', forecast_at) AS made,
+            NOT is_choice
+                AND (question_id IS NULL OR skill._is_alone(forecaster, question_id, repeated))
+                AS is_alone,
+            *
+        FROM skill._resolved
+        WHERE choices IS NULL OR is_choice = choices
     ),
     lives AS (
         SELECT
+            life_key,
+            coalesce(
+                min(opened_at) FILTER (WHERE isfinite(opened_at)),
+                min(forecast_at) FILTER (WHERE isfinite(forecast_at) AND own_fault IS NULL)
+            ) AS opens,
+            coalesce(
+                min(closes_at) FILTER (WHERE isfinite(closes_at)),
+                min(resolved_at) FILTER (WHERE isfinite(resolved_at))
+            ) AS closes,
+            min(resolved_at) FILTER (WHERE isfinite(resolved_at)) AS resolves
+        FROM keyed
+        GROUP BY life_key
+    ),
+    -- In seconds, and once for each question: that is dear for each row.
+    measured AS (
+        SELECT
             *,
-            coalesce(
-                min(opened_at) FILTER (WHERE isfinite(opened_at)) OVER question,
-                min(forecast_at) FILTER (WHERE isfinite(forecast_at) AND fault IS NULL)
-                    OVER question) AS opens,
-            coalesce(
-                min(closes_at) FILTER (WHERE isfinite(closes_at)) OVER question,
-                min(resolved_at) FILTER (WHERE isfinite(resolved_at)) OVER question) AS closes,
-            min(resolved_at) FILTER (WHERE isfinite(resolved_at)) OVER question AS resolves
-        FROM in_order
-        WINDOW question AS (PARTITION BY question_key)
+            date_part('epoch', opens) AS first_second,
+            date_part('epoch', least(closes, resolves)) AS last_second,
+            nullif(date_part('epoch', closes) - date_part('epoch', opens), 0) AS seconds
+        FROM lives
+        OFFSET 0
     ),
     followed AS (
         SELECT
-            *,
-            greatest(forecast_at, opens) AS begins,
-            least(closes, resolves, replaced_at) AS ends,
-            lead(forecast_at) OVER answer AS next_at,
-            last_value(outcome) OVER answer AS last_outcome
-        FROM lives
-        WHERE num_nulls(fault) <> 0
-        WINDOW answer AS (
-            PARTITION BY question_key, source
-            ORDER BY
-                forecast_at NULLS FIRST, row_serial, row_label COLLATE "C", probability, outcome,
-                resolved_at
-            ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)
+            life_key, source, forecast_at, row_serial, row_label, probability, outcome, made,
+            question_id, topic, choice,
+            NULL::timestamptz AS next_at, NULL::float8 AS next_made, outcome AS last_outcome
+        FROM keyed
+        WHERE num_nulls(own_fault) <> 0 AND is_alone
+        UNION ALL
+        SELECT * FROM (
+            SELECT
+                life_key, source, forecast_at, row_serial, row_label, probability, outcome, made,
+                question_id, topic, choice, lead(forecast_at) OVER answer, lead(made) OVER answer,
+                last_value(outcome) OVER answer
+            FROM keyed
+            WHERE num_nulls(fault) <> 0 AND NOT is_alone
+            WINDOW answer AS (
+                PARTITION BY life_key, source
+                ORDER BY
+                    forecast_at NULLS FIRST, row_serial, row_label COLLATE "C", probability,
+                    outcome, resolved_at
+                ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)
+        ) AS in_order
+        WHERE repeated IS DISTINCT FROM '{}' OR choices IS NOT FALSE
+    ),
+    versions AS MATERIALIZED (
+        SELECT jsonb_object_agg(forecaster, ended) AS ends FROM skill._version_runs()
     ),
     fated AS (
         SELECT
-            *,
+            f.*, opens, closes, resolves,
             CASE
                 WHEN isfinite(forecast_at) IS NOT TRUE OR closes IS NULL THEN 'no_time'
                 WHEN forecast_at >= resolves THEN 'after_resolution'
                 WHEN forecast_at >= closes THEN 'after_close'
-                WHEN opens >= least(closes, resolves) THEN 'never_open'
+                WHEN opens >= closes OR opens >= resolves THEN 'never_open'
                 WHEN resolves <= closes - ahead THEN 'resolved_before_lead'
                 WHEN begins > closes - ahead THEN 'after_lead'
                 -- To count, it must stand at the lead time or, without one, for any time at all.
                 WHEN next_at <= coalesce(closes - ahead, begins) THEN 'superseded'
                 WHEN replaced_at <= coalesce(closes - ahead, begins) THEN 'replaced'
-                WHEN averaged AND next_at < ends THEN 'updated'
+                WHEN ahead IS NULL AND next_at < least(closes, resolves, replaced_at) THEN 'updated'
                 ELSE 'scored'
             END AS fate,
-            nullif(skill._days_between(opens, closes), 0) AS life
-        FROM followed
+            (greatest(made, first_second) - first_second) / seconds AS stands_from,
+            (least(next_made, last_second, date_part('epoch', replaced_at)) - first_second)
+                / seconds AS stands_until
+        FROM followed AS f
+        INNER JOIN measured USING (life_key),
+        LATERAL (
+            SELECT
+                CASE forecast WHEN 'lead' THEN lead_days * interval '24 hours' END AS ahead,
+                greatest(forecast_at, opens) AS begins,
+                ((SELECT ends FROM versions) ->> source)::timestamptz AS replaced_at
+        ) AS derived
         OFFSET 0
     )
     SELECT
-        row_serial, row_label, forecaster, question_id, topic, probability,
+        row_serial, row_label, source, question_id, topic, probability,
         CASE WHEN fate IN ('scored', 'updated') THEN last_outcome ELSE outcome END,
         forecast_at, resolves, fate,
-        CASE WHEN averaged THEN question_key END,
-        CASE WHEN averaged THEN skill._days_between(opens, begins) / life ELSE 0 END,
-        CASE WHEN averaged THEN skill._days_between(opens, least(next_at, ends)) / life ELSE 1 END,
+        CASE forecast WHEN 'average' THEN coalesce(question_id, gen_random_uuid()::text) END,
+        CASE forecast WHEN 'average' THEN stands_from ELSE 0 END,
+        CASE forecast WHEN 'average' THEN stands_until ELSE 1 END,
         opens, closes, choice
-    FROM fated;
-END
+    FROM fated
 $$;
 
 COMMENT ON FUNCTION skill._spans IS
-'The rows of skill._faultless under "average" and "lead", which go by when each forecast stood, and
-their question''s life.';
+'Resolved rows without a fault, with when each stood and its question''s life, under "average" or
+"lead". repeated is as in skill._shortcut.';

@@ -3,11 +3,13 @@ RETURNS TABLE (forecaster text, questions bytea, ordered boolean, with_choices b
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
 SET work_mem = '64MB'
+SET enable_nestloop = off
+SET enable_mergejoin = off
 AS $$
 #variable_conflict use_column
 DECLARE
     has_choices boolean := skill._has_choices();
-    repeated bigint[] := (SELECT skill._repeated_keys(forecast));
+    shortcut skill._shortcut := (SELECT skill._find_shortcut(forecast));
 BEGIN
     RETURN QUERY
     SELECT
@@ -37,7 +39,7 @@ BEGIN
                 ELSE boolsend(outcome) || boolsend(fresh)
             END AS packed
         -- Under any reference: the check works out its loss for less.
-        FROM skill._scored(forecast, lead_days, repeated, nullif(has_choices, TRUE)) AS r
+        FROM skill._scored(forecast, lead_days, shortcut, nullif(has_choices, TRUE)) AS r
         LEFT JOIN skill._standing AS s
             ON s.forecaster = r.forecaster AND s.series = '' AND s.reinstated,
         LATERAL (SELECT coalesce(resolved_at, forecast_at) AS at) AS dated,

@@ -5,6 +5,8 @@ the others take to run.
 """
 
 import io
+import math
+import time
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from functools import wraps
@@ -232,6 +234,7 @@ def replay(
     until: date | str | None = None,
     ensembles: bool = False,
     preset: str | None = None,
+    timeout: int = 0,
 ) -> results.Replayed:
     """Run the check over history. A row for each change, or with `ensembles` for each of those."""
     from forecast_skill.replay.past import Past
@@ -240,12 +243,20 @@ def replay(
     first, end = arguments.day("since", since, date.min), arguments.day("until", until, date.max)
     arguments.period(first, end)
     changes = arguments.policy_changes(policy)
-    with Database.open(url) as database:
+    deadline = time.monotonic() + (timeout or math.inf)
+
+    def after_each_night(done: int, total: int) -> None:
+        say_progress(done, total)
+        if done < total and time.monotonic() > deadline:
+            cause = f"gave up after {timeout} s, at night {done} of {total}"
+            raise Failure(cause, "Raise --timeout, or stop earlier with --until.")
+
+    with Database.open(url, timeout) as database:
         if ensembles:
             database.value("SELECT skill._require('scoring ensembles', 'question')")
         changes, left_out = with_preset(database, preset, changes)
-        past = Past.read(database, changes)
-    done = run_replay(past, first, end, say_progress)
+        past = Past.read(database, changes, end)
+    done = run_replay(past, first, end, after_each_night)
 
     scores = done.scoreboard.scores()
     kind, rows = (results.EnsembleScore, scores) if ensembles else (results.Change, done.overturned)

@@ -39,6 +39,8 @@ def print_rows(rows: Sequence[Row], columns: Sequence[str], output_format: str) 
 
 def printable(text: str) -> str:
     """Spell out newlines, terminal escapes and whatever else would act instead of showing."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
@@ -107,6 +109,8 @@ def _shown(column: str, value: object) -> str:
 
 
 def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
     return sum(
         0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
         for c in text

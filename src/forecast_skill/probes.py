@@ -12,8 +12,9 @@ _NOW = "SELECT probe, detail FROM skill._run_probes(%s) WHERE value > target"
 _FOR_A_CHECK = """
     SELECT probe, detail, sources, (
         (SELECT warned_of FROM skill.check_run ORDER BY id DESC LIMIT 1) -> probe @> sources
-    ) IS NOT TRUE
-    FROM skill._run_probes('check') WHERE value > target"""
+    ) IS NOT TRUE, by_source
+    FROM skill._run_probes('check'), jsonb_path_query_array(by_source, '$[*].source') AS sources
+    WHERE value > target"""
 _AT_THE_LAST_CHECK = """
     SELECT probe, warnings ->> probe
     FROM skill._probes, (SELECT warnings FROM skill.check_run ORDER BY id DESC LIMIT 1) AS last
@@ -27,6 +28,8 @@ class Finding(NamedTuple):
     sources: list[str]
     #: The last check found that probe sound, or one of those sources.
     is_news: bool
+    #: The probe's rows about those sources.
+    by_source: list[dict[str, Any]]
 
 
 def for_a_check(database: Database) -> list[Finding]:

@@ -20,6 +20,21 @@ _QUESTIONS = """
     ) AS questions,
     LATERAL (SELECT s FROM generate_series(1, %s) AS s WHERE q > s %% %s OFFSET 0) AS sources"""
 
+# Every hundredth question resolves YES, until there are enough. Sources say more on those.
+_RARE_EVENTS = """
+    INSERT INTO forecast_resolution (
+        forecaster, question_id, point_probability, outcome, status, forecast_at, resolved_at)
+    SELECT
+        'source_' || s, 'question_' || q, (0.002 + random() * 0.016) * (1 + s * happens::int),
+        happens, 'resolved', asked + random() * interval '1 day', asked + interval '14 days'
+    FROM generate_series(1, %s) AS q,
+        LATERAL (
+            SELECT q %% 100 = 0 AND q / 100 <= %s AS happens,
+                timestamptz '2015-01-01 00:00Z' + q * interval '1 day' / 10 AS asked
+        ) AS question,
+        generate_series(1, 5) AS s
+    ORDER BY q, s"""
+
 _UPDATES = """
     INSERT INTO forecast_resolution (
         forecaster, question_id, point_probability, outcome, status, forecast_at, resolved_at)
@@ -76,6 +91,20 @@ _QUANTILES = """
 def questions(server, sources, questions, spread=1):
     with server.database() as db:
         yield _filled(db, _QUESTIONS, questions, sources, spread)
+
+
+@contextmanager
+def tournament(server):
+    """5,000 sources with 25 to 200 questions."""
+    with questions(server, 5000, 200, spread=176) as db:
+        yield db
+
+
+@contextmanager
+def rare_events(server, questions, yes):
+    """Five sources on ten questions a day, of which that many resolve YES."""
+    with server.database() as db:
+        yield _filled(db, _RARE_EVENTS, questions, yes)
 
 
 @contextmanager

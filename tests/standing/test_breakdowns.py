@@ -7,8 +7,9 @@ import pytest
 from pytest import approx
 
 import forecast_skill
+from forecast_skill import probes
 from forecast_skill.database import Database
-from forecast_skill.judging.check import read_breakdowns
+from forecast_skill.judging.check import breakdowns
 from forecast_skill.judging.clock import as_day
 from forecast_skill.judging.figures import Inverted, Stuck
 from forecast_skill.replay.breakdowns import read_timelines
@@ -34,7 +35,8 @@ def opposite(first, last):
 
 def broken(db):
     with Database.open(db.url) as database:
-        return read_breakdowns(database)
+        found = breakdowns(probes.for_a_check(database))
+    return {subject.forecaster: breakdown for subject, breakdown in found.items()}
 
 
 @pytest.fixture

@@ -130,8 +130,7 @@ def report(output: Path, title: str, featured: tuple[str, ...], timeout: int) ->
         ) from None
 
     with options.open_database(timeout) as database:
-        snapshot = read_snapshot(database, featured)
-    page = render(snapshot, title).encode()
+        page = render(read_snapshot(database, featured), title).encode()
     if output == options.STDOUT:
         sys.stdout.buffer.write(page)
     else:

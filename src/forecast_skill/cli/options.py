@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -71,14 +72,15 @@ preset = click.option(
     type=arguments.TYPES["preset"],
     help="Try this preset's keys in place of the stored ones. Those of --policy go on top.",
 )
-timeout = click.option(
+timeout_of = partial(
+    click.option,
     "--timeout",
     metavar="SECONDS",
     type=arguments.TYPES["timeout"],
-    default=arguments.DEFAULT_TIMEOUT,
     show_default=True,
     help="Give up after this long, so that runs cannot pile up. 0 waits for ever.",
 )
+timeout = timeout_of(default=arguments.DEFAULT_TIMEOUT)
 
 
 def chosen_url() -> str | None:

@@ -21,6 +21,7 @@ _DATE = click.DateTime(["%Y-%m-%d"])
 @click.option("--until", type=_DATE, metavar="DATE", help="Stop before this UTC day.")
 @click.option("--ensembles", is_flag=True, help="Print the ensembles' scores, not the changes.")
 @options.output_format
+@options.timeout_of(default=0)
 @options.database_url
 def replay(
     policy_changes: dict[str, Any] | None,
@@ -29,6 +30,7 @@ def replay(
     ensembles: bool,
     output_format: str,
     preset: str | None = None,
+    timeout: int = 0,
 ) -> None:
     """Run the nightly check over history. It uses only what was known then, and writes nothing.
 
@@ -41,9 +43,15 @@ def replay(
       forecast-skill replay --policy stricter.toml
       forecast-skill replay --since 2025-01-01 --ensembles --format json
     """
-    with options.calling() as url:
+    with options.calling(timeout) as url:
         rows = api.replay(
-            url, policy=policy_changes, since=since, until=until, ensembles=ensembles, preset=preset
+            url,
+            policy=policy_changes,
+            since=since,
+            until=until,
+            ensembles=ensembles,
+            preset=preset,
+            timeout=timeout,
         )
 
     for note in rows.notes:

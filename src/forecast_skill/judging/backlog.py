@@ -30,10 +30,11 @@ class Backlog(Generic[T]):
 
     @contextmanager
     def finishing(self) -> Iterator[None]:
-        """Runs the rest on a second thread, and waits for it unless the block fails."""
-        worker = ThreadPoolExecutor(max_workers=1)
+        """Runs the rest on two more threads, and waits for them unless the block fails."""
+        worker = ThreadPoolExecutor(max_workers=2)
         try:
             results = worker.map(lambda job: job(), [job for job, _ in self._jobs])
+            self._jobs.clear()
             yield
             self.results += results
         finally:

@@ -16,7 +16,12 @@ Grouping = NDArray[np.intp]
 
 def by_day(times: Times) -> Grouping:
     """UTC days. Rows without a time share one."""
-    return np.unique(times // DAY, return_inverse=True)[1]
+    days = times // DAY
+    # They are nearly in order, which this sort profits from and that of np.unique does not.
+    order = days.argsort(kind="stable")
+    days, groups = days[order], np.zeros(len(days), np.intp)
+    groups[order[1:]] = (days[1:] != days[:-1]).cumsum()
+    return groups
 
 
 def block_estimate(

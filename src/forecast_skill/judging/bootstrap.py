@@ -6,7 +6,8 @@ constant 0.31 on a true rate of 0.30.
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from statistics import NormalDist
 
@@ -15,25 +16,38 @@ import numpy as np
 from forecast_skill.judging.figures import Estimate, Floats, skill_of, snapped
 from forecast_skill.policy import Policy
 
+#: A record's loss on each question, and its reference's.
+Losses = tuple[Floats, Floats]
+
+_LONGEST_IN_FULL = 400
+# What is left then has a skewness of about 1 / sqrt(128) at most.
+_LARGEST_OF_A_LONG_RECORD = 128
 _CELLS_IN_A_CHUNK = 500_000
-_CELLS_WORTH_KEEPING = 10_000_000  # 80 MB
+_CELLS_WORTH_KEEPING = 5_000_000  # 40 MB
 # Skewness moves a percentile by 12% of the interval's width per unit, so this allows under 2%.
 _MOST_SKEWNESS = 0.15
 
 
 def bootstrap(loss: Floats, reference: Floats, policy: Policy) -> Estimate:
-    skill = skill_of(loss, reference)
-    if skill is None:
-        return Estimate()
-    losses, references = np.hstack(
-        [(loss @ chunk, reference @ chunk) for chunk in _weights(len(loss), policy)]
-    )
-    # A random walk can be perfect on every row of a resample.
-    skills = (references - losses) / np.maximum(references, 1e-12 * reference.sum())
-    tail = (1 - policy.confidence) / 2
-    # NumPy sorts with vector instructions, and is slower to select from unsorted values.
-    low, high = np.quantile(np.sort(skills), [tail, 1 - tail])
-    return Estimate(skill, snapped(low), snapped(high))
+    return bootstraps([(loss, reference)], policy)[0]
+
+
+def bootstraps(records: Sequence[Losses], policy: Policy) -> list[Estimate]:
+    """Records of one length share their draws, and one product. All long ones have one length."""
+    skills = [skill_of(*record) for record in records]
+    by_length: dict[int | None, list[int]] = defaultdict(list)
+    for index, (loss, _) in enumerate(records):
+        if skills[index] is not None:
+            by_length[len(loss) if len(loss) <= _LONGEST_IN_FULL else None].append(index)
+
+    estimates = [Estimate()] * len(records)
+    step = max(1, _CELLS_IN_A_CHUNK // 2 // policy.resamples)
+    for length, indexes in by_length.items():
+        for some in (indexes[first : first + step] for first in range(0, len(indexes), step)):
+            rows = np.array([records[i] if length else _condensed(*records[i]) for i in some])
+            for index, low, high in zip(some, *_bounds(rows, length, policy), strict=True):
+                estimates[index] = Estimate(skills[index], snapped(low), snapped(high))
+    return estimates
 
 
 def closed_form(loss: Floats, reference: Floats, policy: Policy) -> Estimate | None:
@@ -60,22 +74,68 @@ def closed_form(loss: Floats, reference: Floats, policy: Policy) -> Estimate | N
     return Estimate(skill, snapped(skill + (b - root) / a), snapped(skill + (b + root) / a))
 
 
-def _weights(n: int, policy: Policy) -> Iterable[Floats]:
-    """How often each question (row) is drawn by each resample (column), given the seed and n."""
-    draw = _kept if n * policy.resamples <= _CELLS_WORTH_KEEPING else _drawn
-    return draw(n, policy.resamples, policy.seed)
+def _condensed(loss: Floats, reference: Floats) -> Floats:
+    """A long record's largest rows, and three that stand for the many which are nearly alike.
+
+    Those many add up to a normal pair in every resample: their sum, and two of spread.
+    """
+    residual = loss - loss.sum() / reference.sum() * reference
+    size = sum(part**2 / max(part @ part, 1e-300) for part in (residual, reference))
+    largest = np.argpartition(size, -_LARGEST_OF_A_LONG_RECORD)[-_LARGEST_OF_A_LONG_RECORD:]
+    both = np.array([loss, reference])
+    kept = both[:, np.sort(largest)]
+    both[:, largest] = 0
+    spread = np.transpose(np.linalg.qr(both.T, mode="r"))
+    return np.column_stack([kept, both.sum(axis=1), spread])
 
 
-# Every window has one length, and records arrive sorted by theirs.
-@lru_cache(maxsize=2)
-def _kept(n: int, resamples: int, seed: int) -> list[Floats]:
-    return list(_drawn(n, resamples, seed))
+def _bounds(rows: Floats, length: int | None, policy: Policy) -> list[list[float]]:
+    """The lows and the highs. The axes of `rows` are record, loss or reference, and question."""
+    sums, done = np.empty((2 * len(rows), policy.resamples)), 0
+    for chunk in _weights(length, policy):
+        np.matmul(rows.reshape(len(sums), -1), chunk.T, out=sums[:, done : done + len(chunk)])
+        done += len(chunk)
+    losses, references = sums[0::2], sums[1::2]
+    skills = references - losses
+    # A random walk can be perfect on every row of a resample.
+    skills /= np.maximum(references, 1e-12 * abs(rows[:, 1]).sum(axis=1)[:, None], out=references)
+    tail = (1 - policy.confidence) / 2
+    return [np.minimum(_quantile(skills, share), 1).tolist() for share in (tail, 1 - tail)]
 
 
-def _drawn(n: int, resamples: int, seed: int) -> Iterator[Floats]:
-    generator = np.random.default_rng([seed, n])
+def _quantile(rows: Floats, share: float) -> Floats:
+    """As np.quantile, which takes five times as long. It shuffles each row."""
+    place = share * (rows.shape[1] - 1)
+    below = min(int(place), rows.shape[1] - 2)
+    rows.partition(below)
+    low, high = rows[:, below], rows[:, below + 1 :].min(axis=1)
+    return np.asarray(low + (place - below) * (high - low))
+
+
+def _weights(length: int | None, policy: Policy) -> Iterable[Floats]:
+    """How often each resample (row) draws each question (column), given the seed and the length."""
+    cells = (length or _LARGEST_OF_A_LONG_RECORD) * policy.resamples
+    draw = _kept if cells <= _CELLS_WORTH_KEEPING else _drawn
+    return draw(length, policy.resamples, policy.seed)
+
+
+# One for the windows, one for long records, and for each thread one of the others,
+# which arrive sorted by length.
+@lru_cache(maxsize=4)
+def _kept(length: int | None, resamples: int, seed: int) -> list[Floats]:
+    return list(_drawn(length, resamples, seed))
+
+
+def _drawn(length: int | None, resamples: int, seed: int) -> Iterator[Floats]:
+    generator, n = np.random.default_rng([seed, length or 0]), length or _LARGEST_OF_A_LONG_RECORD
     step = max(1, _CELLS_IN_A_CHUNK // n)
     for done in range(0, resamples, step):
-        width = min(step, resamples - done)
-        cells = width * generator.integers(n, size=(width, n)) + np.arange(width)[:, None]
-        yield np.bincount(cells.ravel(), minlength=n * width).reshape(n, width).astype(np.float64)
+        rows = min(step, resamples - done)
+        if length:
+            cells = generator.integers(n, size=(rows, n))
+            cells += n * np.arange(rows)[:, None]
+            yield np.bincount(cells.ravel(), minlength=cells.size).reshape(rows, n).astype(float)
+        else:
+            # However long the record, a question is drawn about as often as Poisson's law says.
+            counts, spread = generator.poisson(size=(rows, n)), generator.normal(size=(rows, 2))
+            yield np.column_stack([counts, np.ones(rows), spread])

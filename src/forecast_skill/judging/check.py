@@ -1,22 +1,18 @@
 """The nightly check: refresh, judge one snapshot, and write all of it or nothing."""
 
-import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from forecast_skill import probes
 from forecast_skill.database import Database, as_json
-from forecast_skill.judging.backlog import Backlog
-from forecast_skill.judging.choices import by_answer
-from forecast_skill.judging.clock import as_time
 from forecast_skill.judging.decision import Verdict, decide
-from forecast_skill.judging.figures import Breakdown, Figures, Inverted, Stuck
+from forecast_skill.judging.figures import Breakdown, Inverted, Stuck
+from forecast_skill.judging.measuring import Measured, State, fetch, read_states
 from forecast_skill.judging.questions import Questions
-from forecast_skill.judging.records import Record, question_records, series_records
 from forecast_skill.judging.series import Series
 from forecast_skill.judging.subject import Subject, listing_order
 from forecast_skill.judging.versions import Claim, Versions
@@ -31,22 +27,15 @@ COLUMNS = (
     *("in_ensemble", "reason", "n", "skill", "skill_low", "skill_high"),
     *("window_skill", "window_low", "window_high", "evidence", "checked_at"),
 )
-_POOLED_RATE = """
-    SELECT skill._reference_rate('pooled', NULL, NULL, count(*), count(*) FILTER (WHERE outcome))
-    FROM skill._scored(%s, %s, choices => FALSE)"""
-_POOLED_LOSSES = """
-    SELECT DISTINCT (choice).answer, reference_loss
-    FROM skill._referenced_choices('pooled', %s, %s, fewest => %s)"""
+_COUNT_REPEATS_ONCE = """
+    SELECT set_config('skill._rows_per_answer', skill._rows_per_answer()::text, TRUE)"""
 _STORE = """
     SELECT skill._store_verdicts(
         %s, (SELECT count(*) FROM skill._forecasts() WHERE NOT skill._is_named(forecaster)),
         %s, %s)"""
-_UNDATED = """
-    SELECT count(*) FROM skill._resolved
-    WHERE fault IS NULL AND isfinite(forecast_at) IS NOT TRUE"""
-_TIMELESS = """
-    SELECT count(*) FROM skill._resolved
-    WHERE fault IS NULL AND (isfinite(forecast_at) AND isfinite(resolved_at)) IS NOT TRUE"""
+_LACKING = "SELECT count(*) FROM skill._resolved WHERE fault IS NULL AND ({}) IS NOT TRUE"
+_UNDATED = _LACKING.format("isfinite(forecast_at)")
+_TIMELESS = _LACKING.format("isfinite(forecast_at) AND isfinite(resolved_at)")
 
 
 @dataclass(frozen=True)
@@ -78,26 +67,7 @@ class Check:
         return notes
 
 
-@dataclass(frozen=True)
-class _State:
-    """A subject's row of skill._subjects."""
-
-    first_open: bytes
-    standing: str | None
-    reason: str
-    final: bool
-    pinned: bool
-    window_fired: bool
-    final_n: int | None
-    final_loss: float | None
-    is_reference: bool
-    reinstated: bool
-    is_successor: bool
-    now: datetime
-
-
-@dataclass(frozen=True)
-class _Kept:
+class _Kept(NamedTuple):
     """What is stored beside a standing, for the ensemble, health and the next check."""
 
     merit: float
@@ -107,6 +77,10 @@ class _Kept:
     final_n: int | None = None
     final_loss: float | None = None
     unsupported: bool = False
+
+
+_FROM_THE_SERVER = ("from_standing", "changed", "pinned", "in_ensemble", "checked_at")
+_STORED = [key for key in (*COLUMNS, *_Kept._fields) if key not in _FROM_THE_SERVER]
 
 
 class _Judged(NamedTuple):
@@ -124,21 +98,11 @@ def run_check(
     began = time.monotonic()
     with database.transaction(write=write):
         policy = Policy.load(database, policy_changes)
-        backlog = _fetch(database, policy)
-        with backlog.finishing():
-            if write:
-                database.value("SELECT skill.refresh()")
-            findings = probes.for_a_check(database)
-        judged = sorted(backlog.results, key=lambda result: listing_order(result.subject))
-        standings = list(_seated(judged, Versions.read(database), policy))
-        stored: list[Row] = [
-            vars(standing) | vars(result.kept)
-            for standing, result in zip(standings, judged, strict=True)
-        ]
+        standings, stored, findings = _judge_all(database, policy, refresh=write)
         if write:
             details = {finding.probe: finding.detail for finding in findings}
             sources = {finding.probe: finding.sources for finding in findings}
-            database.value(_STORE, list(map(as_json, (stored, details, sources))))
+            database.value(_STORE, [_to_store(stored), as_json(details), as_json(sources)])
         undated = database.value(_UNDATED) if policy.reference == "known" else 0
         timeless = database.value(_TIMELESS) if policy.rules == "steady" else 0
         skipped = database.rows("SELECT * FROM skill._skipped_rules")
@@ -148,66 +112,62 @@ def run_check(
     return Check(stored, skipped, undated, standings, news, timeless)
 
 
-def _fetch(database: Database, policy: Policy) -> Backlog[_Judged]:
-    """A job for every subject, with its record if it has one."""
-    breakdowns = read_breakdowns(database) if policy.rules == "steady" else {}
-    states = {
-        Subject(row.pop("forecaster"), row.pop("series")): _State(**row)
-        for row in database.rows("SELECT *, now() FROM skill._subjects")
-    }
-    pool = _read_pool(database, policy) if policy.reference == "pooled" else {}
+def _judge_all(
+    database: Database, policy: Policy, *, refresh: bool
+) -> tuple[list[Standing], list[Row], list[probes.Finding]]:
+    database.value(_COUNT_REPEATS_ONCE)
+    states = read_states(database)
+    backlog = fetch(database, states, policy)
+    with backlog.finishing():
+        if refresh:
+            database.value("SELECT skill.refresh()")
+        findings = probes.for_a_check(database)
 
-    backlog: Backlog[_Judged] = Backlog()
-
-    def add(subject: Subject, record: Record | None) -> None:
-        breakdown = None if subject.is_series else breakdowns.get(subject.forecaster)
-        job = partial(_judge, subject, states.pop(subject), record, breakdown, policy)
-        backlog.add(job, len(record or ()))
-
-    with question_records(database, policy) as records:
-        for subject, questions in records:
-            first_open = as_time(states[subject].first_open)
-            add(subject, replace(questions.fresh(), first_open=first_open, **pool))
-    with series_records(database, policy) as records_of_series:
-        for subject, series in records_of_series:
-            add(subject, series.fresh())
-    for subject in list(states):
-        add(subject, None)
-    return backlog
-
-
-def _read_pool(database: Database, policy: Policy) -> dict[str, Any]:
-    """The fields of Questions that come from everyone's rows."""
-    counting = [policy.forecast, policy.lead_days]
-    losses = dict(database.connection.execute(_POOLED_LOSSES, [*counting, policy.min_questions]))
-    return {
-        "pooled_rate": database.value(_POOLED_RATE, counting),
-        "pooled_losses": by_answer(list(losses), list(losses.values())),
-    }
+    now = database.value("SELECT now()")
+    broken = breakdowns(findings) if policy.rules == "steady" else {}
+    judged = [
+        _judge(each, states.pop(each.subject), broken.get(each.subject), policy, now)
+        for each in chain.from_iterable(backlog.results)
+    ]
+    backlog.results.clear()
+    judged.sort(key=lambda result: listing_order(result.subject))
+    standings = list(_seated(judged, Versions.read(database), policy))
+    stored: list[Row] = [
+        vars(standing) | result.kept._asdict()
+        for standing, result in zip(standings, judged, strict=True)
+    ]
+    return standings, stored, findings
 
 
-def read_breakdowns(database: Database) -> dict[str, Breakdown]:
-    read = database.connection.execute
-    inverted = read("SELECT forecaster, correlation FROM skill._inversions()")
-    stuck = read("SELECT forecaster, probability, questions FROM skill._stuck_runs()")
-    return {
-        **{name: Inverted(correlation) for name, correlation in inverted},
-        **{name: Stuck(*run) for name, *run in stuck},
-    }
+def _to_store(verdicts: Sequence[Row]) -> str:
+    """A few at a time, since encoding takes many times the memory of its result."""
+    parts = (
+        as_json([{key: row[key] for key in _STORED} for row in verdicts[first : first + 1000]])[
+            1:-1
+        ]
+        for first in range(0, len(verdicts), 1000)
+    )
+    return f"[{','.join(parts)}]"
+
+
+def breakdowns(findings: Sequence[probes.Finding]) -> dict[Subject, Breakdown]:
+    rows = {finding.probe: finding.by_source for finding in findings}
+    found: dict[Subject, Breakdown] = {}
+    for row in rows.get("inverted_sources", []):
+        found[Subject(row["source"])] = Inverted(row["correlation"])
+    for row in rows.get("stuck_sources", []):
+        found[Subject(row["source"])] = Stuck(row["probability"], row["questions"])
+    return found
 
 
 def _judge(
-    subject: Subject,
-    state: _State,
-    record: Record | None,
-    breakdown: Breakdown | None,
-    policy: Policy,
+    measured: Measured, state: State, breakdown: Breakdown | None, policy: Policy, now: datetime
 ) -> _Judged:
+    subject, figures, unsupported = measured
     before = Verdict(state.standing, state.reason, state.final, state.window_fired)
-    figures = Figures() if record is None else record.figures(policy)
     unit = Series.unit if subject.is_series else Questions.unit
     verdict = decide(
-        replace(figures, breakdown=breakdown),
+        replace(figures, breakdown=breakdown) if breakdown else figures,
         before,
         policy,
         is_reference=state.is_reference,
@@ -217,10 +177,11 @@ def _judge(
 
     kept = _Kept(figures.merit, verdict.window_fired, verdict.tolerance)
     if verdict.final and not before.final:
-        kept = replace(kept, final_n=figures.n, final_loss=figures.loss)
+        kept = kept._replace(final_n=figures.n, final_loss=figures.loss)
     elif verdict.final:
-        lost = _has_lost_its_grounds(state, record, figures, policy)
-        kept = replace(kept, final_n=state.final_n, final_loss=state.final_loss, unsupported=lost)
+        kept = kept._replace(
+            final_n=state.final_n, final_loss=state.final_loss, unsupported=unsupported
+        )
 
     claim = Claim(verdict, state.pinned, state.reinstated)
     standing = Standing(
@@ -241,7 +202,7 @@ def _judge(
         window_low=figures.window.low,
         window_high=figures.window.high,
         evidence=figures.evidence,
-        checked_at=state.now,
+        checked_at=now,
     )
     return _Judged(subject, standing, kept, claim)
 
@@ -258,20 +219,3 @@ def _seated(judged: Sequence[_Judged], versions: Versions, policy: Policy) -> It
             note = f"replaced by {visible_name(versions.newest(subject.forecaster))}"
         reason = standing.reason if standing.final else f"{standing.reason}; {note}"
         yield replace(standing, in_ensemble=seated, reason=reason)
-
-
-def _has_lost_its_grounds(
-    state: _State, record: Record | None, now: Figures, policy: Policy
-) -> bool:
-    """Whether the rows behind a final retirement have changed, so that it would not happen now.
-
-    A source that has merely improved since then stays retired without a warning, as does one that
-    was retired by hand.
-    """
-    if state.final_n is None or state.final_loss is None:
-        return False
-    then = Figures() if record is None else record.first(state.final_n).figures(policy)
-    if math.isclose(then.loss, state.final_loss):
-        return False
-    before = Verdict(window_fired=state.window_fired)
-    return not any(decide(figures, before, policy).final for figures in (then, now))

@@ -7,7 +7,8 @@ reference. If the source is at least as good, the chance that this wealth ever r
 
 import numpy as np
 
-from forecast_skill.judging.clock import DAY, Times
+from forecast_skill.judging.blocks import by_day
+from forecast_skill.judging.clock import Times
 from forecast_skill.judging.figures import Floats
 
 _STAKES = np.array([[0.05], [0.1], [0.2], [0.4], [0.8]])
@@ -20,7 +21,7 @@ _LARGEST_LOG = 690.0
 def e_value(excess: Floats) -> float:
     """From how much more than its reference the source lost in each round, within -1 to 1."""
     logs = np.log1p(_STAKES * excess).sum(axis=1)
-    return float(np.exp(logs.clip(-_LARGEST_LOG, _LARGEST_LOG)).mean())
+    return float(np.exp(logs.clip(-_LARGEST_LOG, _LARGEST_LOG)).sum() / len(logs))
 
 
 def steady_e_value(excess: Floats, most_gain: Floats | None = None) -> float:
@@ -41,9 +42,5 @@ def steady_e_value(excess: Floats, most_gain: Floats | None = None) -> float:
 
 def daily_means(values: Floats, times: Times) -> Floats:
     """One round for each UTC day, since questions of one day often stand or fall together."""
-    if not len(values):
-        return values
-    order = np.argsort(times, kind="stable")
-    days = times[order] // DAY
-    starts = np.flatnonzero(np.concatenate([[True], days[1:] != days[:-1]]))
-    return np.asarray(np.add.reduceat(values[order], starts) / np.diff(starts, append=len(days)))
+    days = by_day(times)
+    return np.asarray(np.bincount(days, values) / np.bincount(days), np.float64)

@@ -11,7 +11,7 @@ _ZERO = 1e-9
 _HALF_TRUSTED_AT = 50
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Estimate:
     """A skill and its interval. Any of them is None where it is undefined."""
 
@@ -49,7 +49,7 @@ class Inverted:
 Breakdown = Stuck | Inverted
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Figures:
     n: int = 0
     #: Summed over the record. It changes if any of those rows is corrected.

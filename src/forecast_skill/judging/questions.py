@@ -1,5 +1,6 @@
 """A source's record of questions, and its figures."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecast_skill.judging.blocks import Grouping, by_day, steady_estimate, trailing
-from forecast_skill.judging.bootstrap import bootstrap, closed_form
+from forecast_skill.judging.bootstrap import Losses, bootstraps, closed_form
 from forecast_skill.judging.choices import (
     CHOICE,
     Choices,
@@ -126,25 +127,43 @@ class Questions:
         return choices[choices["options"] > 0]
 
     def fresh(self) -> Self:
-        return self[self.is_fresh]
+        return self if self.is_fresh.all() else self[self.is_fresh]
 
     def first(self, n: int) -> Self:
         return self[:n]
 
     def figures(self, policy: Policy) -> Figures:
-        if not len(self):
-            return Figures()
-        window = self[-policy.window_size :]
-        full = self.ordered and len(window) == policy.window_size
-        return Figures(
-            n=len(self),
-            loss=float(self.loss.sum()),
-            record=self._estimate(policy),
-            window=window._estimate(policy) if full else Estimate(),
-            behind_known=window._is_behind_known() if window._dated().all() else None,
-            evidence=self._evidence(policy),
-            lately=window._lately(policy) if full and policy.rules == "steady" else Estimate(),
-        )
+        return self.figures_of([self], policy)[0]
+
+    @classmethod
+    def figures_of(cls, records: Sequence[Self], policy: Policy) -> list[Figures]:
+        """The figures of each. Together they take less time."""
+        size = policy.window_size
+        windows = [record[-size:] if len(record) > size else record for record in records]
+        full = [window if window.ordered and len(window) == size else None for window in windows]
+        estimates = zip(cls._estimates(records, policy), cls._estimates(full, policy), strict=True)
+        return [
+            Figures(
+                n=len(record),
+                loss=float(record.loss.sum()),
+                record=overall,
+                window=recent,
+                behind_known=window._is_behind_known() if window._dated().all() else None,
+                evidence=record._evidence(policy),
+                lately=last._lately(policy) if last and policy.rules == "steady" else Estimate(),
+            )
+            if record
+            else Figures()
+            for record, window, last, (overall, recent) in zip(
+                records, windows, full, estimates, strict=True
+            )
+        ]
+
+    @classmethod
+    def _estimates(cls, records: Sequence[Self | None], policy: Policy) -> list[Estimate]:
+        found = [record._estimate(policy) if record else Estimate() for record in records]
+        resampled = iter(bootstraps([each for each in found if isinstance(each, tuple)], policy))
+        return [next(resampled) if isinstance(each, tuple) else each for each in found]
 
     def _dated(self) -> NDArray[np.bool_]:
         return is_dated(self.forecast_at) & is_dated(self.resolved_at)
@@ -212,14 +231,20 @@ class Questions:
             )
         return loss
 
-    def _estimate(self, policy: Policy) -> Estimate:
+    def _estimate(self, policy: Policy) -> Estimate | Losses:
+        """Or, if that takes resampling, what to resample."""
         reference = self._reference_loss(policy)
         loss = ranked_loss(self.loss, self.gap, reference)
         if policy.rules == "steady":
             return steady_estimate(loss, reference, self._days(), policy.confidence)
+        shortcut = closed_form(loss, reference, policy) if self._is_varied() else None
+        return shortcut or (loss, reference)
+
+    def _is_varied(self) -> bool:
+        """Whether it has enough questions besides those with its commonest answer."""
+        if len(self) <= _EACH_OUTCOME_FOR_CLOSED_FORM:
+            return False
         yes = int(np.count_nonzero(self.yes_or_no))
         _, alike = np.unique(self.chosen["answer"], return_counts=True)
-        commonest = max(yes, len(self.yes_or_no) - yes, alike.max(initial=0))
-        long_enough = len(self) - commonest >= _EACH_OUTCOME_FOR_CLOSED_FORM
-        shortcut = closed_form(loss, reference, policy) if long_enough else None
-        return shortcut or bootstrap(loss, reference, policy)
+        commonest = max(yes, len(self.yes_or_no) - yes, int(alike.max(initial=0)))
+        return len(self) - commonest >= _EACH_OUTCOME_FOR_CLOSED_FORM

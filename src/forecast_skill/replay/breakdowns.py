@@ -50,6 +50,13 @@ class _Moments(NamedTuple):
         return self.xy / math.sqrt(self.xx * self.yy) if min(self.xx, self.yy) > 1e-12 else 0.0
 
 
+class _Crowd(NamedTuple):
+    """Those who answered a question, and their latest probabilities, sorted."""
+
+    said: list[float]
+    sources: set["_Source"]
+
+
 def read_timelines(database: Database) -> dict[str, Timeline]:
     with database.stream(_HEARD) as rows:
         return timelines(map(Forecast._make, rows))
@@ -59,11 +66,16 @@ def timelines(forecasts: Iterable[Forecast]) -> dict[str, Timeline]:
     """Of each version that ever broke, from everyone's forecasts, oldest first."""
     found: dict[str, list[tuple[int, Breakdown | None]]] = defaultdict(list)
     before: dict[str, Breakdown | None] = {}
-    crowds: dict[Hashable, list[float]] = defaultdict(list)
+    crowds: dict[Hashable, _Crowd] = defaultdict(lambda: _Crowd([], set()))
     sources: dict[str, _Source] = defaultdict(lambda: _Source(crowds))
     for day, of_the_day in groupby(forecasts, key=lambda forecast: forecast.day):
+        stirred = set()
         for forecast in of_the_day:
             sources[forecast.forecaster].hear(forecast)
+            stirred.add(forecast.question)
+        for question in stirred - {None}:
+            for source in crowds[question].sources:
+                source.reconsider(question)
         now = {source.version: source.breakdown() for source in sources.values()}
         for version in before | now:
             if now.get(version) != before.get(version):
@@ -73,12 +85,14 @@ def timelines(forecasts: Iterable[Forecast]) -> dict[str, Timeline]:
 
 
 class _Source:
-    def __init__(self, crowds: dict[Hashable, list[float]]) -> None:
+    def __init__(self, crowds: dict[Hashable, _Crowd]) -> None:
         self.version = ""
-        #: Everyone's latest probability on each question, sorted.
         self._crowds = crowds
         self._latest: dict[Hashable, Forecast] = {}
         self._recent_days: deque[int] = deque(maxlen=_RECENT)
+        #: Of the latest that have a question, by day.
+        self._said: dict[int, dict[Hashable, float]] = defaultdict(dict)
+        self._moments: dict[int, _Moments | None] = {}
 
     def hear(self, forecast: Forecast) -> None:
         self.version = forecast.version
@@ -88,9 +102,17 @@ class _Source:
             return
         crowd = self._crowds[forecast.question]
         if earlier := self._latest.pop(forecast.question, None):
-            del crowd[bisect_left(crowd, earlier.probability)]
-        insort(crowd, forecast.probability)
+            del crowd.said[bisect_left(crowd.said, earlier.probability)]
+            del self._said[earlier.day][forecast.question]
+            self._moments.pop(earlier.day, None)
+        insort(crowd.said, forecast.probability)
+        crowd.sources.add(self)
         self._latest[forecast.question] = forecast
+        self._said[forecast.day][forecast.question] = forecast.probability
+
+    def reconsider(self, question: Hashable) -> None:
+        """Once someone has forecast it anew."""
+        self._moments.pop(self._latest[question].day, None)
 
     def breakdown(self) -> Breakdown | None:
         return self._stuck() or self._inverted()
@@ -114,25 +136,32 @@ class _Source:
         starts = {taken for correlation, taken in opposed if correlation <= _OPPOSED}
         if not starts:
             return None
-        before = _Moments()
-        for later, day in reversed(list(enumerate(self._paired_days()))):
-            before = _total([before, day])
-            if later in starts and before.freedom >= _FREEDOM and before.correlation >= _AGREED:
+        days, before = list(self._paired_days()), _Moments()
+        for start in sorted(starts, reverse=True):
+            before = _total([before, *reversed(days[start:])])
+            del days[start:]
+            if before.freedom >= _FREEDOM and before.correlation >= _AGREED:
                 return Inverted(opposed[0][0])
         return None
 
     def _paired_days(self, since: float = -math.inf) -> Iterator[_Moments]:
         """Those with two pairs or more, newest first."""
-        forecasts = takewhile(lambda row: row.day >= since, reversed(self._latest.values()))
-        for _, of_the_day in groupby(forecasts, key=lambda row: row.day):
-            pairs = [
-                (row.probability, _median_without(crowd, row.probability))
-                for row in of_the_day
-                if len(crowd := self._crowds.get(row.question, [])) > _OTHERS
-            ]
-            if len(pairs) > 1:
-                x, y = map(_centred, zip(*pairs, strict=True))
-                yield _Moments(len(pairs) - 1, _dot(x, x), _dot(y, y), _dot(x, y))
+        for day in takewhile(lambda day: day >= since, reversed(self._said)):
+            if day not in self._moments:
+                self._moments[day] = self._pair(self._said[day])
+            if moments := self._moments[day]:
+                yield moments
+
+    def _pair(self, said: dict[Hashable, float]) -> _Moments | None:
+        pairs = [
+            (probability, _median_without(crowd, probability))
+            for question, probability in said.items()
+            if len(crowd := self._crowds[question].said) > _OTHERS
+        ]
+        if len(pairs) < 2:
+            return None
+        x, y = map(_centred, zip(*pairs, strict=True))
+        return _Moments(len(pairs) - 1, _dot(x, x), _dot(y, y), _dot(x, y))
 
 
 def _windows(days: Iterable[_Moments]) -> Iterator[tuple[float, int]]:

@@ -11,7 +11,7 @@ from forecast_skill.judging.clock import DAY, NEVER, Times
 from forecast_skill.judging.decision import Verdict, decide
 from forecast_skill.judging.figures import Breakdown, Figures
 from forecast_skill.judging.questions import Questions
-from forecast_skill.judging.records import Record
+from forecast_skill.judging.records import Record, figures_of
 from forecast_skill.judging.series import Series
 from forecast_skill.judging.subject import Subject, listing_order
 from forecast_skill.judging.twins import base_rate
@@ -89,9 +89,11 @@ def judge_nightly(
         end = (day + 1) * DAY
         # Anyone's resolution moves the pooled rate, and with it everyone's skill.
         records = {Subject(*pair): histories[pair].before(end) for pair in [*subjects, *pool]}
+        records = _pooled(records, policy) if pool else records
+        measured = figures_of(list(records.values()), policy)
         overturned = {}
-        for subject, record in (_pooled(records, policy) if pool else records).items():
-            before, figures = standings[subject].verdict, record.figures(policy)
+        for (subject, record), figures in zip(records.items(), measured, strict=True):
+            before = standings[subject].verdict
             if isinstance(history := histories[subject], QuestionHistory):
                 figures = replace(figures, breakdown=history.breakdown_before(end))
             verdict = decide(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from itertools import chain
 from typing import Any, Self
 
@@ -14,6 +15,7 @@ from forecast_skill.judging.questions import ROW, Questions
 from forecast_skill.judging.records import question_records, series_records
 from forecast_skill.judging.subject import Subject
 from forecast_skill.judging.versions import Versions
+from forecast_skill.limits import require_few_nights, require_few_sources
 from forecast_skill.policy import Policy
 from forecast_skill.pooling.lives import Lives
 from forecast_skill.replay.breakdowns import read_timelines
@@ -53,10 +55,17 @@ class Past:
     choices: dict[int, dict[str, list[Asked]]] = field(default_factory=dict)
 
     @classmethod
-    def read(cls, database: Database, policy_changes: Mapping[str, Any] | None = None) -> Self:
+    def read(
+        cls,
+        database: Database,
+        policy_changes: Mapping[str, Any] | None = None,
+        until: date = date.max,
+    ) -> Self:
         with database.transaction():
             policy = Policy.load(database, policy_changes)
             database.rows(_REQUIRE_TIMES)
+            require_few_nights(database, until)
+            require_few_sources(database)
             histories, undated = _question_histories(database, policy)
             with series_records(database, policy) as records:
                 histories.update(records)

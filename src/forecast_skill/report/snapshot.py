@@ -10,6 +10,7 @@ from statistics import NormalDist
 from forecast_skill import probes
 from forecast_skill.database import Database
 from forecast_skill.errors import Failure
+from forecast_skill.limits import require_few_sources
 from forecast_skill.output import Row
 from forecast_skill.policy import Policy
 from forecast_skill.report.ensemble import Published, Weights, read_published, read_weights
@@ -108,6 +109,7 @@ class Snapshot:
 
 def read_snapshot(database: Database, featured: Sequence[str]) -> Snapshot:
     with database.transaction():
+        require_few_sources(database)
         policy = Policy.load(database)
         sources = database.rows(_SOURCES, [NormalDist().inv_cdf((1 + policy.confidence) / 2)])
         quantile_models = database.rows("SELECT * FROM skill.quantile_scores")
