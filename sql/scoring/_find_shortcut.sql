@@ -30,13 +30,13 @@ BEGIN
         RETURN QUERY
         SELECT NULL::bigint[], CASE WHEN count(*) < too_many THEN array_agg(key) END
         FROM (
-            SELECT skill._instant_key(forecaster, question_id, CASE forecast
+            SELECT skill._instant_key(forecaster COLLATE "C", question_id COLLATE "C", CASE forecast
                 WHEN 'latest' THEN max(coalesce(forecast_at, '-infinity'))
                 ELSE min(coalesce(forecast_at, '-infinity'))
             END) AS key
             FROM skill._resolved
             WHERE num_nulls(own_fault) <> 0 AND NOT is_choice AND question_id IS NOT NULL
-            GROUP BY forecaster, question_id LIMIT too_many
+            GROUP BY forecaster COLLATE "C", question_id COLLATE "C" LIMIT too_many
         ) AS finalists;
     END IF;
 END

@@ -117,7 +117,8 @@ AS $$
         row_serial, row_label, source, question_id, topic, probability,
         CASE WHEN fate IN ('scored', 'updated') THEN last_outcome ELSE outcome END,
         forecast_at, resolves, fate,
-        CASE forecast WHEN 'average' THEN coalesce(question_id, gen_random_uuid()::text) END,
+        CASE forecast WHEN 'average' THEN
+            coalesce(question_id, gen_random_uuid()::text) COLLATE "C" END,
         CASE forecast WHEN 'average' THEN stands_from ELSE 0 END,
         CASE forecast WHEN 'average' THEN stands_until ELSE 1 END,
         opens, closes, choice
