@@ -6,11 +6,11 @@ the others take to run.
 
 import io
 import math
-import time
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from functools import wraps
 from os import PathLike
+from time import monotonic
 from typing import Any, ParamSpec, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -243,11 +243,11 @@ def replay(
     first, end = arguments.day("since", since, date.min), arguments.day("until", until, date.max)
     arguments.period(first, end)
     changes = arguments.policy_changes(policy)
-    deadline = time.monotonic() + (timeout or math.inf)
+    deadline = monotonic() + (timeout or math.inf)
 
     def after_each_night(done: int, total: int) -> None:
         say_progress(done, total)
-        if done < total and time.monotonic() > deadline:
+        if done < total and monotonic() > deadline:
             cause = f"gave up after {timeout} s, at night {done} of {total}"
             raise Failure(cause, "Raise --timeout, or stop earlier with --until.")
 

@@ -5,8 +5,9 @@ import statistics
 import sys
 
 from forecast_skill.demo.cluster import Cluster
-from tests.benchmarks import host_writes, stopwatch, workloads
+from tests.benchmarks import host_writes, shapes, stopwatch, workloads
 from tests.benchmarks.analysis import analysis
+from tests.benchmarks.figures import check, judge, show
 from tests.support.server import Server
 
 PLAIN = """
@@ -24,31 +25,6 @@ FITTED = "SELECT count(*) FROM skill._standing WHERE log_weight <> 0"
 ONE_FIGURE = "SELECT * FROM skill.ensemble_forecast WHERE question_id = 'question_950'"
 
 
-def show(what, seconds, megabytes=None):
-    memory = f"{megabytes:6.0f} MB" if megabytes else ""
-    print(f"  {what:50}{seconds:9.4f} s{memory}", flush=True)
-
-
-def judge(what, ratio, *, least=None, most=None):
-    met = ratio >= least if most is None else ratio <= most
-    target = f"at least {least}" if most is None else f"at most {most}"
-    print(f"  {what:50}{ratio:9.2f}   {target}: {'met' if met else 'MISSED'}", flush=True)
-
-
-def check(db):
-    return stopwatch.processes(db, stopwatch.first_check)[0]
-
-
-def checks_and_rivals(db):
-    ours, pandas, duckdb = stopwatch.processes(
-        db, stopwatch.first_check, stopwatch.pandas_scipy, stopwatch.duckdb_numpy
-    )
-    show("check", *ours)
-    show("pandas and SciPy", *pandas)
-    show("DuckDB and NumPy", *duckdb)
-    return pandas[0] / ours[0]
-
-
 def queries(db, note=""):
     times = stopwatch.queries(db, PLAIN, LIVE, STORED, ONE_SOURCE)
     names = ["plain query", "leaderboard_for()", "leaderboard", "one source in scored"]
@@ -60,14 +36,6 @@ def queries(db, note=""):
 def check_and_queries(db):
     show("check", *check(db))
     queries(db)
-
-
-def main(server):
-    """1,000 sources x 1,000 questions"""
-    with workloads.questions(server, 1000, 1000) as db:
-        judge("pandas and SciPy / check", checks_and_rivals(db), least=3)
-        db.policy(rules="steady")
-        show("check, steady", *check(db))
 
 
 def plans(server):
@@ -83,7 +51,7 @@ def plans(server):
 
 def probes(server):
     """A first check with and without the probes that it runs"""
-    shapes = {
+    tables = {
         "1,000 x 1,000": workloads.questions(server, 1000, 1000),
         "a tenth of them open": workloads.partly_open(server),
         "one source has left": workloads.with_a_leaver(server),
@@ -91,7 +59,7 @@ def probes(server):
         "no question bound": workloads.without_questions(server),
         "20 x 500": workloads.questions(server, 20, 500),
     }
-    for name, workload in shapes.items():
+    for name, workload in tables.items():
         with workload as db:
             times = stopwatch.processes(db, stopwatch.first_check, stopwatch.unprobed_check)
             show(f"check, {name}", *times[0])
@@ -107,18 +75,10 @@ def writes(server):
 def office(server):
     """20 sources x 500 questions"""
     with workloads.questions(server, 20, 500) as db:
-        checks_and_rivals(db)
+        shapes.check_beside_rivals(db)
         for arguments in (["--help"], ["leaderboard"]):
             runs = [stopwatch.command(db, *arguments)[0] for _ in range(5)]
             show(*arguments, statistics.median(runs))
-
-
-def tournament(server):
-    """5,000 sources with 25 to 200 questions"""
-    with workloads.questions(server, 5000, 200, spread=176) as db:
-        checks_and_rivals(db)
-        db.policy(rules="steady")
-        show("check, steady", *check(db))
 
 
 def tenfold(server):
@@ -143,25 +103,14 @@ def repeats(server):
         check_and_queries(db)
 
 
-def updates(server):
-    """100 sources x 1,000 questions, each updated on ten days"""
-    with workloads.updated(server) as db:
-        for forecast in ("latest", "average", "lead"):
-            db.policy(forecast=forecast)
-            show(f"check, {forecast}", *check(db))
-            live, one = stopwatch.queries(db, LIVE, ONE_SOURCE, repeats=3)
-            show("leaderboard_for()", live)
-            show("one source in scored", one)
-
-
 def learned(server):
     """A check under the recommended preset, without and with the fit"""
-    shapes = {
+    tables = {
         "20 x 1,000 x 50 updates": workloads.updated(server, 20, 50),
         "1,000 x 1,000": workloads.questions(server, 1000, 1000),
         "1,000 x 1,000, staggered": workloads.staggered(server),
     }
-    for name, workload in shapes.items():
+    for name, workload in tables.items():
         with workload as db:
             db.run("policy", "use", "recommended")
             runners = map(stopwatch.first_check_under, ["weighted", "learned"])
@@ -210,7 +159,7 @@ def quantiles(server):
     hub = [0.01, 0.025, *(k / 20 for k in range(1, 20)), 0.975, 0.99]
     for models, levels in [(20, hub), (100, hub), (20, [0.05, 0.25, 0.5, 0.75, 0.95])]:
         with workloads.quantiles(server, models, levels) as db:
-            rivals = stopwatch.pandas_quantiles(), stopwatch.pandas_quantiles("--psql")
+            rivals = (stopwatch.rival("pandas_quantiles", *how) for how in ([], ["--psql"]))
             ours, pandas, piped = stopwatch.processes(db, stopwatch.quantile_leaderboard, *rivals)
             show(f"leaderboard, {models} models x {len(levels)} levels", *ours)
             show("pandas", *pandas)
@@ -225,7 +174,7 @@ def choices(server):
         for sources, options in [(334, 3), (100, 10), (1000, 3)]:
             with workloads.choices(server, sources, options) as db:
                 ours, yes_no = stopwatch.processes(
-                    db, stopwatch.first_check, lambda _: stopwatch.first_check(plain)
+                    db, stopwatch.first_check, stopwatch.on(plain, stopwatch.first_check)
                 )
                 show(f"check, {sources} sources x {options} options", *ours)
                 judge(f"choices / yes or no ({yes_no[0]:.1f} s)", ours[0] / yes_no[0], most=2)
@@ -248,8 +197,9 @@ def replay(server):
 
 
 _ALL = [
-    *(main, plans, probes, writes, office, tournament, tenfold),
-    *(repeats, updates, learned, publishing, shards, series, quantiles, choices, replay, analysis),
+    *(shapes.main, shapes.tournament, shapes.updates, shapes.rare, shapes.nights),
+    *(plans, probes, writes, office, tenfold),
+    *(repeats, learned, publishing, shards, series, quantiles, choices, replay, analysis),
 ]
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in _ALL}
 

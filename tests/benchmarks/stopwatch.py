@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tests.support.office import ROOT
 
-_RIVALS = Path(__file__).with_name("rivals")
+RIVALS = Path(__file__).with_name("rivals")
 # A child's peak memory starts from its parent's, so a bare interpreter stands in between.
 _LAUNCHER = """
 import resource, subprocess, sys, time
@@ -56,20 +56,22 @@ def unprobed_check(db):
         db.execute(replace)
 
 
-def pandas_scipy(db):
-    return process(db, _RIVALS / "pandas_scipy.py")
+def rival(name, *options):
+    return lambda db: process(db, RIVALS / f"{name}.py", *options)
 
 
-def duckdb_numpy(db):
-    return process(db, _RIVALS / "duckdb_numpy.py")
+def query(text):
+    """To take turns with processes."""
+    return lambda db: (queries(db, text, repeats=1)[0], 0)
 
 
 def quantile_leaderboard(db):
     return command(db, "leaderboard", "--quantiles")
 
 
-def pandas_quantiles(*options):
-    return lambda db: process(db, _RIVALS / "pandas_quantiles.py", *options)
+def on(db, run):
+    """To take turns with those on another database."""
+    return lambda _: run(db)
 
 
 def processes(db, *runners, repeats=5):

@@ -117,7 +117,7 @@ def repeated(server):
 
 
 @contextmanager
-def updated(server, sources=100, times=10):
+def updated(server, sources, times):
     """Sources that forecast each of 1,000 questions that many times, over ten days."""
     with questions(server, sources, 1000) as db:
         yield _filled(db, _UPDATES, times, times)

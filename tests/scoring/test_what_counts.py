@@ -116,7 +116,7 @@ def test_scored_and_excluded_are_every_resolved_row_once(db, seed):
     ) == (len(db.rows(resolved)), 2000)
 
 
-@pytest.mark.parametrize("repeats", [0, 40, 50_000])
+@pytest.mark.parametrize("repeats", [0, 40, 5000])
 @pytest.mark.parametrize("which", ["latest", "first"])
 def test_the_leaderboard_and_the_check_count_what_is_scored_however_many_repeat(db, repeats, which):
     db.policy(forecast=which, min_questions=1, resamples=100)

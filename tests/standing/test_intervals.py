@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from forecast_skill.judging.bootstrap import closed_form
+from forecast_skill.judging.bootstrap import bootstrap, bootstraps, closed_form
 from tests.support.policy import DEFAULT_POLICY
 from tests.support.records import SLIGHTLY_GOOD, record
 
@@ -49,6 +49,49 @@ def test_the_closed_form_is_within_5_percent_of_the_bootstrap(n, centre, noise):
     )
     low, high = scipy_interval(probabilities, outcomes)
     assert (found.low, found.high) == pytest.approx((low, high), abs=0.05 * (high - low))
+
+
+def rare_events(n, yes, said_on_yes, misses=0):
+    """Forecasts near 1%, but on those that happen and on a few that are confidently wrong."""
+    generator, outcomes = np.random.default_rng(n), np.arange(n) < yes
+    said = generator.uniform(0.002, 0.018, n)
+    said[:yes], said[n - misses :] = generator.uniform(*said_on_yes, yes), 0.95
+    return said, outcomes
+
+
+@pytest.mark.parametrize(
+    "forecasts",
+    [
+        noisy_source(401, 0),
+        rare_events(450, 12, (0, 0.9)),
+        rare_events(2000, 40, (0.01, 0.05), misses=6),
+        rare_events(3000, 199, (0.005, 0.6)),
+    ],
+    ids=["ordinary", "12 YES", "a few misses", "199 YES"],
+)
+def test_a_long_record_is_within_5_percent_of_the_full_bootstrap(forecasts):
+    probabilities, outcomes = forecasts
+    found = bootstrap(
+        (probabilities - outcomes) ** 2, (outcomes.mean() - outcomes) ** 2, DEFAULT_POLICY
+    )
+    low, high = scipy_interval(probabilities, outcomes)
+    assert (found.low, found.high) == pytest.approx((low, high), abs=0.05 * (high - low))
+
+
+def test_a_long_record_that_equals_its_reference_has_no_skill_in_any_resample():
+    loss = (0.03 - (np.arange(900) < 27)) ** 2
+    found = bootstrap(loss, loss, DEFAULT_POLICY)
+    assert (found.skill, found.low, found.high) == (0, 0, 0)
+
+
+def test_records_resampled_together_get_what_plain_numpy_gives_each():
+    generator = np.random.default_rng(0)
+    records = [tuple(generator.random((2, n))) for n in [30, 400, 50, *[30] * 40]]
+    for (loss, reference), found in zip(records, bootstraps(records, DEFAULT_POLICY), strict=True):
+        drawn = np.random.default_rng([0, len(loss)]).integers(len(loss), size=(10_000, len(loss)))
+        skills = 1 - loss[drawn].sum(axis=1) / reference[drawn].sum(axis=1)
+        bounds = np.quantile(skills, [0.025, 0.975])
+        assert (found.low, found.high) == pytest.approx(tuple(bounds), abs=1e-9)
 
 
 def test_a_long_record_dominated_by_two_misses_is_still_resampled(db):

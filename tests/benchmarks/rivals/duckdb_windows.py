@@ -1,4 +1,4 @@
-"""The same job done as fast as a team could: DuckDB, and all windows resampled in one product."""
+"""Less than the check: the pandas script's job in DuckDB, with all windows in one product."""
 
 import os
 import subprocess

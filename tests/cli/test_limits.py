@@ -1,0 +1,50 @@
+"""Work that is too large or too slow ends early, with its cause."""
+
+import itertools
+
+import pytest
+
+import forecast_skill
+from forecast_skill import Failure, limits
+from tests.support.office import day
+from tests.support.records import GOOD, record
+
+
+@pytest.mark.parametrize("command", [["check"], ["replay"], ["report", "-o", "-"]])
+def test_too_many_sources_are_refused(db, monkeypatch, command):
+    monkeypatch.setattr(limits, "MOST_SOURCES", 2)
+    for name in "ab":
+        db.answer(name, *record(GOOD, 3))
+    db.run(*command)
+    db.answer("c", *record(GOOD, 3))
+    assert "there are 3 sources, and the limit is 2" in db.run(*command, expect=1).stderr
+
+
+def test_too_many_nights_are_refused_but_fewer_of_them_are_not(db):
+    db.execute(
+        "INSERT INTO forecast_resolution "
+        "(forecaster, point_probability, outcome, status, resolved_at) "
+        "SELECT 'owl', 0.3 + k %% 2 * 0.4, k %% 2 = 1, 'resolved', %s + k * interval '24 hours' "
+        "FROM generate_series(0, 40000) AS k",
+        day(0),
+    )
+    refusal = db.run("replay", expect=1).stderr
+    assert "there are 40,001 nights to replay, and the limit is 40,000" in refusal
+    (change,) = forecast_skill.replay(db.url, until=day(30).date())
+    assert (change.n, change.standing) == (25, "promoted")
+
+
+@pytest.mark.parametrize("command", [["replay"], ["report", "-o", "-"]])
+def test_a_timeout_ends_the_wait_for_a_locked_host(db, command):
+    with db.connection.transaction():
+        db.execute("LOCK forecast_resolution")
+        assert "holds a lock" in db.run(*command, "--timeout", "1", expect=1).stderr
+
+
+def test_a_replay_gives_up_between_nights(db, monkeypatch):
+    db.answer("owl", *record(GOOD, 30))
+    clock = itertools.count(step=100)
+    monkeypatch.setattr(forecast_skill.api, "monotonic", lambda: next(clock))
+    with pytest.raises(Failure, match="gave up after 250 s, at night 3 of 30"):
+        forecast_skill.replay(db.url, timeout=250)
+    assert len(forecast_skill.replay(db.url)) == 1
