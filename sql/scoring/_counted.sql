@@ -52,5 +52,5 @@ $$;
 
 COMMENT ON FUNCTION skill._counted IS
 'Which forecasts count, with their loss and their share of the question: every rank, analysis and
-verdict starts here. A forecast and its skill._find_shortcut, as constants, give the same rows,
+verdict starts here. With all of its arguments given as constants, the shortcut gives the same rows,
 faster if all are wanted. choices keeps only choice questions, or if false only yes/no ones.';

@@ -28,6 +28,7 @@ BEGIN
         ) AS repeated;
     ELSE
         RETURN QUERY
+        -- skill._faultless goes by the time first, and settles ties among these.
         SELECT NULL::bigint[], CASE WHEN count(*) < too_many THEN array_agg(key) END
         FROM (
             SELECT skill._instant_key(forecaster COLLATE "C", question_id COLLATE "C", CASE forecast

@@ -6,4 +6,5 @@ RETURN hashfloat8extended(
 );
 
 COMMENT ON FUNCTION skill._instant_key IS
-'A hash that the rows of one source, question and time share. It is for probes, and for no score.';
+'A hash that the rows of one source, question and time share. In scoring, a collision only
+costs time.';

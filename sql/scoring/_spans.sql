@@ -21,7 +21,9 @@ RETURNS TABLE (
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
-    WITH keyed AS NOT MATERIALIZED (
+    -- Two passes follow. Gathering the options costs more than keeping them; reading a row does not.
+    WITH gathered AS MATERIALIZED (SELECT * FROM skill._resolved WHERE is_choice),
+    keyed AS NOT MATERIALIZED (
         SELECT
             forecaster COLLATE "C" AS source,
             date_part('epoch', forecast_at) AS made,
@@ -29,8 +31,12 @@ AS $$
                 AND (question_id IS NULL OR skill._is_alone(forecaster, question_id, repeated))
                 AS is_alone,
             *
-        FROM skill._resolved
-        WHERE choices IS NULL OR is_choice = choices
+        FROM (
+            SELECT *, FALSE AS is_gathered FROM skill._resolved WHERE NOT is_choice
+            UNION ALL
+            SELECT *, TRUE FROM gathered
+        ) AS either
+        WHERE choices IS NULL OR is_gathered = choices
     ),
     lives AS (
         SELECT
@@ -47,7 +53,7 @@ AS $$
         FROM keyed
         GROUP BY life_key
     ),
-    -- In seconds, and once for each question: that is dear for each row.
+    -- Turning a time into seconds is dear, so it is done once for each question.
     measured AS (
         SELECT
             *,
@@ -55,6 +61,8 @@ AS $$
             date_part('epoch', least(closes, resolves)) AS last_second,
             nullif(date_part('epoch', closes) - date_part('epoch', opens), 0) AS seconds
         FROM lives
+        -- The fault no_option, asked here so that the sort can run in parallel.
+        WHERE jsonb_exists((SELECT skill._first_options()), life_key) IS NOT TRUE
         OFFSET 0
     ),
     followed AS (
@@ -71,7 +79,7 @@ AS $$
                 question_id, topic, choice, lead(forecast_at) OVER answer, lead(made) OVER answer,
                 last_value(outcome) OVER answer
             FROM keyed
-            WHERE num_nulls(fault) <> 0 AND NOT is_alone
+            WHERE num_nulls(own_fault) <> 0 AND NOT is_alone
             WINDOW answer AS (
                 PARTITION BY life_key, source
                 ORDER BY

@@ -16,9 +16,10 @@ SELECT
     outcome,
     FALSE AS is_choice,
     -- A row without a question has a life of its own, which follows from its times.
-    coalesce(
-        question_id, chr(1) || row(opened_at, forecast_at, closes_at, resolved_at)::text
-    ) COLLATE "C" AS life_key,
+    coalesce(question_id, chr(1) || row(
+        timezone('UTC', opened_at), timezone('UTC', forecast_at),
+        timezone('UTC', closes_at), timezone('UTC', resolved_at)
+    )::text) COLLATE "C" AS life_key,
     -- Asked here, this would cost every row another step of the plan.
     is_resolved AND NOT is_choice AS belongs
 FROM skill._forecasts()

@@ -1,19 +1,19 @@
 CREATE OR REPLACE VIEW skill._subjects AS
 WITH mentions AS (
     SELECT
-        forecaster,
+        forecaster COLLATE "C" AS forecaster,
         '' AS series,
         min(forecast_at) AS first_open
     FROM skill._open_rows
     WHERE isfinite(forecast_at) AND NOT is_answered
-    GROUP BY forecaster
+    GROUP BY forecaster COLLATE "C"
     UNION ALL
     SELECT
-        forecaster,
+        forecaster COLLATE "C" AS forecaster,
         '' AS series,
         NULL AS first_open
     FROM skill._forecasts()
-    GROUP BY forecaster
+    GROUP BY forecaster COLLATE "C"
     UNION ALL
     SELECT DISTINCT
         forecaster,

@@ -114,7 +114,7 @@ def learned(server):
         with workload as db:
             db.run("policy", "use", "recommended")
             runners = map(stopwatch.first_check_under, ["weighted", "learned"])
-            plain, fitted = stopwatch.processes(db, *runners, repeats=3)
+            plain, fitted = stopwatch.processes(db, *runners)
             show(f"check, {name}", *plain)
             show(f"with a fit on {db.value(FITTED)} members", *fitted)
             judge("the fit / the rest", fitted[0] / plain[0] - 1, most=1)

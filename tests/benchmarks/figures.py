@@ -25,4 +25,4 @@ def compare(db, runners, repeats=3):
 
 
 def check(db):
-    return stopwatch.processes(db, stopwatch.first_check, repeats=3)[0]
+    return stopwatch.processes(db, stopwatch.first_check)[0]

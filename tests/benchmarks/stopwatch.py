@@ -74,7 +74,7 @@ def on(db, run):
     return lambda _: run(db)
 
 
-def processes(db, *runners, repeats=5):
+def processes(db, *runners, repeats=3):
     """The median seconds and highest memory of each. They take turns, as queries do."""
     rounds = [[run(db) for run in runners] for _ in range(repeats)]
     return [

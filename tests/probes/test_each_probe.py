@@ -215,14 +215,7 @@ def test_without_question_or_time_only_an_unusual_number_shows_a_copy(db):
 
 
 def test_a_collation_of_the_hosts_own_breaks_no_probe(office):
-    ignoring_case = "(provider = icu, locale = 'und-u-ks-level2', deterministic = false)"
-    # conda-forge builds PostgreSQL 14 without ICU, so no collation can ignore case there.
-    is_14 = office.value("SELECT current_setting('server_version_num')::integer < 150000")
-    collation = 'FROM "POSIX"' if is_14 else ignoring_case
-    office.execute(f"""
-        CREATE COLLATION theirs {collation};
-        ALTER TABLE forecast_resolution
-            ALTER status TYPE text COLLATE theirs, ALTER forecaster TYPE text COLLATE theirs""")
+    office.ignore_case("status", "forecaster")
     change_owl(office, "status = 'done'")
     assert found(office) == {"uncounted_rows": ("warn", 'owl (status "done")')}
 

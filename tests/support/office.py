@@ -125,6 +125,15 @@ class Office:
             for k, (p, outcome) in enumerate(zip(probabilities, outcomes, strict=True), first)
         )
 
+    def ignore_case(self, *columns):
+        collation = "(provider = icu, locale = 'und-u-ks-level2', deterministic = false)"
+        # conda-forge builds PostgreSQL 14 without ICU, so no collation can ignore case there.
+        if self.connection.info.server_version < 150000:
+            collation = 'FROM "POSIX"'
+        self.execute(f"CREATE COLLATION theirs {collation}")
+        for column in columns:
+            self.execute(f"ALTER TABLE forecast_resolution ALTER {column} TYPE text COLLATE theirs")
+
     def policy(self, **changes):
         self.execute("SELECT skill.apply_policy(%s)", json.dumps(changes))
 

@@ -140,14 +140,9 @@ def _judge_all(
 
 
 def _to_store(verdicts: Sequence[Row]) -> str:
-    """A few at a time, since encoding takes many times the memory of its result."""
-    parts = (
-        as_json([{key: row[key] for key in _STORED} for row in verdicts[first : first + 1000]])[
-            1:-1
-        ]
-        for first in range(0, len(verdicts), 1000)
-    )
-    return f"[{','.join(parts)}]"
+    """As JSON. Encoding all at once would take many times the memory of the result."""
+    rows = (as_json({key: row[key] for key in _STORED}) for row in verdicts)
+    return f"[{','.join(rows)}]"
 
 
 def breakdowns(findings: Sequence[probes.Finding]) -> dict[Subject, Breakdown]:

@@ -12,7 +12,7 @@ from forecast_skill.judging.choices import by_answer
 from forecast_skill.judging.clock import as_time
 from forecast_skill.judging.decision import Verdict, decide
 from forecast_skill.judging.figures import Figures
-from forecast_skill.judging.questions import ROW
+from forecast_skill.judging.questions import ROW, Questions
 from forecast_skill.judging.records import (
     Packed,
     Record,
@@ -72,12 +72,11 @@ def fetch(
     backlog: Backlog[list[Measured]] = Backlog()
     without_record = set(states)
 
-    def measure(records: Mapping[Subject, Record | None]) -> list[Measured]:
-        figures = iter(figures_of([record for record in records.values() if record], policy))
+    def measure(records: Mapping[Subject, Record]) -> list[Measured]:
+        figures = figures_of(list(records.values()), policy)
         return [
             Measured(subject, now, _has_lost_its_grounds(states[subject], record, now, policy))
-            for subject, record in records.items()
-            for now in [next(figures) if record else Figures()]
+            for (subject, record), now in zip(records.items(), figures, strict=True)
         ]
 
     def unpack_and_measure(batch: list[Packed]) -> list[Measured]:
@@ -97,7 +96,7 @@ def fetch(
         for subject, series in records_of_series:
             without_record.remove(subject)
             backlog.add(partial(measure, {subject: series.fresh()}), len(series))
-    backlog.add(partial(measure, dict.fromkeys(without_record)), 0)
+    backlog.add(partial(measure, dict.fromkeys(without_record, Questions.empty(policy))), 0)
     return backlog
 
 
@@ -123,13 +122,11 @@ def _read_pool(database: Database, policy: Policy) -> dict[str, Any]:
     }
 
 
-def _has_lost_its_grounds(
-    state: State, record: Record | None, now: Figures, policy: Policy
-) -> bool:
+def _has_lost_its_grounds(state: State, record: Record, now: Figures, policy: Policy) -> bool:
     """A source that has merely improved has not, nor has one that was retired by hand."""
     if not state.final or state.final_n is None or state.final_loss is None:
         return False
-    then = Figures() if record is None else record.first(state.final_n).figures(policy)
+    then = record.first(state.final_n).figures(policy)
     if math.isclose(then.loss, state.final_loss):
         return False
     before = Verdict(window_fired=state.window_fired)

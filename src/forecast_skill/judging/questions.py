@@ -84,6 +84,10 @@ class Questions:
             record = record._with_choices(rows["choice"].copy())
         return record[is_dated(forecast_at)] if policy.reference == "known" else record
 
+    @classmethod
+    def empty(cls, policy: Policy) -> Self:
+        return cls.from_rows(np.empty(0, ROW), policy)
+
     def _with_choices(self, choices: Choices) -> Self:
         is_choice = choices["options"] > 0
         known_loss, known_squares = np.zeros((2, len(self)))

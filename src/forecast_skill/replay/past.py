@@ -11,7 +11,7 @@ import numpy as np
 
 from forecast_skill.database import Database
 from forecast_skill.judging.clock import as_time, is_dated
-from forecast_skill.judging.questions import ROW, Questions
+from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.records import question_records, series_records
 from forecast_skill.judging.subject import Subject
 from forecast_skill.judging.versions import Versions
@@ -117,8 +117,7 @@ def _question_histories(database: Database, policy: Policy) -> tuple[dict[Subjec
 
     breakdowns = read_timelines(database) if policy.rules == "steady" else {}
     # A source can break before any of its questions has resolved.
-    no_questions = Questions.from_rows(np.empty(0, ROW), policy)
-    broken = [(Subject(name), no_questions) for name in breakdowns]
+    broken = [(Subject(name), Questions.empty(policy)) for name in breakdowns]
 
     histories: dict[Subject, History] = {}
     undated = 0
