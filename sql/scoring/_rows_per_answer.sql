@@ -9,9 +9,10 @@ DECLARE
     -- A check asks once, and leaves the answer there until its transaction ends.
     known float8 := nullif(current_setting('skill._rows_per_answer', TRUE), '');
 BEGIN
+    -- A sample of the answers among the first 128,000 rows or so may show that there are many.
     known := coalesce(known, (
         SELECT count(*)::float8 / nullif(count(DISTINCT key), 0)
-        FROM (SELECT key FROM skill._answer_keys LIMIT 20000) AS first_rows
+        FROM (SELECT key FROM skill._answer_keys WHERE key % 64 = 0 LIMIT 2000) AS sample
         HAVING count(*) >= 2 * count(DISTINCT key)));
     RETURN QUERY
     -- Sorting bare integers is twice as fast as hashing them into as many groups. The FILTER

@@ -160,7 +160,9 @@ def quantiles(server):
     for models, levels in [(20, hub), (100, hub), (20, [0.05, 0.25, 0.5, 0.75, 0.95])]:
         with workloads.quantiles(server, models, levels) as db:
             rivals = (stopwatch.rival("pandas_quantiles", *how) for how in ([], ["--psql"]))
-            ours, pandas, piped = stopwatch.processes(db, stopwatch.quantile_leaderboard, *rivals)
+            ours, pandas, piped = stopwatch.processes(
+                db, stopwatch.quantile_leaderboard, *rivals, repeats=5
+            )
             show(f"leaderboard, {models} models x {len(levels)} levels", *ours)
             show("pandas", *pandas)
             show("pandas, piped from psql", *piped)
