@@ -104,7 +104,7 @@ def _bounds(rows: Floats, length: int | None, policy: Policy) -> list[list[float
 
 
 def _quantile(rows: Floats, share: float) -> Floats:
-    """As np.quantile, which takes five times as long. It shuffles each row."""
+    """As np.quantile, which takes several times as long. It shuffles each row."""
     place = share * (rows.shape[1] - 1)
     below = min(int(place), rows.shape[1] - 2)
     rows.partition(below)
