@@ -23,8 +23,7 @@ BEGIN
         RETURN QUERY
         SELECT CASE WHEN count(*) < too_many THEN coalesce(array_agg(key), '{}') END, NULL::bigint[]
         FROM (
-            SELECT key FROM skill._answer_keys WHERE rows_per_answer > 1
-            GROUP BY key HAVING count(*) > 1 LIMIT too_many
+            SELECT key FROM skill._repeated_keys() AS key WHERE rows_per_answer > 1 LIMIT too_many
         ) AS repeated;
     ELSE
         RETURN QUERY
