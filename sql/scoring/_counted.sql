@@ -45,8 +45,8 @@ AS $$
         -- In this form, the planner expects many rows to pass, and so hashes rather than sorts.
         WHERE CASE WHEN fate IN ('scored', 'updated') THEN TRUE END
             -- Even on no rows, its window would keep the whole query from running in parallel.
-            AND ((shortcut).repeated IS DISTINCT FROM '{}' OR choices IS NOT FALSE
-                OR skill._goes_by_time(forecast))
+            AND (skill._goes_by_time(forecast)
+                OR NOT skill._all_alone((shortcut).repeated, choices))
     ) AS counted
 $$;
 

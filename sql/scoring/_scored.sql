@@ -37,7 +37,7 @@ AS $$
     WHERE averaged = (
         coalesce(forecast, (SELECT p.forecast FROM skill.policy AS p)) = 'average'
         -- Where each answer is one forecast, that is its mean.
-        AND ((shortcut).repeated IS DISTINCT FROM '{}' OR choices IS NOT FALSE))
+        AND NOT skill._all_alone((shortcut).repeated, choices))
 $$;
 
 COMMENT ON FUNCTION skill._scored IS

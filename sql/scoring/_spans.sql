@@ -87,7 +87,7 @@ AS $$
                     outcome, resolved_at
                 ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)
         ) AS in_order
-        WHERE repeated IS DISTINCT FROM '{}' OR choices IS NOT FALSE
+        WHERE NOT skill._all_alone(repeated, choices)
     ),
     versions AS MATERIALIZED (
         SELECT jsonb_object_agg(forecaster, ended) AS ends FROM skill._version_runs()
