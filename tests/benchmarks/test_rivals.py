@@ -1,21 +1,18 @@
 """A rival that is said to do the same work gives the same answers."""
 
 import os
-import subprocess
-import sys
 
 from pytest import approx
 
 from tests.benchmarks import stopwatch, workloads
+from tests.support.office import spawn
 
 
 def answers(db, server, rival):
     path = f"{server.cluster.programs}{os.pathsep}{os.environ['PATH']}"
-    output = subprocess.check_output(
-        [sys.executable, stopwatch.RIVALS / f"{rival}.py"],
-        env={**os.environ, "DATABASE_URL": db.url, "PATH": path},
-        text=True,
-    )
+    output = spawn(
+        "python", stopwatch.RIVALS / f"{rival}.py", DATABASE_URL=db.url, PATH=path
+    ).stdout
     return {name: rest for name, *rest in map(str.split, output.splitlines())}
 
 
