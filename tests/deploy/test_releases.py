@@ -18,7 +18,11 @@ def test_no_released_file_has_changed():
 
 
 @pytest.mark.parametrize(
-    "name", ["versions/0001_scoring.py", "tables/0002/series_forecast.sql", "snapshots/0003.sql"]
+    "name",
+    [
+        *("versions/0001_scoring.py", "tables/0002/series_forecast.sql", "snapshots/0003.sql"),
+        *("versions/0004_real_schemas.py", "tables/0004/learned.sql", "snapshots/0004.sql"),
+    ],
 )
 def test_editing_or_deleting_a_released_file_is_caught(tmp_path, name):
     copy = shutil.copytree(MIGRATIONS, tmp_path / "migrations")
