@@ -2,7 +2,6 @@
 PYTHON ?= python3
 DEV := .venv/dev/bin
 DEMO := .venv/demo/bin
-RELEASE := 0efff62
 
 .PHONY: demo test lint bench
 
@@ -17,7 +16,6 @@ lint: .venv/dev/installed
 	$(DEV)/ruff format --check
 	$(DEV)/mypy
 	$(DEV)/sqlfluff lint sql migrations/swap migrations/tables
-	$(DEV)/griffe check forecast_skill --search src --against $(RELEASE)
 
 bench: .venv/dev/installed
 	$(DEV)/python -m tests.benchmarks $(ARGS)

@@ -113,7 +113,7 @@ def load(
         outcomes=None if outcomes is None else arguments.path("outcomes", outcomes),
     )
     with Database.open(url) as database:
-        return load_file(database, request).result()
+        return load_file(database, request)
 
 
 @_public
@@ -237,8 +237,8 @@ def replay(
     timeout: int = 0,
 ) -> results.Replayed:
     """Run the check over history. A row for each change, or with `ensembles` for each of those."""
-    from forecast_skill.replay.past import Past
-    from forecast_skill.replay.run import run_replay, say_progress
+    from forecast_skill.history.past import Past
+    from forecast_skill.history.run import run_replay, say_progress
 
     first, end = arguments.day("since", since, date.min), arguments.day("until", until, date.max)
     arguments.period(first, end)
@@ -259,7 +259,7 @@ def replay(
     done = run_replay(past, first, end, after_each_night)
 
     scores = done.scoreboard.scores()
-    kind, rows = (results.EnsembleScore, scores) if ensembles else (results.Change, done.overturned)
+    kind, rows = (results.EnsembleScore, scores) if ensembles else (results.Change, done.changes)
     result = results.Replayed(kind, rows, [*left_out, *past.notes(), *done.notes])
     result.ensembles = Result(results.EnsembleScore, scores)
     result.unanswered = done.scoreboard.unanswered

@@ -21,7 +21,7 @@ def exit_status(probes: Sequence[Row]) -> int:
     return max((_STATUSES.index(probe["status"]) for probe in probes), default=0)
 
 
-def page(probes: Sequence[Row], *, only_unwell: bool = False) -> str:
+def page(probes: Sequence[Row], *, only_unwell: bool) -> str:
     """The first line stands alone, because that is all that some monitors show."""
     unwell = [probe for probe in probes if probe["status"] != "ok"]
     summary = f"{len(unwell)} of {len(probes)} probes need attention"

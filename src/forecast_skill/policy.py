@@ -25,10 +25,10 @@ class Policy:
     resamples: int
     seed: int
     series_error: Literal["mape", "mae", "smape"]
-    lead_days: int = 7
-    rules: Literal["literal", "steady"] = "literal"
-    ensemble: Literal["weighted", "learned"] = "weighted"
-    newcomers: Literal["wait", "admit"] = "wait"
+    lead_days: int
+    rules: Literal["literal", "steady"]
+    ensemble: Literal["weighted", "learned"]
+    newcomers: Literal["wait", "admit"]
 
     @property
     def goes_by_time(self) -> bool:

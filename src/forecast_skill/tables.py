@@ -63,7 +63,7 @@ def ensemble_table(scores: Sequence[Row], unanswered: int) -> str:
     return f"{table(rows, list(scores[0]))}\n\n{paragraph(note)}"
 
 
-def live_leaderboard_table(rows: Sequence[Row], *, averaged: bool = False) -> str:
+def live_leaderboard_table(rows: Sequence[Row], *, averaged: bool) -> str:
     if not rows:
         return (
             "No source has enough scored questions in this slice. Widen it, or lower the minimum."
@@ -71,9 +71,8 @@ def live_leaderboard_table(rows: Sequence[Row], *, averaged: bool = False) -> st
     return table(rows, [*_scores(averaged), "reference_brier", "skill", "std_error", "brier_index"])
 
 
-def leaderboard_page(database: Database, rows: Sequence[Row] | None = None) -> str:
+def leaderboard_page(database: Database, rows: Sequence[Row]) -> str:
     """The stored leaderboard, then who is missing from it and why."""
-    rows = boards.sources(database).as_dicts() if rows is None else rows
     missing = boards.missing_sources(database, rows)
 
     parts = ["Nobody is on the leaderboard yet."]

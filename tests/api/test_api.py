@@ -58,14 +58,6 @@ def test_the_import_lists_the_jobs_and_loads_no_heavy_library():
     assert modules & {"forecast_skill", "alembic", "sqlalchemy", "numpy"} == {"forecast_skill"}
 
 
-def test_replay_is_a_function_and_still_a_package():
-    code = """
-import pickle, forecast_skill.replay.run, forecast_skill as fs
-assert fs.replay.run.run_replay and callable(fs.replay)
-assert pickle.loads(pickle.dumps(fs.replay)) is fs.replay"""
-    spawn("python", "-c", code)
-
-
 @pytest.mark.parametrize("job", JOBS)
 def test_each_takes_a_url_and_then_its_commands_options(job):
     url, *parameters = inspect.signature(getattr(forecast_skill, job)).parameters.values()
@@ -101,16 +93,6 @@ def test_the_fields_and_values_are_those_of_sql(db):
         row._asdict() for row in db.rows("TABLE skill.leaderboard")
     ]
     assert [row.skill for row in leaderboard(db.url)] == approx([0.64, -0.96])
-
-
-def test_the_released_lists_of_columns_are_those_of_the_rows(db):
-    from forecast_skill.judging.check import COLUMNS as VERDICTS
-    from forecast_skill.replay.ensembles import COLUMNS as SCORES
-    from forecast_skill.replay.run import COLUMNS as CHANGES
-
-    results = [check(db.url), replay(db.url), replay(db.url, ensembles=True)]
-    for released, result in zip([VERDICTS, CHANGES, SCORES], results, strict=True):
-        assert (result, tuple(result.columns[: len(released)])) == ([], released)
 
 
 def test_the_whole_job_prints_nothing_and_logs_its_progress(bare, file, capfd, caplog, monkeypatch):

@@ -3,8 +3,6 @@
 import pytest
 from pytest import approx
 
-from tests.support.checkouts import RELEASED_REVISION
-
 HOST = """
     CREATE TABLE forecast_resolution (
         forecaster text, question_id text, point_probability float8, outcome boolean,
@@ -35,7 +33,7 @@ def test_a_first_install_binds_them_by_name_if_their_types_fit(bare, type_):
 
 def test_an_upgrade_only_offers_them_and_a_downgrade_does_not_misread_them(bare):
     bare.execute(HOST.format("text"))
-    bare.run("upgrade", RELEASED_REVISION)
+    bare.run("upgrade", "0003")
     bare.run("upgrade")
     bare.run("bind", "timezone=UTC")
     assert roles(bare) == [(None, "option, option_order"), (None, "option_order")]
@@ -46,10 +44,10 @@ def test_an_upgrade_only_offers_them_and_a_downgrade_does_not_misread_them(bare)
     assert bare.row("SELECT rps, unordered FROM skill.choice_scores") == (None, 1)
     bare.policy(min_questions=1)
     bare.run("refresh")
-    assert "choice questions" in bare.run("downgrade", RELEASED_REVISION, expect=1).stderr
+    assert "choice questions" in bare.run("downgrade", "0003", expect=1).stderr
 
     bare.run("bind", "option=")
-    bare.run("downgrade", RELEASED_REVISION)
+    bare.run("downgrade", "0003")
     assert loss(bare) == AS_YES_OR_NO
 
 

@@ -8,8 +8,8 @@ from pytest import approx
 
 import forecast_skill
 from forecast_skill.database import Database
+from forecast_skill.history.past import Past
 from forecast_skill.judging.subject import Subject
-from forecast_skill.replay.past import Past
 from tests.support import choices, shared_data, updates
 from tests.support.choices import Pick, as_two_options, write
 from tests.support.records import GOOD, record

@@ -4,7 +4,7 @@ import pytest
 
 from forecast_skill.schema.revisions import known_revisions
 from forecast_skill.schema.snapshots import SNAPSHOTS
-from tests.support.checkouts import RELEASED_REVISION, Checkout
+from tests.support.checkouts import LAST_RELEASED, Checkout
 from tests.support.processes import schema_dump
 from tests.support.readings import fill
 
@@ -81,10 +81,10 @@ def test_an_edited_file_goes_up_and_down(server, db, analyst, next_release, edit
     assert schema_dump(server, db) == before
 
 
-@pytest.mark.skipif(HEAD == RELEASED_REVISION, reason="the head is released")
+@pytest.mark.skipif(HEAD == LAST_RELEASED, reason="the head is released")
 def test_an_unreleased_head_takes_edits_without_a_new_revision(db, analyst, tmp_path):
     analyst.execute("DROP VIEW mine.stored, mine.live")
-    db.run("downgrade", RELEASED_REVISION)
+    db.run("downgrade", LAST_RELEASED)
     analyst.execute(VIEWS)
     checkout = Checkout.scratch(tmp_path)
     for edit in (NEW_COLUMN, NEW_ARGUMENT, NEW_PRIVATE_RESULT):
@@ -92,7 +92,7 @@ def test_an_unreleased_head_takes_edits_without_a_new_revision(db, analyst, tmp_
     checkout.run(db, "upgrade")
     assert analyst.value("SELECT forecaster FROM skill.leaderboard_for(lowest => 0)") == "good"
     assert analyst.value("SELECT count(evidence) FROM skill.leaderboard") == 2
-    checkout.run(db, "downgrade", RELEASED_REVISION)
+    checkout.run(db, "downgrade", LAST_RELEASED)
     assert analyst.rows(BEST) == [("good",), ("good",)]
 
 

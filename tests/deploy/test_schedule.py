@@ -4,8 +4,6 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.support.checkouts import RELEASED_REVISION
-
 HOST = """
     CREATE TABLE forecast_resolution (
         question_id text, point_probability float8, outcome boolean, status text,
@@ -38,7 +36,7 @@ def test_a_first_install_binds_them_by_name_if_they_are_times(bare, type_, bound
 
 def test_an_upgrade_only_offers_them(bare, tmp_path):
     bare.execute(HOST.format("date"))
-    bare.run("upgrade", RELEASED_REVISION)
+    bare.run("upgrade", "0003")
     bare.run("upgrade", "--bind", "timezone=UTC")
     bare.run("bind", "topic=")
     assert schedule(bare) == [(None, "opened_at"), (None, "closes_at")]
@@ -50,7 +48,7 @@ def test_an_upgrade_only_offers_them(bare, tmp_path):
     assert covered(bare) == pytest.approx(0.5)
 
     bare.execute("UPDATE forecast_resolution SET closes_at = '2020-01-05'")
-    assert "after their close" in bare.run("downgrade", RELEASED_REVISION, expect=1).stderr
+    assert "after their close" in bare.run("downgrade", "0003", expect=1).stderr
 
 
 def test_a_file_fills_them_in_the_table_that_we_create(db, tmp_path):

@@ -4,10 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 import pytest
 
-from forecast_skill.database import Database
+import forecast_skill
 from forecast_skill.errors import Failure
-from forecast_skill.loading.load import load_file
-from forecast_skill.loading.request import Request
 from forecast_skill.loading.rows import BATCH_ROWS
 
 HEADER = "forecaster,question,probability,outcome,forecast_at,resolved_at\n"
@@ -100,11 +98,6 @@ def test_a_bad_row_after_the_first_batch_undoes_it(db, load):
     assert stored(db) == []
 
 
-def load_in_a_session_of_its_own(db, path):
-    with Database.open(db.url) as database:
-        return load_file(database, Request(str(path))).counts
-
-
 def wait_until_blocked(db, loads):
     while db.value("SELECT count(DISTINCT pid) FROM pg_locks WHERE NOT granted") < len(loads):
         assert not any(load.done() for load in loads)
@@ -115,9 +108,9 @@ def test_two_loads_at_once_store_the_file_once(db, tmp_path):
     (path := tmp_path / "mine.csv").write_text(RESOLVED)
     with ThreadPoolExecutor() as pool, psycopg.connect(db.url) as blocker:
         blocker.execute("LOCK TABLE forecast_resolution IN SHARE MODE")
-        loads = [pool.submit(load_in_a_session_of_its_own, db, path) for _ in range(2)]
+        loads = [pool.submit(forecast_skill.load, db.url, path) for _ in range(2)]
         wait_until_blocked(db, loads)
-    assert sorted(load.result().added for load in loads) == [0, 1]
+    assert sorted(load.result()[0].added for load in loads) == [0, 1]
     assert len(stored(db)) == 1
 
 
@@ -126,7 +119,7 @@ def test_what_the_engine_writes_meanwhile_is_not_overwritten(db, load, tmp_path)
     (path := tmp_path / "later.csv").write_text(RESOLVED)
     with ThreadPoolExecutor() as pool, psycopg.connect(db.url) as engine:
         engine.execute("UPDATE forecast_resolution SET status = 'annulled'")
-        loading = pool.submit(load_in_a_session_of_its_own, db, path)
+        loading = pool.submit(forecast_skill.load, db.url, path)
         wait_until_blocked(db, [loading])
     with pytest.raises(Failure, match="another session"):
         loading.result()

@@ -5,8 +5,8 @@ import pytest
 
 from forecast_skill.database import Database
 from forecast_skill.demo import gold
-from forecast_skill.replay.nights import judge_nightly, schedule
-from forecast_skill.replay.past import Past
+from forecast_skill.history.nights import judge_nightly, schedule
+from forecast_skill.history.past import Past
 from tests.support.office import day
 from tests.support.records import BAD, GOOD, record
 from tests.support.updates import generated, write

@@ -9,10 +9,10 @@ from pytest import approx
 import forecast_skill
 from forecast_skill import probes
 from forecast_skill.database import Database
+from forecast_skill.history.breakdowns import read_timelines
 from forecast_skill.judging.check import breakdowns
 from forecast_skill.judging.clock import as_day
 from forecast_skill.judging.figures import Inverted, Stuck
-from forecast_skill.replay.breakdowns import read_timelines
 from tests.support.office import day
 
 PEERS = ["lark", "wren", "kite"]

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from forecast_skill.history.nights import judge_nightly, schedule
 from forecast_skill.judging.clock import DAY
 from forecast_skill.judging.series import ROW, Series
-from forecast_skill.replay.nights import judge_nightly, schedule
+from forecast_skill.judging.subject import Subject
 from tests.support.policy import DEFAULT_POLICY
 
 DRIFT = 0.1
@@ -36,7 +37,7 @@ def simulate(rules, runs, days, horizons=30):
     generator, policy = np.random.default_rng(0), replace(DEFAULT_POLICY, rules=rules)
     seen = {name: [] for name in ("window", "promoted", "retired", "final")}
     for _ in range(runs):
-        histories = {("model", "price"): equal_model(days, horizons, generator)}
+        histories = {Subject("model", "price"): equal_model(days, horizons, generator)}
         standings = set()
         for night in judge_nightly(histories, schedule(histories), policy):
             (now,) = night.standings.values()

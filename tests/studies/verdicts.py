@@ -10,10 +10,11 @@ from multiprocessing import Pool
 
 import numpy as np
 
+from forecast_skill.history.nights import judge_nightly, schedule
 from forecast_skill.judging.figures import Estimate, skill_of
 from forecast_skill.judging.questions import Questions
+from forecast_skill.judging.subject import Subject
 from forecast_skill.output import table
-from forecast_skill.replay.nights import judge_nightly, schedule
 from tests.support.policy import DEFAULT_POLICY
 from tests.support.scenarios import ASKED, QUESTIONS, SCENARIOS, Scenario, breakdowns
 
@@ -35,7 +36,7 @@ def nights(office, said, rules, kind=WithoutPromotion):
     policy = replace(DEFAULT_POLICY, rules=rules, resamples=1000)
     others = [office.source(skill) for skill in OTHERS]
     timeline = breakdowns([said, *others])[0] if rules == "steady" else ()
-    histories = {("source", ""): office.history(said, policy, timeline, kind)}
+    histories = {Subject("source"): office.history(said, policy, timeline, kind)}
     for night in judge_nightly(histories, schedule(histories), policy):
         (now,) = night.standings.values()
         yield night.day, now.figures.n, now.verdict

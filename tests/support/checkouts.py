@@ -5,7 +5,9 @@ import subprocess
 
 from tests.support.office import ROOT, spawn
 
-RELEASE, RELEASED_REVISION = "0efff62", "0003"
+#: The commit of each release, by the revision that it installs.
+RELEASES = {"0003": "0efff62", "0004": "42838f0"}
+LAST_RELEASED = max(RELEASES)
 
 
 class Checkout:
@@ -15,8 +17,8 @@ class Checkout:
         assert imported.startswith(str(root))
 
     @classmethod
-    def of_release(cls, root):
-        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+    def of_release(cls, root, revision):
+        archive = subprocess.check_output(["git", "archive", RELEASES[revision]], cwd=ROOT)
         subprocess.run(["tar", "-x"], input=archive, cwd=root, check=True)
         return cls(root)
 

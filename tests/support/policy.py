@@ -2,4 +2,7 @@
 
 from forecast_skill.policy import Policy
 
-DEFAULT_POLICY = Policy(25, "own", "latest", 50, 100, "with_evidence", 0.95, 10_000, 0, "mape")
+DEFAULT_POLICY = Policy(
+    *(25, "own", "latest", 50, 100, "with_evidence", 0.95, 10_000, 0, "mape"),
+    *(7, "literal", "weighted", "wait"),
+)

@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 from scipy import optimize, special, stats
 
+from forecast_skill.history.breakdowns import Forecast, timelines
+from forecast_skill.history.nights import QuestionHistory
 from forecast_skill.judging.clock import DAY
 from forecast_skill.judging.questions import ROW, Questions
-from forecast_skill.replay.breakdowns import Forecast, timelines
-from forecast_skill.replay.nights import QuestionHistory
 
 QUESTIONS, BATCH = 1000, 10
 SCENARIOS = ["independent", "batches", "resolving apart", "YES first"]

@@ -15,7 +15,7 @@ from forecast_skill.loading.request import Request
 @click.option("--keep", is_flag=True, help="Leave the server running, and say how to reach it.")
 @click.option("--preset", type=TYPES["preset"], help="The policy to judge by. Default: classic.")
 @files.reading_options
-def demo(file: str | None, keep: bool, preset: str | None = None, **reading: Any) -> None:
+def demo(file: str | None, keep: bool, preset: str | None, **reading: Any) -> None:
     """Show the whole job on a private, throwaway PostgreSQL. Your database is never touched.
 
     Given FILE, it ranks the forecasts in that file, which is read as by `load`.

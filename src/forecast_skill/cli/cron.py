@@ -54,7 +54,7 @@ def check(
     fail_on_change: bool,
     output_format: str,
     timeout: int,
-    preset: str | None = None,
+    preset: str | None,
 ) -> None:
     """Refresh, then promote, shadow or retire each source.
 

@@ -1,6 +1,7 @@
 """Commands for a deploy."""
 
 import sys
+from typing import Any
 
 import click
 
@@ -26,13 +27,12 @@ _index_wait = click.option(
 @click.argument("revision", default="head")
 @click.option(
     "--bind",
-    "binding",
     metavar="ROLE=NAME",
     multiple=True,
     callback=options.parse_pairs,
     help="As for `bind`. May be repeated.",
 )
-@click.option("--sql", "as_sql", is_flag=True, help="Print a script for psql; do not connect.")
+@click.option("--sql", is_flag=True, help="Print a script for psql; do not connect.")
 @click.option(
     "--allow-publication",
     is_flag=True,
@@ -40,9 +40,7 @@ _index_wait = click.option(
 )
 @_index_wait
 @options.database_url
-def upgrade(
-    revision: str, binding: dict[str, str], as_sql: bool, index_wait: int, **flags: bool
-) -> None:
+def upgrade(revision: str, sql: bool, **keywords: Any) -> None:
     """Install or update the skill schema. A host table with no forecaster gains that column.
 
     \b
@@ -50,8 +48,8 @@ def upgrade(
       forecast-skill upgrade --bind question=qid --bind forecast_at=created_at
     """
     with options.calling() as url:
-        rows = api.upgrade(url, revision, bind=binding, sql=as_sql, index_wait=index_wait, **flags)
-    if as_sql:
+        rows = api.upgrade(url, revision, sql=sql, **keywords)
+    if sql:
         print(rows[0].sql, end="")
     else:
         print("Upgraded. `forecast-skill status` shows how the table is read.", file=sys.stderr)

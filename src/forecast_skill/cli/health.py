@@ -36,9 +36,7 @@ from forecast_skill.streams import complain, ending_cleanly
 @click.option("--quiet", is_flag=True, help="Print only the probes that are not ok, for cron.")
 @options.timeout
 @options.database_url
-def health(
-    output_format: str, timeout: int, output: Path = options.STDOUT, quiet: bool = False
-) -> None:
+def health(output_format: str, output: Path, quiet: bool, timeout: int) -> None:
     """Probe the ensemble and its data. Exits with 0 (ok), 1 (warn), 2 (fail) or 3 (unknown).
 
     \b

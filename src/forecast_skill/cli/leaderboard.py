@@ -48,7 +48,7 @@ from forecast_skill.tables import (
 @options.output_format
 @options.database_url
 def leaderboard(
-    live: bool, series: str | None, output_format: str, quantiles: bool = False, **slices: Any
+    live: bool, series: str | None, output_format: str, quantiles: bool, **slices: Any
 ) -> None:
     """Rank sources by skill, as of the last refresh or check. Series are always live.
 

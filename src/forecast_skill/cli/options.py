@@ -41,8 +41,8 @@ def parse_lists(
     return lists
 
 
-def parse_pairs(_: click.Context, __: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:
-    return {role: names[-1] for role, names in parse_lists(_, __, pairs).items()}
+def parse_pairs(ctx: click.Context, param: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:
+    return {role: names[-1] for role, names in parse_lists(ctx, param, pairs).items()}
 
 
 database_url = click.option(

@@ -29,8 +29,8 @@ def replay(
     until: datetime | None,
     ensembles: bool,
     output_format: str,
-    preset: str | None = None,
-    timeout: int = 0,
+    preset: str | None,
+    timeout: int,
 ) -> None:
     """Run the nightly check over history. It uses only what was known then, and writes nothing.
 

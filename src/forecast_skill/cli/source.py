@@ -59,7 +59,7 @@ def register(
     no_knowledge_cutoff: bool,
     in_use: bool | None,
     is_new: bool,
-    replaces: str | None = None,
+    replaces: str | None,
 ) -> None:
     """Say what a source is. What you leave out stays as it was.
 

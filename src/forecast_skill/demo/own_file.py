@@ -5,7 +5,7 @@ from forecast_skill.database import Database
 from forecast_skill.demo.cluster import demo_server
 from forecast_skill.errors import BadUsage
 from forecast_skill.judging.check import run_check
-from forecast_skill.loading.load import load_file
+from forecast_skill.loading.load import load_file, show_load
 from forecast_skill.loading.request import Request
 from forecast_skill.policy import Policy
 from forecast_skill.schema.migrate import upgrade
@@ -26,18 +26,18 @@ _ROLES_IT_LACKS = """
     FROM skill._forecasts()"""
 
 
-def rank_file(request: Request, *, keep: bool, preset: str | None = None) -> None:
+def rank_file(request: Request, *, keep: bool, preset: str | None) -> None:
     if preset and request.quantiles:
         raise BadUsage("--preset does not go with --quantiles: they are scored, but not judged")
     with demo_server(keep=keep, client_min_messages="warning") as url:
         upgrade(url)
         with Database.open(url) as database:
             loaded = load_file(database, request)
-            loaded.show()
+            show_load(loaded)
             if preset and not request.series:
                 database.value("SELECT skill.bind(%s::jsonb)", [database.value(_ROLES_IT_LACKS)])
                 Policy.use(database, preset)
-            verdicts = run_check(database).verdicts
+            verdicts = [vars(row) for row in run_check(database).standings]
             read = _series_page if request.series else _page
             with database.transaction():
                 page, warnings = (_quantile_page if request.quantiles else read)(database)

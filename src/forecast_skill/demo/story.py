@@ -1,5 +1,6 @@
 """The demo, scene by scene."""
 
+from forecast_skill import boards
 from forecast_skill.connection import connect
 from forecast_skill.database import Database
 from forecast_skill.demo import engine, gold
@@ -15,7 +16,7 @@ _MOST_BATCHES = 50
 _PUBLISHED = 200
 
 
-def run_demo(*, keep: bool, preset: str | None = None) -> None:
+def run_demo(*, keep: bool, preset: str | None) -> None:
     with demo_server(keep=keep) as url:
         _migrate(url)
         with Database.open(url) as database:
@@ -40,7 +41,7 @@ def _judge_the_worked_example(database: Database) -> None:
     _say("2. Three sources answer the same 40 questions, 12 of which happen. One is a yardstick.")
     engine.write_worked_example(database.connection)
     database.value("SELECT skill.register_source('climatology', 'reference')")
-    verdicts = run_check(database).verdicts
+    verdicts = [vars(row) for row in run_check(database).standings]
     _show_leaderboard(database)
     print(f"\n{verdict_table(verdicts)}")
 
@@ -87,7 +88,7 @@ def _score_what_was_published(database: Database) -> None:
 
 def _show_leaderboard(database: Database) -> None:
     with database.transaction():
-        print(leaderboard_page(database))
+        print(leaderboard_page(database, boards.sources(database).as_dicts()))
 
 
 def _say(text: str) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from itertools import chain
 from typing import Any, NamedTuple
@@ -16,17 +16,13 @@ from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.series import Series
 from forecast_skill.judging.subject import Subject, listing_order
 from forecast_skill.judging.versions import Claim, Versions
-from forecast_skill.output import Row, visible_name
+from forecast_skill.output import visible_name
 from forecast_skill.policy import Policy
 from forecast_skill.pooling.refit import refit
 from forecast_skill.results import Standing
 from forecast_skill.tables import skipped_line
 
-COLUMNS = (
-    *("forecaster", "series", "from_standing", "standing", "changed", "final", "pinned"),
-    *("in_ensemble", "reason", "n", "skill", "skill_low", "skill_high"),
-    *("window_skill", "window_low", "window_high", "evidence", "checked_at"),
-)
+_FROM_THE_SERVER = ("from_standing", "changed", "pinned", "in_ensemble", "checked_at")
 _COUNT_REPEATS_ONCE = """
     SELECT set_config('skill._rows_per_answer', skill._rows_per_answer()::text, TRUE)"""
 _STORE = """
@@ -40,17 +36,15 @@ _TIMELESS = _LACKING.format("isfinite(forecast_at) AND isfinite(resolved_at)")
 
 @dataclass(frozen=True)
 class Check:
-    #: The standings as they are stored: dicts, with COLUMNS among their keys.
-    verdicts: list[Row]
+    standings: list[Standing]
     #: The rows of skill._skipped_rules.
     skipped: list[dict[str, Any]]
     #: How many rows the `known` reference left out, for want of a forecast time.
     undated: int
-    standings: list[Standing] = field(default_factory=list)
     #: Of what was sound at the check before, and of a fit that failed.
-    new_warnings: probes.Warnings = field(default_factory=dict)
+    new_warnings: probes.Warnings
     #: How many rows lack one of the two times that the steady rules go by.
-    timeless: int = 0
+    timeless: int
 
     def notes(self) -> list[str]:
         notes = list(map(skipped_line, self.skipped))
@@ -79,10 +73,6 @@ class _Kept(NamedTuple):
     unsupported: bool = False
 
 
-_FROM_THE_SERVER = ("from_standing", "changed", "pinned", "in_ensemble", "checked_at")
-_STORED = [key for key in (*COLUMNS, *_Kept._fields) if key not in _FROM_THE_SERVER]
-
-
 class _Judged(NamedTuple):
     subject: Subject
     standing: Standing
@@ -98,23 +88,23 @@ def run_check(
     began = time.monotonic()
     with database.transaction(write=write):
         policy = Policy.load(database, policy_changes)
-        standings, stored, findings = _judge_all(database, policy, refresh=write)
+        judged, findings = _judge_all(database, policy, refresh=write)
         if write:
             details = {finding.probe: finding.detail for finding in findings}
             sources = {finding.probe: finding.sources for finding in findings}
-            database.value(_STORE, [_to_store(stored), as_json(details), as_json(sources)])
+            database.value(_STORE, [_to_store(judged), as_json(details), as_json(sources)])
         undated = database.value(_UNDATED) if policy.reference == "known" else 0
         timeless = database.value(_TIMELESS) if policy.rules == "steady" else 0
         skipped = database.rows("SELECT * FROM skill._skipped_rules")
     news = {finding.probe: finding.detail for finding in findings if finding.is_news}
     if write and policy.ensemble == "learned":
         news |= refit(database, began)
-    return Check(stored, skipped, undated, standings, news, timeless)
+    return Check([each.standing for each in judged], skipped, undated, news, timeless)
 
 
 def _judge_all(
     database: Database, policy: Policy, *, refresh: bool
-) -> tuple[list[Standing], list[Row], list[probes.Finding]]:
+) -> tuple[list[_Judged], list[probes.Finding]]:
     database.value(_COUNT_REPEATS_ONCE)
     states = read_states(database)
     backlog = fetch(database, states, policy)
@@ -131,17 +121,16 @@ def _judge_all(
     ]
     backlog.results.clear()
     judged.sort(key=lambda result: listing_order(result.subject))
-    standings = list(_seated(judged, Versions.read(database), policy))
-    stored: list[Row] = [
-        vars(standing) | result.kept._asdict()
-        for standing, result in zip(standings, judged, strict=True)
-    ]
-    return standings, stored, findings
+    return list(_seated(judged, Versions.read(database), policy)), findings
 
 
-def _to_store(verdicts: Sequence[Row]) -> str:
+def _to_store(judged: Sequence[_Judged]) -> str:
     """As JSON. Encoding all at once would take many times the memory of the result."""
-    rows = (as_json({key: row[key] for key in _STORED}) for row in verdicts)
+    stored = [field.name for field in fields(Standing) if field.name not in _FROM_THE_SERVER]
+    rows = (
+        as_json({name: getattr(each.standing, name) for name in stored} | each.kept._asdict())
+        for each in judged
+    )
     return f"[{','.join(rows)}]"
 
 
@@ -202,15 +191,16 @@ def _judge(
     return _Judged(subject, standing, kept, claim)
 
 
-def _seated(judged: Sequence[_Judged], versions: Versions, policy: Policy) -> Iterator[Standing]:
+def _seated(judged: Sequence[_Judged], versions: Versions, policy: Policy) -> Iterator[_Judged]:
     """Where a replacement overrules a standing's own say on membership, its reason tells."""
     seats = versions.seats({result.subject: result.claim for result in judged}, policy)
-    for subject, standing, *_ in judged:
+    for each in judged:
+        subject, standing = each.subject, each.standing
         if (seated := subject in seats) == standing.in_ensemble:
-            yield standing
+            yield each
             continue
         note = "until then it has the place of the version before it"
         if not seated:
             note = f"replaced by {visible_name(versions.newest(subject.forecaster))}"
         reason = standing.reason if standing.final else f"{standing.reason}; {note}"
-        yield replace(standing, in_ensemble=seated, reason=reason)
+        yield each._replace(standing=replace(standing, in_ensemble=seated, reason=reason))

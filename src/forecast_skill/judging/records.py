@@ -10,15 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from forecast_skill.database import Database
-from forecast_skill.judging import questions, series, subject
+from forecast_skill.judging import questions, series
 from forecast_skill.judging.figures import Figures
 from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.series import Series
+from forecast_skill.judging.subject import Subject
 from forecast_skill.policy import Policy
 
 Record = Questions | Series
-#: The plain pair that a subject.Subject equals.
-Subject = tuple[str, str]
 
 
 class Packed(NamedTuple):
@@ -45,18 +44,18 @@ def packed_records(database: Database, policy: Policy) -> Iterator[Iterator[Pack
 @contextmanager
 def question_records(
     database: Database, policy: Policy
-) -> Iterator[Iterator[tuple[subject.Subject, Questions]]]:
+) -> Iterator[Iterator[tuple[Subject, Questions]]]:
     with packed_records(database, policy) as records:
-        yield ((subject.Subject(each.forecaster), each.unpacked(policy)) for each in records)
+        yield ((Subject(each.forecaster), each.unpacked(policy)) for each in records)
 
 
 @contextmanager
 def series_records(
     database: Database, policy: Policy
-) -> Iterator[Iterator[tuple[subject.Subject, Series]]]:
+) -> Iterator[Iterator[tuple[Subject, Series]]]:
     with database.stream("SELECT * FROM skill._series_records(%s)", [policy.series_error]) as rows:
         yield (
-            (subject.Subject(model, name), Series(np.frombuffer(packed, series.ROW)))
+            (Subject(model, name), Series(np.frombuffer(packed, series.ROW)))
             for model, name, packed in rows
         )
 

@@ -21,5 +21,4 @@ class Subject(NamedTuple):
 
 def listing_order(subject: Subject) -> tuple[str, str]:
     """Sources on their questions first, then each series with its models."""
-    forecaster, series_key = subject
-    return series_key, forecaster
+    return subject.series_key, subject.forecaster

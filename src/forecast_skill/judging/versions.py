@@ -4,7 +4,7 @@ A dry run and a replay store no standings, so they need these twins of the views
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from forecast_skill.database import Database
@@ -31,7 +31,7 @@ class Claim(NamedTuple):
 class Versions:
     """skill._versions: for each name in it, the newest version and the age."""
 
-    rows: Mapping[str, tuple[str, int]] = field(default_factory=dict)
+    rows: Mapping[str, tuple[str, int]]
 
     @classmethod
     def read(cls, database: Database) -> Self:

@@ -3,12 +3,12 @@
 import csv
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from forecast_skill.errors import Failure
 from forecast_skill.loading.cells import quoted
 from forecast_skill.loading.lines import Lines
-from forecast_skill.loading.request import Map, listed
+from forecast_skill.loading.request import Map
 
 LEVEL_TITLES = ("level", "quantile_level", "quantile", "output_type_id")
 QUANTILE_TITLES = ("predicted", "prediction", "value")
@@ -25,8 +25,8 @@ class Header:
     titles: list[str]
     positions: dict[str, int]
     #: For a role whose value is joined from several columns, all their positions.
-    parts: dict[str, list[int]] = field(default_factory=dict)
-    file: str = ""
+    parts: dict[str, list[int]]
+    file: str
 
     def places(self, role: str) -> list[int]:
         return self.parts.get(role, [self.positions[role]])
@@ -77,13 +77,13 @@ def find_header(
     lines: Lines, titles_by_role: Mapping[str, Sequence[str]], mapping: Map, required: Sequence[str]
 ) -> Header:
     """The first line with a column for each required or mapped role. It is read, and no more."""
-    mapped = {r: listed(given) for r, given in mapping.items() if given and r in titles_by_role}
+    mapped = {role: given for role, given in mapping.items() if given and role in titles_by_role}
     wanted = {role: titles for role, titles in mapped.items() if len(titles) == 1} | {
         role: titles for role, titles in titles_by_role.items() if role not in mapping
     }
     joined = {role: titles for role, titles in mapped.items() if len(titles) > 1}
     needed = list(dict.fromkeys([*required, *mapped]))
-    nearest = Header(",", [], {})
+    nearest = Header(",", [], {}, {}, lines.name)
     while lines.number < _LAST_HEADER_LINE and (line := lines.take()):
         for delimiter in _DELIMITERS:
             try:

@@ -41,10 +41,6 @@ class Lines:
         self._row_began = self.characters
         return next(iter(self), "")
 
-    def records(self, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-        """The released name of `rows`."""
-        return self.rows(delimiter)
-
     def rows(self, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         """Each with the line on which it starts."""
         reader = csv.reader(self, delimiter=delimiter, skipinitialspace=True, strict=True)

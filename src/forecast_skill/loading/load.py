@@ -5,12 +5,10 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
 
 import psycopg
 from psycopg.sql import SQL
 
-from forecast_skill import probes
 from forecast_skill.database import Database
 from forecast_skill.errors import Failure, explain
 from forecast_skill.loading.cells import quoted
@@ -18,7 +16,7 @@ from forecast_skill.loading.destination import Destination
 from forecast_skill.loading.host import HostTable
 from forecast_skill.loading.lines import open_lines
 from forecast_skill.loading.mapping import check_mapping, read_header
-from forecast_skill.loading.merge import Counts, Merge
+from forecast_skill.loading.merge import Merge
 from forecast_skill.loading.outcomes import read_outcomes
 from forecast_skill.loading.quantiles import QuantileTable
 from forecast_skill.loading.request import Request
@@ -38,23 +36,6 @@ _LOOKALIKES = """
 _WORTH_ANALYZING = 1000
 
 
-@dataclass(frozen=True)
-class Loaded:
-    table: str
-    counts: Counts
-    notes: Counter[str]
-    dry_run: bool
-    warnings: probes.Warnings = field(default_factory=dict)
-
-    def result(self) -> Result[Load]:
-        row = Load(self.table, **vars(self.counts), dry_run=self.dry_run)
-        notes = (re.sub(r"\{rows\}(?=\.$)", _rows(n), note) for note, n in self.notes.items() if n)
-        return Result(Load, [row], notes, self.warnings)
-
-    def show(self) -> None:
-        show_load(self.result())
-
-
 def show_load(result: Result[Load]) -> None:
     for note in result.notes:
         print(printable(note), file=sys.stderr)
@@ -66,7 +47,7 @@ def show_load(result: Result[Load]) -> None:
     )
 
 
-def load_file(database: Database, request: Request) -> Loaded:
+def load_file(database: Database, request: Request) -> Result[Load]:
     try:
         return _load(database, request)
     except psycopg.errors.InsufficientPrivilege as error:
@@ -77,7 +58,7 @@ def load_file(database: Database, request: Request) -> Loaded:
         ) from None
 
 
-def _load(database: Database, request: Request) -> Loaded:
+def _load(database: Database, request: Request) -> Result[Load]:
     with open_lines(request) as lines, ExitStack() as stack:
         with database.host_transaction():
             if not request.of_series:
@@ -113,7 +94,8 @@ def _load(database: Database, request: Request) -> Loaded:
             warnings = destination.warnings(database)
             if request.dry_run:
                 raise psycopg.Rollback
-    return Loaded(destination.name, counts, destination.notes, request.dry_run, warnings)
+    row = Load(destination.name, **vars(counts), dry_run=request.dry_run)
+    return Result(Load, [row], _sentences(destination.notes), warnings)
 
 
 def _destination(database: Database, request: Request) -> Destination:
@@ -153,6 +135,10 @@ def _analyze(database: Database, table: str) -> None:
     owned = "SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = %s::regclass"
     if database.value(owned, [table]):
         database.connection.execute(SQL("ANALYZE (SKIP_LOCKED) {}").format(SQL(table)))
+
+
+def _sentences(notes: Counter[str]) -> list[str]:
+    return [re.sub(r"\{rows\}(?=\.$)", _rows(n), note) for note, n in notes.items() if n]
 
 
 def _rows(count: int) -> str:

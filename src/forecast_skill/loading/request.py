@@ -7,17 +7,13 @@ from zoneinfo import ZoneInfo
 from forecast_skill.errors import BadUsage
 from forecast_skill.loading.cells import quoted
 
-Map = Mapping[str, str | Sequence[str]]
-"""For a role, what follows the = of its --map, or of each of them."""
+Map = Mapping[str, Sequence[str]]
+"""For a role, what follows the = of each of its --map."""
 
 WORD_ROLES = ("resolved", "open", "yes", "no", "void")
 """These are mapped to a file's words, and the others to its columns."""
 
 _JOINABLE = ("question", "forecaster", "series")
-
-
-def listed(given: str | Sequence[str]) -> list[str]:
-    return [given] if isinstance(given, str) else list(dict.fromkeys(given))
 
 
 @dataclass(frozen=True)
@@ -47,13 +43,13 @@ class Request:
         if self.file == self.outcomes == "-":
             raise BadUsage("only one of the two files can be standard input")
         for role, given in self.mapping.items():
-            _refuse_repeats(role, listed(given))
+            _refuse_repeats(role, list(dict.fromkeys(given)))
 
     @property
     def titles(self) -> dict[str, list[str]]:
         """The columns that each role is mapped to. With none, it is left out."""
         return {
-            role: list(filter(None, listed(given)))
+            role: list(filter(None, dict.fromkeys(given)))
             for role, given in self.mapping.items()
             if role not in WORD_ROLES
         }
@@ -61,7 +57,7 @@ class Request:
     @property
     def words(self) -> dict[str, str]:
         """Each a list, separated by commas."""
-        return {role: words for role in WORD_ROLES for words in listed(self.mapping.get(role, []))}
+        return {role: words for role in WORD_ROLES for words in self.mapping.get(role, [])}
 
     @property
     def of_series(self) -> bool:

@@ -110,7 +110,7 @@ class Rows(FileRows):
         destination: Destination,
         columns: Mapping[str, Column],
         forecaster: str | None,
-        answer: Callable[[Values], None] | None = None,
+        answer: Callable[[Values], None] | None,
     ) -> None:
         super().__init__(lines, header, columns, destination.notes)
         self._destination = destination

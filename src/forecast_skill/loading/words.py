@@ -32,13 +32,12 @@ _MOST_NOTES = 20
 
 
 def outcome_reader(
-    database: Database, table: str, column: DictRow, mapping: Mapping[str, str] | None = None
+    database: Database, table: str, column: DictRow, mapping: Mapping[str, str]
 ) -> Reader:
     """A file may use the table's words or the usual ones, unless the two disagree.
 
     Where --map names the file's own for yes, no or void, those alone have that meaning.
     """
-    mapping = mapping or {}
     named = _named_outcomes(mapping)
     readings: defaultdict[str, set[str | None]] = defaultdict(set)
     way_out = "Write yes or no, true or false, or 1 or 0. Leave it empty if there is no answer."

@@ -95,7 +95,7 @@ def weights(members: Sequence[Row], moments: Sequence[datetime], highest: float)
         return _data_uri(axes)
 
 
-def distribution(sources: Sequence[Row], width: int = 1000) -> str:
+def distribution(sources: Sequence[Row], width: int) -> str:
     """How many sources have each skill, stacked by standing."""
     skills: dict[str, list[float]] = {}
     for source in sources:

@@ -1,7 +1,7 @@
 """Everything that the report shows, read in one transaction."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
@@ -97,14 +97,14 @@ class Snapshot:
     """Of the timelines. There are none while resolved_at is unbound."""
     changes: Sequence[Row]
     models: Sequence[Row]
-    series_warnings: probes.Warnings = field(default_factory=dict)
-    quantile_models: Sequence[Row] = ()
-    intervals: Mapping[str, Sequence[Row]] = field(default_factory=dict)
+    series_warnings: probes.Warnings
+    quantile_models: Sequence[Row]
+    intervals: Mapping[str, Sequence[Row]]
     """For each of those, its rows of skill.quantile_coverage."""
-    featured: Sequence[str] = ()
+    featured: Sequence[str]
     """The sources and quantile models to plot in detail, if the reader chose any."""
-    published: Published | None = None
-    weights: Weights | None = None
+    published: Published | None
+    weights: Weights | None
 
 
 def read_snapshot(database: Database, featured: Sequence[str]) -> Snapshot:

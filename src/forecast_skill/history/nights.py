@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from forecast_skill.history.breakdowns import Timeline
 from forecast_skill.judging.choices import base_rate_losses, by_answer
 from forecast_skill.judging.clock import DAY, NEVER, Times
 from forecast_skill.judging.decision import Verdict, decide
@@ -16,14 +17,13 @@ from forecast_skill.judging.series import Series
 from forecast_skill.judging.subject import Subject, listing_order
 from forecast_skill.judging.twins import base_rate
 from forecast_skill.policy import Policy
-from forecast_skill.replay.breakdowns import Timeline
 
 
 class QuestionHistory:
     """A source's scored questions, the spans for which its rows were open, and its breakdowns."""
 
     def __init__(
-        self, questions: Questions, opened: Times, closed: Times, breakdowns: Timeline = ()
+        self, questions: Questions, opened: Times, closed: Times, breakdowns: Timeline
     ) -> None:
         self.questions = questions
         self._turned = [day * DAY for day, _ in breakdowns]
@@ -82,13 +82,13 @@ def judge_nightly(
     references: Collection[str] = (),
     successors: Collection[str] = (),
 ) -> Iterator[Night]:
-    standings = {Subject(*pair): Judgement() for pair in histories}
+    standings = dict.fromkeys(histories, Judgement())
     on_questions = [key for key, history in histories.items() if not isinstance(history, Series)]
     pool = on_questions if policy.reference == "pooled" else []
     for day, subjects in days.items():
         end = (day + 1) * DAY
         # Anyone's resolution moves the pooled rate, and with it everyone's skill.
-        records = {Subject(*pair): histories[pair].before(end) for pair in [*subjects, *pool]}
+        records = {subject: histories[subject].before(end) for subject in [*subjects, *pool]}
         records = _pooled(records, policy) if pool else records
         measured = figures_of(list(records.values()), policy)
         overturned = {}

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from forecast_skill.history.ensembles import Scoreboard
+from forecast_skill.history.weights import Weights
 from forecast_skill.judging.choices import base_rate_losses
 from forecast_skill.judging.clock import DAY
 from forecast_skill.judging.figures import Floats
@@ -12,8 +14,6 @@ from forecast_skill.judging.twins import base_rate, brier_loss, ranked_loss
 from forecast_skill.policy import Policy
 from forecast_skill.pooling.lives import Forecasts, Lives, Moments, moments_of
 from forecast_skill.pooling.panel import Flags, Indexes, Panel, sum_by
-from forecast_skill.replay.ensembles import Scoreboard
-from forecast_skill.replay.weights import Weights
 
 # About 100 MB while they are mixed.
 _MOST_ROWS_AT_ONCE = 1_000_000

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from itertools import chain
 from typing import Any, Self
@@ -10,6 +10,9 @@ from typing import Any, Self
 import numpy as np
 
 from forecast_skill.database import Database
+from forecast_skill.history.breakdowns import read_timelines
+from forecast_skill.history.ensembles import Asked
+from forecast_skill.history.nights import History, QuestionHistory
 from forecast_skill.judging.clock import as_time, is_dated
 from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.records import question_records, series_records
@@ -18,9 +21,6 @@ from forecast_skill.judging.versions import Versions
 from forecast_skill.limits import require_few_nights, require_few_sources
 from forecast_skill.policy import Policy
 from forecast_skill.pooling.lives import Lives
-from forecast_skill.replay.breakdowns import read_timelines
-from forecast_skill.replay.ensembles import Asked
-from forecast_skill.replay.nights import History, QuestionHistory
 from forecast_skill.tables import skipped_line
 
 # Series carry their own times, so they can be replayed without the host's.
@@ -45,14 +45,14 @@ class Past:
     undated: int
     #: The rows of skill._skipped_rules.
     skipped: list[dict[str, Any]]
-    versions: Versions = field(default_factory=Versions)
-    successors: set[str] = field(default_factory=set)
+    versions: Versions
+    successors: set[str]
     #: For the learned ensemble, and in place of `questions` where the policy goes by time.
-    lives: Lives | None = None
+    lives: Lives | None
     #: All who forecast questions, but for references. Each is unranked to begin with.
-    contenders: list[str] = field(default_factory=list)
+    contenders: list[str]
     #: As `questions`, with the options of each choice question.
-    choices: dict[int, dict[str, list[Asked]]] = field(default_factory=dict)
+    choices: dict[int, dict[str, list[Asked]]]
 
     @classmethod
     def read(

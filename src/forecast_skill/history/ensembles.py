@@ -6,10 +6,8 @@ from statistics import fmean
 
 from forecast_skill.judging.twins import brier_loss, mix
 from forecast_skill.judging.versions import Versions
-from forecast_skill.output import Row
 from forecast_skill.results import EnsembleScore
 
-COLUMNS = ("ensemble", "forecaster", "n", "brier")
 #: A yes/no question or an option: its outcome, its forecasters and their probabilities.
 Asked = tuple[bool, Sequence[str], Sequence[float]]
 
@@ -18,8 +16,8 @@ _SHARE_OF_THE_MOST_ACTIVE = 0.9
 
 
 class Scoreboard:
-    def __init__(self, versions: Versions | None = None) -> None:
-        self._versions = versions or Versions()
+    def __init__(self, versions: Versions) -> None:
+        self._versions = versions
         self.losses: dict[str, list[float]] = {
             "everyone_equally": [],
             "members_equally": [],
@@ -67,9 +65,6 @@ class Scoreboard:
         if losses:
             self._answers[name] += len(losses)
             self._own_losses[name] += sum(losses)
-
-    def rows(self) -> list[Row]:
-        return [vars(score) for score in self.scores()]
 
     def scores(self) -> list[EnsembleScore]:
         if not self._answers:

@@ -1,33 +1,25 @@
 """A replay: each night's changes, and the ensembles that those standings would have made."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 
+from forecast_skill.history.ensembles import Scoreboard
+from forecast_skill.history.nights import Night, judge_nightly, schedule
+from forecast_skill.history.past import Past
+from forecast_skill.history.tally import Tally
+from forecast_skill.history.weights import Weights
 from forecast_skill.judging.clock import DAY, as_date, as_day
-from forecast_skill.output import Row
 from forecast_skill.progress import on_terminal, say
-from forecast_skill.replay.ensembles import Scoreboard
-from forecast_skill.replay.nights import Night, judge_nightly, schedule
-from forecast_skill.replay.past import Past
-from forecast_skill.replay.tally import Tally
-from forecast_skill.replay.weights import Weights
 from forecast_skill.results import Change
-
-COLUMNS = (
-    *("night", "forecaster", "series", "from_standing", "standing", "final", "reason"),
-    *("n", "skill", "evidence"),
-)
 
 
 @dataclass(frozen=True)
 class Replay:
-    #: The same as `overturned`, as dicts of COLUMNS.
-    changes: list[Row]
-    scoreboard: Scoreboard
     #: Oldest first.
-    overturned: list[Change] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    changes: list[Change]
+    scoreboard: Scoreboard
+    notes: list[str]
 
 
 def run_replay(
@@ -57,7 +49,7 @@ def run_replay(
     if tally:
         tally.run_until(as_day(until) * DAY, weights)
         tally.score(scoreboard, as_day(since) * DAY, as_day(until) * DAY)
-    return Replay([dict(vars(change)) for change in changes], scoreboard, changes, weights.notes())
+    return Replay(changes, scoreboard, weights.notes())
 
 
 def say_progress(done: int, total: int) -> None:
