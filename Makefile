@@ -15,7 +15,7 @@ lint: .venv/dev/installed
 	$(DEV)/ruff check
 	$(DEV)/ruff format --check
 	$(DEV)/mypy
-	$(DEV)/sqlfluff lint sql migrations/swap migrations/tables
+	$(DEV)/sqlfluff lint sql migrations/run migrations/swap migrations/tables
 
 bench: .venv/dev/installed
 	$(DEV)/python -m tests.benchmarks $(ARGS)

@@ -12,12 +12,12 @@ BEGIN
         SELECT * FROM skill._swap_objects
         WHERE public_name = ANY (names) AND generation IS NOT NULL ORDER BY kind
     LOOP
-        BEGIN
+        -- To try the DROP would lock the dependants, whose readers may be waiting for us.
+        dependants := skill._swap_dependants(former);
+        IF dependants IS NULL THEN
             EXECUTE format('DROP %s %s', former.kind, former.identity);
             CONTINUE;
-        EXCEPTION WHEN dependent_objects_still_exist THEN
-            GET STACKED DIAGNOSTICS dependants = PG_EXCEPTION_DETAIL;
-        END;
+        END IF;
 
         BEGIN
             SELECT oid INTO STRICT target FROM skill._swap_objects
@@ -26,8 +26,7 @@ BEGIN
             PERFORM skill._swap_point_function(former.oid, target) WHERE former.kind = 'FUNCTION';
         EXCEPTION WHEN no_data_found OR syntax_error_or_access_rule_violation THEN
             RAISE 'skill.% is in use, and that revision lacks it or a part of it', former.public_name
-            USING ERRCODE = 'dependent_objects_still_exist',
-                DETAIL = regexp_replace(dependants, '_former_\d+_', '', 'g');
+            USING ERRCODE = 'dependent_objects_still_exist', DETAIL = dependants;
         END;
         EXECUTE format('COMMENT ON %s %s IS %L', former.kind, former.identity, format(
             'Forwards to skill.%s, for what was built on another version of it. '

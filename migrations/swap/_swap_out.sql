@@ -1,7 +1,7 @@
 -- Drops our private views and functions, and sets the public ones aside, empty. Others' views hold
 -- on to those under any name. What is left depends on no table, so the tables are free to change.
 -- `created` has an entry such as 'VIEW scored' for each object of ours, and for each overload.
-CREATE FUNCTION skill._swap_out(names text[], new_names text[], created text[])
+CREATE FUNCTION skill._swap_out(names text[], new_names text[], created text[], settings text[])
 RETURNS void
 LANGUAGE plpgsql
 AS $$
@@ -21,6 +21,7 @@ BEGIN
     END IF;
     PERFORM skill._swap_lock(names);
     INSERT INTO skill._swap_kept_grants SELECT * FROM skill._swap_grants WHERE name = ANY (names);
+    PERFORM skill._swap_keep_settings(names, settings);
 
     FOR statement IN
         SELECT format('DROP TRIGGER %I ON %s', tgname, host.identity)

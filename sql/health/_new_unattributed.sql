@@ -6,14 +6,18 @@ WITH counted AS (
                 WHERE f.forecast_at > (SELECT i.installed_at FROM skill._installation AS i)
             ),
             count(*) - (SELECT min(c.unattributed) FROM skill.check_run AS c)
-        ) AS amount
+        ) AS amount,
+        bool_and(skill._is_blank(f.forecaster)) AS are_blank
     FROM skill._forecasts() AS f
     WHERE NOT skill._is_named(f.forecaster)
 )
 
 SELECT
     amount,
-    'a component does not sign its rows' AS finding
+    CASE
+        WHEN are_blank THEN 'a component does not sign its rows'
+        ELSE 'a component signs its rows with more than 2,600 bytes, or not at all'
+    END AS finding
 FROM counted
 WHERE amount > 0;
 

@@ -6,23 +6,56 @@ LANGUAGE plpgsql
 SET row_security = off
 AS $$
 DECLARE
-    named bigint;
+    host text := skill._bound('table');
+    forecaster text := skill._bound('forecaster');
+    bound_values text := (
+        SELECT format('jsonb_build_object(%s)', string_agg(format('%L, %1$I', bound_to), ', '))
+        FROM skill.binding WHERE type IS NOT NULL);
+    typed_name text := (
+        SELECT format('%L::%s', name, type) FROM skill.binding WHERE role = 'forecaster');
+    named jsonb;
+    overwritten text;
 BEGIN
+    SET CONSTRAINTS ALL IMMEDIATE;
     -- Waiting for one row while holding others could deadlock, with the host as the victim.
     EXECUTE format(
-        E'UPDATE %1$s SET %3$I = %4$L
-        WHERE %3$I IS NULL AND tableoid = $1 AND ctid = ANY (ARRAY(
-            SELECT ctid FROM %1$s
-            WHERE tableoid = $1 AND ctid BETWEEN $2 AND $3 AND %3$I IS NULL AND (%2$s\n)
-            FOR NO KEY UPDATE SKIP LOCKED))',
-        skill._bound('table'), condition, skill._bound('forecaster'), name)
-    USING part, first_row, last_row;
-    GET DIAGNOSTICS named = ROW_COUNT;
-    RETURN named;
+        E'WITH chosen AS MATERIALIZED (
+            SELECT ctid AS place, %5$s || jsonb_build_object(%2$L, %6$s) AS expected FROM %1$s
+            WHERE tableoid = $1 AND ctid BETWEEN $2 AND $3 AND %2$I IS NULL AND (%4$s\n)
+            FOR NO KEY UPDATE SKIP LOCKED),
+        named AS (
+            UPDATE %1$s AS h SET %2$I = %3$L FROM chosen
+            WHERE h.tableoid = $1 AND h.ctid = chosen.place AND h.%2$I IS NULL
+            RETURNING h.tableoid AS part, h.ctid AS place, chosen.expected)
+        SELECT jsonb_agg(named) FROM named',
+        host, forecaster, name, condition, bound_values, typed_name)
+    INTO named USING part, first_row, last_row;
+
+    -- Read again, because RETURNING does not show the work of an AFTER trigger.
+    EXECUTE format(
+        'SELECT string_agg(DISTINCT CASE WHEN h.ctid IS NULL THEN ''the row again''
+            ELSE format(''the bound column "%%s"'', key) END, '' and '')
+        FROM jsonb_to_recordset($1) AS named (part oid, place tid, expected jsonb)
+        LEFT JOIN LATERAL (
+            SELECT h.ctid, %s AS stored FROM %s AS h
+            WHERE h.tableoid = named.part AND h.ctid = named.place OFFSET 0) AS h ON TRUE
+        CROSS JOIN jsonb_each(named.expected)
+        WHERE h.stored -> key IS DISTINCT FROM value', bound_values, host)
+    INTO overwritten USING named;
+    IF overwritten IS NOT NULL THEN
+        RAISE 'when a row of % is updated, a trigger writes %', host, overwritten
+        USING ERRCODE = 'FS004', HINT = format(
+            'Disable it while this runs, or have it skip rows whose forecaster changes. '
+            'The table''s triggers are: %s', (
+                SELECT string_agg(DISTINCT quote_ident(tgname), ', ') FROM pg_trigger
+                WHERE tgrelid IN (part, host::regclass) AND NOT tgisinternal));
+    END IF;
+    RETURN coalesce(jsonb_array_length(named), 0);
 END
 $$;
 
 COMMENT ON FUNCTION skill._attribute_batch IS
-'Names the rows in one of skill._unattributed_batches that nobody has locked, and counts them.';
+'Names the rows in one of skill._unattributed_batches that nobody has locked, and counts them. It
+fails if that changes any other bound value.';
 
 REVOKE ALL ON FUNCTION skill._attribute_batch FROM public;

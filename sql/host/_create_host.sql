@@ -28,6 +28,7 @@ BEGIN
     EXECUTE format('CREATE INDEX ON %s (option_order) WHERE option IS NOT NULL', name);
     RAISE NOTICE 'No schema has a table forecast_resolution, so % was created. '
         'To read a table or view of your own: forecast-skill bind table=NAME', name;
+    PERFORM skill._close_host(name::regclass);
     RETURN name::regclass;
 END
 $$;

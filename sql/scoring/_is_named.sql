@@ -1,7 +1,7 @@
 CREATE OR REPLACE FUNCTION skill._is_named(forecaster text)
 RETURNS boolean
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
--- The first test settles nearly every row, for a fraction of the cost of trimming it.
-RETURN forecaster IS NOT NULL AND (ascii(forecaster) > 32 OR btrim(forecaster, E' \t\r\n') <> '');
+-- The name is the key of what a check stores, and an index entry holds 2,704 bytes in all.
+RETURN NOT skill._is_blank(forecaster) AND octet_length(forecaster) <= 2600;
 
-COMMENT ON FUNCTION skill._is_named IS 'Whether a name is neither NULL nor blank.';
+COMMENT ON FUNCTION skill._is_named IS 'Whether a text can name a source: not blank, nor too long.';

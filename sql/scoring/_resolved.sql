@@ -23,7 +23,8 @@ FROM (
         f.life_key,
         coalesce(
             CASE
-                WHEN NOT skill._is_named(f.forecaster) THEN 'unattributed'
+                WHEN skill._is_blank(f.forecaster) THEN 'unattributed'
+                WHEN NOT skill._is_named(f.forecaster) THEN 'long_name'
                 WHEN f.is_void THEN 'void'
                 WHEN f.is_choice THEN f.flaw
                 ELSE skill._bad_value(f.probability, f.outcome IS NOT NULL)

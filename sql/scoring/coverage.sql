@@ -63,12 +63,13 @@ SELECT
     coalesce(sum(n) FILTER (WHERE fate = 'bad_sum'), 0) AS bad_sum,
     coalesce(sum(n) FILTER (WHERE fate = 'several_winners'), 0) AS several_winners,
     coalesce(sum(n) FILTER (WHERE fate = 'no_winner'), 0) AS no_winner,
-    coalesce(sum(n) FILTER (WHERE fate = 'one_option'), 0) AS one_option
+    coalesce(sum(n) FILTER (WHERE fate = 'one_option'), 0) AS one_option,
+    coalesce(sum(n) FILTER (WHERE fate = 'long_name'), 0) AS long_name
 FROM fates
 GROUP BY 1;
 
 COMMENT ON VIEW skill.coverage IS 'What became of every host row, by source, ranked or not. Live.';
-COMMENT ON COLUMN skill.coverage.forecaster IS 'The source; NULL gathers the unattributed rows.';
+COMMENT ON COLUMN skill.coverage.forecaster IS 'The source; NULL gathers rows without a usable name.';
 COMMENT ON COLUMN skill.coverage.scored IS 'Questions that count.';
 COMMENT ON COLUMN skill.coverage.open IS 'Rows whose question is still open.';
 COMMENT ON COLUMN skill.coverage.excluded IS
@@ -97,3 +98,4 @@ COMMENT ON COLUMN skill.coverage.bad_sum IS 'Rows of a forecast that does not su
 COMMENT ON COLUMN skill.coverage.several_winners IS 'Rows of a question with two winners or more.';
 COMMENT ON COLUMN skill.coverage.no_winner IS 'Rows by which no option happened.';
 COMMENT ON COLUMN skill.coverage.one_option IS 'Rows of a question that offers no choice.';
+COMMENT ON COLUMN skill.coverage.long_name IS 'Rows whose forecaster has more than 2,600 bytes.';

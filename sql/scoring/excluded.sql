@@ -52,10 +52,10 @@ COMMENT ON COLUMN skill.excluded.outcome IS 'Whether it happened; NULL if neithe
 COMMENT ON COLUMN skill.excluded.forecast_at IS 'When the forecast was made.';
 COMMENT ON COLUMN skill.excluded.resolved_at IS 'When the answer became known.';
 COMMENT ON COLUMN skill.excluded.reason IS
-'The first that applies of unattributed, void, no_probability, bad_probability, bad_outcome,
-after_resolution, after_close, before_cutoff and superseded. "average" and "lead" add no_time,
-never_open and replaced, and "lead" resolved_before_lead and after_lead. Choice questions add
-no_option, no_question, several_winners, no_winner, one_option, repeated_option and bad_sum.';
+'The first that applies of unattributed, long_name, void, no_probability, bad_probability,
+bad_outcome, after_resolution, after_close, before_cutoff and superseded. "average" and "lead" add
+no_time, never_open and replaced, and "lead" resolved_before_lead and after_lead. Choice questions
+add no_option, no_question, several_winners, no_winner, one_option, repeated_option and bad_sum.';
 COMMENT ON COLUMN skill.excluded.topic IS 'The question''s topic.';
 COMMENT ON COLUMN skill.excluded.row_key IS 'The key of the host row.';
 COMMENT ON COLUMN skill.excluded.option IS 'Its option, if it has one.';

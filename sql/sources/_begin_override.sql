@@ -6,7 +6,7 @@ AS $$
 DECLARE
     before skill._standing[];
 BEGIN
-    IF NOT skill._is_named(reason) THEN
+    IF skill._is_blank(reason) THEN
         RAISE 'an override needs a reason, for the history' USING ERRCODE = 'FS004';
     END IF;
     LOCK TABLE skill._lock IN EXCLUSIVE MODE;

@@ -15,9 +15,8 @@ DECLARE
     before skill._standing[];
     source skill.source;
 BEGIN
-    IF NOT skill._is_named(name) THEN
-        RAISE 'a source needs a name' USING ERRCODE = 'FS004';
-    ELSIF kind NOT IN ('model', 'agent', 'human', 'reference') THEN
+    PERFORM skill._require_name(name);
+    IF kind NOT IN ('model', 'agent', 'human', 'reference') THEN
         RAISE 'kind must be model, agent, human or reference, not "%"', kind
         USING ERRCODE = 'FS004';
     ELSIF is_new OR replaces <> '' THEN

@@ -62,7 +62,8 @@ FROM subjects
 LEFT JOIN skill._standing AS s
     ON subjects.forecaster = s.forecaster AND subjects.series = s.series
 LEFT JOIN skill.source ON subjects.forecaster = source.forecaster
-WHERE skill._is_named(subjects.forecaster);
+-- An earlier release may have judged a longer name, if it compressed well.
+WHERE skill._is_named(subjects.forecaster) OR subjects.series <> '' OR s.standing IS NOT NULL;
 
 COMMENT ON VIEW skill._subjects IS
 'All that a check judges, with its state so far. An empty series stands for the questions.';

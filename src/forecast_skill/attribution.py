@@ -20,8 +20,8 @@ class Attribution:
 
 
 def attribute(database: Database, name: str, condition: str, *, dry_run: bool) -> Attribution:
-    if not database.value("SELECT skill._is_named(%s)", [name]):
-        raise Failure("the forecaster's name is blank", "Give the name that its new rows carry.")
+    with database.live_transaction():
+        database.value("SELECT skill._require_name(%s)", [name])
     named = 0
     for _ in range(_PASSES):
         with database.transaction():
@@ -35,7 +35,9 @@ def attribute(database: Database, name: str, condition: str, *, dry_run: bool) -
                 count = _name_batch(database, name, condition, batch)
             except psycopg.Error as error:
                 cause = str(explain(error)).splitlines()[0]
-                raise Failure(cause, f"Rows named before that: {named}. They stay so.") from error
+                so_far = f"Rows named before that: {named}. They stay so."
+                way_out = [error.diag.message_hint, so_far if named else "Nothing was changed."]
+                raise Failure(cause, "\n".join(filter(None, way_out))) from error
             named, missed = named + count, missed - count
         if missed <= 0:
             return Attribution(named)

@@ -46,7 +46,7 @@ def session(address: Address) -> Iterator[psycopg.Connection[Any]]:
 
     _require_usable(address)
     # In a list of our own, the handler that SQLAlchemy adds does not outlive the session either.
-    ours = {**_ATTRIBUTES, "_notice_handlers": [_relay]}
+    ours = {**_ATTRIBUTES, "_notice_handlers": [relay]}
     theirs = {name: getattr(address, name) for name in ours}
     _set(address, ours)
     try:
@@ -64,7 +64,7 @@ def connect(url: str | None, **options: Any) -> psycopg.Connection[Any]:
         cause = str(error).splitlines()[0].removeprefix("connection failed: ")
         advice = "Check the user and password." if "password" in cause else "Check the address."
         raise Failure(f"cannot connect: {cause}", f"{advice} {_WHERE_FROM}") from None
-    connection.add_notice_handler(_relay)
+    connection.add_notice_handler(relay)
     return connection
 
 
@@ -116,7 +116,7 @@ def _unknown_option(url: str, error: str) -> Failure | None:
     )
 
 
-def _relay(notice: psycopg.errors.Diagnostic) -> None:
+def relay(notice: psycopg.errors.Diagnostic) -> None:
     is_warning = notice.severity_nonlocalized == "WARNING"
     progress.say(printable(notice.message_primary or ""), warning=is_warning)
 

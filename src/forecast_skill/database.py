@@ -54,20 +54,19 @@ class Database:
         with explained(), session(url) as connection:
             database = cls(connection, timeout)
             with database.transaction(reads_host=False):
-                require_current(connection)
+                pass  # At another revision, this fails before any work is done.
             yield database
 
     @contextmanager
     def transaction(self, *, write: bool = False, reads_host: bool = True) -> Iterator[None]:
-        """One snapshot, all or nothing. Writers queue behind each other; readers never wait."""
+        """One snapshot, all or nothing. Writers queue; readers wait only for a migration."""
         with self.connection.transaction():
-            # None of these takes the snapshot, so it is taken once the lock has been granted.
             self.connection.execute(f"""
                 SET TRANSACTION ISOLATION LEVEL REPEATABLE READ {"" if write else "READ ONLY"};
                 {self._usual_limits()};
-                {_SAME_EVERYWHERE};
-                {"LOCK TABLE skill._lock IN EXCLUSIVE MODE" if write else ""}
+                {_SAME_EVERYWHERE}
             """)
+            require_current(self.connection, write=write)
             if reads_host:
                 self.require_sound_binding()
             yield
@@ -81,6 +80,7 @@ class Database:
                 {limits or self._usual_limits()};
                 {_SAME_EVERYWHERE}
             """)
+            require_current(self.connection)
             yield
 
     def host_transaction(self) -> AbstractContextManager[None]:

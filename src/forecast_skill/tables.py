@@ -175,9 +175,10 @@ def _span(row: Row) -> str | None:
 
 def _why(coverage: Row, listed: set[str]) -> str:
     if coverage["forecaster"] is None:
+        long = f", and {n} have too long a name" if (n := coverage["long_name"]) else ""
         return (
-            f"{coverage['unattributed']} resolved and {coverage['open']} open rows name no source; "
-            "see forecast-skill attribute"
+            f"{coverage['unattributed']} resolved and {coverage['open']} open rows name no source"
+            f"{long}; see forecast-skill attribute"
         )
     if coverage["forecaster"] in listed:
         return "all its outcomes are alike, so the base rate is perfect and skill is undefined"

@@ -60,7 +60,7 @@ def upgrade(revision: str, sql: bool, **keywords: Any) -> None:
 @click.option(
     "--discard-data",
     is_flag=True,
-    help="Allow dropping history, published figures, and series and quantile forecasts.",
+    help="Go on although stored rows, policy keys or bindings will be lost.",
 )
 @options.database_url
 def downgrade(revision: str, discard_data: bool) -> None:

@@ -24,6 +24,7 @@ class Column:
     compared: str = "{0}"
     required: bool = False
     comes_with_the_answer: bool = False
+    is_bound: bool = True
 
 
 @dataclass(frozen=True)

@@ -156,10 +156,10 @@ class HostTable(Destination):
                     read = times.reader(host["base_type"], day_means=day_means)
                 elif host["family"] == "number":
                     read = numbers.whole if host["base_type"].startswith("int") else numbers.number
-                late = role in ("outcome", "status", "resolved_at", *_SCHEDULE)
-                late |= role not in _USUAL_TITLES
+                bound = role in _USUAL_TITLES
+                late = role in ("outcome", "status", "resolved_at", *_SCHEDULE) or not bound
                 columns[role] = Column(
-                    host["name"], read, _compared(host), comes_with_the_answer=late
+                    host["name"], read, _compared(host), comes_with_the_answer=late, is_bound=bound
                 )
         special: dict[str, tuple[Reader, str]] = {
             "forecaster": (read_name, "{0}::text"),

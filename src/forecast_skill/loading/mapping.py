@@ -43,9 +43,10 @@ def read_header(
     required = [role for role in destination.required if role in titles]
     if elsewhere:
         required.append("question")
-    # A forecast may have been withdrawn, whatever became of its question.
-    if "status" in elsewhere:
-        titles["status"] = request.titles.get("status", destination.titles["status"])
+    # This file may have those too. They choose last, so they take no other role's column.
+    for role in elsewhere:
+        given = request.titles.get(role, [])
+        titles[role] = [*(given if len(given) == 1 else []), *destination.titles[role]]
     refuse_shared_columns(mapping)
     try:
         header = find_header(lines, titles, mapping, required)

@@ -218,7 +218,7 @@ class Merge:
         due = self._execute(
             """
             CREATE TEMP TABLE changes ON COMMIT DROP AS
-            SELECT s._part, s._place, s._version, {values} FROM {pairs} AND ({any_taken})
+            SELECT _line, s._part, s._place, s._version, {values} FROM {pairs} AND ({any_taken})
             """,
             values=_listed(
                 SQL("CASE WHEN {0} THEN g.{1} ELSE s.{1} END AS {1}").format(
@@ -229,23 +229,55 @@ class Merge:
             pairs=pairs,
             any_taken=SQL(" OR ").join(map(self._takes, roles)),
         )
-        updated = self._execute(
+        written = self._execute(
             """
-            UPDATE {table} AS t SET {assignments} FROM pg_temp.changes AS c
-            WHERE t.tableoid = c._part AND t.ctid = c._place AND t.xmin = c._version
+            CREATE TEMP TABLE written ON COMMIT DROP AS
+            WITH updated AS (
+                UPDATE {table} AS t SET {assignments} FROM pg_temp.changes AS c
+                WHERE t.tableoid = c._part AND t.ctid = c._place AND t.xmin = c._version
+                RETURNING c._line, {columns})
+            TABLE updated
             """,
             table=self._table,
             assignments=_listed(
                 SQL("{} = {}").format(Identifier(self._columns[role].name), Identifier("c", role))
                 for role in roles
             ),
+            columns=selection(self._columns),
         )
-        if updated != due:
+        if written != due:
             raise Failure(
-                f"another session or a trigger kept {due - updated:,} rows from being updated",
+                f"another session or a trigger kept {due - written:,} rows from being updated",
                 "Nothing was loaded. Try again.",
             )
-        return updated
+        self._refuse_overwrites()
+        return written
+
+    def _refuse_overwrites(self) -> None:
+        names = _listed(
+            SQL("CASE WHEN bool_or({}) THEN {} END").format(self._overwritten(role), column.name)
+            for role, column in self._columns.items()
+            if column.is_bound
+        )
+        query = SQL("SELECT coalesce({}) FROM {} JOIN pg_temp.written AS w USING (_line)")
+        if name := self._database.value(query.format(names, _PAIRED)):
+            raise Failure(
+                f"a trigger of {self._destination.name} overwrites the bound column {quoted(name)}",
+                "Nothing was loaded. Disable the trigger for this load, or bind a column that it "
+                "leaves alone.",
+            )
+
+    def _overwritten(self, role: str) -> Composable:
+        written, given, stored = (self._meaning(row, role) for row in "wgs")
+        differs = SQL("{} IS DISTINCT FROM CASE WHEN {} THEN {} ELSE {} END").format(
+            written, self._takes(role), given, stored
+        )
+        if not self._columns[role].comes_with_the_answer:
+            return differs
+        # As a row resolves, the host may fill in what the file does not say, such as the time.
+        return SQL("{} AND NOT ({} IS NULL AND {})").format(
+            differs, Identifier("g", role), self._destination.is_open("s")
+        )
 
     def _insert(self) -> int:
         # In the file's order, since a serial key decides between forecasts made at the same time.

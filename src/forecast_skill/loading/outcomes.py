@@ -33,7 +33,7 @@ class Outcomes:
         self._store = store
         self._header = _read_header(lines, destination, request)
         note_unused(self._header, destination.notes, f"Not loaded from {lines.name}")
-        #: What it gives. Of these, the file of forecasts is asked only for a status.
+        #: What it gives. Where it gives no value, a forecast keeps its own.
         self.roles = [role for role in _GIVES if role in self._header.positions]
         self._unmatched = 0
         self._first_unmatched = ""
@@ -58,15 +58,17 @@ class Outcomes:
             self._first_unmatched = self._first_unmatched or key
             return
         line, answer, used = found
-        own_status = row.get("status")
-        row.update(zip(self.roles, json.loads(answer), strict=True))
         if not used:
             self._store.execute("UPDATE outcomes SET used = TRUE WHERE line = ?", [line])
-        if self._destination.is_set_aside(own_status):
-            row["status"] = own_status
-        # The forecasts may have been exported before the answer was known.
-        elif own_status and row["outcome"] is not None and "status" not in self.roles:
+        cells = zip(self.roles, json.loads(answer), strict=True)
+        given = {role: value for role, value in cells if value is not None}
+        # A forecast may have been withdrawn, whatever became of its question.
+        if self._destination.is_set_aside(row.get("status")):
+            given.pop("status", None)
+        # It may have been exported before the answer was known.
+        elif row.get("status") and "outcome" in given:
             row["status"] = None
+        row.update(given)
 
     def _key(self, row: Values) -> str:
         return json.dumps([self._destination.canonical(role, row.get(role)) for role in _KEY])

@@ -1,71 +1,93 @@
 """One Alembic run: a single transaction around the revisions and the binding, then the indexes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
 import sqlalchemy
 from alembic import context
-from alembic.runtime.migration import MigrationInfo
+from alembic.runtime.migration import MigrationContext, MigrationInfo
 from psycopg.sql import quote
 
 from forecast_skill import progress
 from forecast_skill.connection import session
 from forecast_skill.database import as_json
 from forecast_skill.errors import Failure, explain, explained
-from forecast_skill.schema import indexes
+from forecast_skill.schema import host_run, indexes, losses
 from forecast_skill.schema.revisions import refuse_newer
-from forecast_skill.schema.scripts import execute
+from forecast_skill.schema.scripts import as_owner, execute, objects_at, run
 
 _OPTIONS = ("url", "index_wait", "allow_publication", "discard_data")
 
-# Alembic creates its version table before the first revision, so the schema cannot wait for one.
-# CREATE SCHEMA IF NOT EXISTS would demand the right to create one even where a DBA already has.
-_TAKE_TURN = """
+# Under any other paramstyle, every % in the script would be doubled.
+_OFFLINE = {"dialect_name": "postgresql", "dialect_opts": {"paramstyle": "named"}}
+
+_WARN_OF_THE_BINDING = """
 DO $$ BEGIN
-    SET LOCAL lock_timeout = '120s';
-    PERFORM pg_advisory_xact_lock(hashtext('forecast-skill'), 0);
-    SET LOCAL lock_timeout = '10s';
-    IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'skill') THEN
-        CREATE SCHEMA skill;
-        COMMENT ON SCHEMA skill IS 'Who forecasts well. Start with skill.leaderboard.';
+    IF EXISTS (SELECT FROM skill._binding) AND skill._binding_problem() IS NOT NULL THEN
+        RAISE WARNING 'Warning: %. Run: forecast-skill bind ROLE=NAME', skill._binding_problem();
     END IF;
 END $$"""
-
-# A swap leaves the adapter without a body. If the host has changed under the binding, that must not
-# stop the upgrade, because only an upgraded database can be bound again.
-_WRITE_ADAPTER = """
+_DROP_AN_EMPTY_HISTORY = """
 DO $$ BEGIN
-    IF EXISTS (SELECT FROM skill._binding) THEN
-        SET LOCAL check_function_bodies = off;
-        PERFORM skill._write_adapter();
-        SET LOCAL check_function_bodies = on;
-        IF skill._binding_problem() IS NOT NULL THEN
-            RAISE WARNING 'Warning: %. Run: forecast-skill bind ROLE=NAME',
-                skill._binding_problem();
-        END IF;
+    IF to_regclass('skill.alembic_version') IS NOT NULL AND to_regclass('skill._lock') IS NULL THEN
+        DROP TABLE skill.alembic_version;
     END IF;
+END $$"""
+_COPY_TIMEOUTS = """
+DO $$ BEGIN
+    PERFORM set_config('{to}' || name, current_setting('{source}' || name), true)
+    FROM unnest('{{lock_timeout,statement_timeout,idle_in_transaction_session_timeout}}'::text[])
+        AS name;
 END $$"""
 
 
 def run_migrations() -> None:
     arguments = context.get_x_argument(as_dictionary=True)
     binding, index_wait = _binding(arguments), _index_wait(arguments)
-    if context.is_offline_mode():
-        # Under any other paramstyle, every % in the script would be doubled.
-        _migrate(binding, dialect_name="postgresql", dialect_opts={"paramstyle": "named"})
+    if host := context.config.attributes.get("host"):
+        _run_inside(host, binding)
+    elif context.is_offline_mode():
+        _configure(**_OFFLINE)
+        with context.begin_transaction():
+            execute("SET LOCAL client_encoding = 'UTF8'")
+            _migrate(binding)
         if _command() == "upgrade":
             context.static_output(indexes.psql_script(index_wait))
-        return
+    else:
+        address = context.config.attributes.get("address") or arguments.get("url")
+        with explained(), session(address) as connection:
+            with _wrapped(connection) as wrapped:
+                steps = _configure(connection=wrapped)
+                with _behind_gates(), context.begin_transaction():
+                    _migrate(binding)
+            _report(steps)
+            if _command() == "upgrade":
+                connection.autocommit = True
+                indexes.build(connection, index_wait)
 
-    address = context.config.attributes.get("address") or arguments.get("url")
-    with explained(), session(address) as connection:
-        _migrate_online(binding, connection)
-        if _command() == "upgrade":
-            connection.autocommit = True
-            indexes.build(connection, index_wait)
+
+def _run_inside(host: MigrationContext, binding: dict[str, str]) -> None:
+    """In the host's transaction or script, which goes on afterwards with the timeouts it had."""
+
+    def migrate(**target: Any) -> list[MigrationInfo]:
+        steps = _configure(transactional_ddl=False, **target)
+        execute(_COPY_TIMEOUTS.format(source="", to="skill.hosts_"))
+        _migrate(binding)
+        run("build_small_indexes")
+        execute(_COPY_TIMEOUTS.format(source="skill.hosts_", to=""))
+        return steps
+
+    if host.as_sql or host.connection is None:
+        migrate(**_OFFLINE)
+    else:
+        with explained(), host_run.all_or_nothing(host.connection):
+            _report(migrate(connection=host.connection))
 
 
-def _migrate_online(binding: dict[str, str], connection: psycopg.Connection[Any]) -> None:
+@contextmanager
+def _wrapped(connection: psycopg.Connection[Any]) -> Iterator[sqlalchemy.Connection]:
     connection.autocommit = False
     engine = sqlalchemy.create_engine(
         "postgresql+psycopg://",
@@ -78,10 +100,34 @@ def _migrate_online(binding: dict[str, str], connection: psycopg.Connection[Any]
     )
     try:
         with engine.connect() as wrapped:
-            _migrate(binding, connection=wrapped)
+            yield wrapped
     except sqlalchemy.exc.DBAPIError as error:
         if isinstance(error.orig, psycopg.Error):
             raise explain(error.orig) from error
+        raise
+
+
+@contextmanager
+def _behind_gates() -> Iterator[None]:
+    """See migrations/run/raise_gates.sql. The migration itself lowers them, unless it fails."""
+    if _command() not in ("upgrade", "downgrade"):
+        yield
+        return
+    with context.begin_transaction() as transaction:
+        run("take_turn")
+        if (installed := _installed()) and _planned():
+            names = [name for _, name in objects_at(installed) if not name.startswith("_")]
+            with as_owner():
+                run("lower_gates")
+                execute(f"SET LOCAL skill.gated_names = {quote(names)}")
+                run("raise_gates")
+        elif transaction:
+            transaction.rollback()
+    try:
+        yield
+    except BaseException:
+        with suppress(sqlalchemy.exc.SQLAlchemyError), context.begin_transaction():
+            run("lower_gates")
         raise
 
 
@@ -112,36 +158,64 @@ def _binding(arguments: dict[str, str]) -> dict[str, str]:
     }
 
 
-def _migrate(binding: dict[str, str], **target: Any) -> None:
+def _configure(**target: Any) -> list[MigrationInfo]:
+    """Returns a list that will hold the steps as they are taken."""
     steps: list[MigrationInfo] = []
     context.configure(
         version_table_schema="skill",
         on_version_apply=lambda step, **_: steps.append(step),
         **target,
     )
-    migration, command = context.get_context(), _command()
-    if command == "upgrade" and migration.opts["destination_rev"] == "base":
+    if _command() == "upgrade" and context.get_context().opts["destination_rev"] == "base":
         raise Failure("there is no upgrade to base", "To remove the toolkit, downgrade to it.")
+    return steps
 
-    with context.begin_transaction():
-        if context.is_offline_mode():
-            execute("SET LOCAL client_encoding = 'UTF8'")
-        if command in ("upgrade", "downgrade"):
-            execute(_TAKE_TURN)
-        if not context.is_offline_mode():
-            refuse_newer(migration.get_current_revision())
+
+def _installed() -> str | None:
+    revision = context.get_context().get_current_revision()
+    refuse_newer(revision)
+    return revision
+
+
+def _planned() -> list[str]:
+    """The revisions that this run will apply or undo."""
+    migration = context.get_context()
+    steps = migration.opts["fn"](migration.get_current_heads(), migration)
+    return [step.revision.revision for step in steps]
+
+
+def _migrate(binding: dict[str, str]) -> None:
+    command = _command()
+    if command not in ("upgrade", "downgrade"):
+        _installed()
         context.run_migrations()
-        # A step that ends at the base has taken the grants, and this function, with it.
-        if steps and steps[-1].destination_revision_ids:
-            execute("SELECT skill._renew_grants()")
-            if not (binding and command == "upgrade"):
-                execute(_WRITE_ADAPTER)
-        if command == "upgrade":
-            condition = "" if binding else " WHERE NOT EXISTS (SELECT FROM skill._binding)"
-            execute(f"SELECT skill.bind({quote(as_json(binding))}){condition}")
+        return
 
-    if not context.is_offline_mode():
-        for step in steps:
-            verb = "Applied" if step.is_upgrade else "Reverted"
-            progress.say(f"{verb} revision {step.up_revision_id}.")
-        context.config.attributes["revisions"] = [step.up_revision_id for step in steps]
+    run("take_turn")
+    if _installed():
+        run("lower_gates")
+    planned = _planned()
+    removes_all = command == "downgrade" and "0001" in planned
+    if command == "downgrade":
+        context.config.attributes["undone"] = planned
+        if "0004" in planned and not removes_all:
+            execute(losses.REQUIRE_A_READABLE_HOST)
+    elif context.is_offline_mode() and "0001" in planned:
+        # The script creates this table, which an earlier downgrade may have left, empty.
+        execute(_DROP_AN_EMPTY_HISTORY)
+    context.run_migrations()
+
+    if planned and not removes_all:
+        execute("SELECT skill._renew_grants()")
+        if not (binding and command == "upgrade"):
+            execute(_WARN_OF_THE_BINDING)
+    if command == "upgrade":
+        condition = "" if binding else " WHERE NOT EXISTS (SELECT FROM skill._binding)"
+        execute(f"SELECT skill.bind({quote(as_json(binding))}){condition}")
+
+
+def _report(steps: list[MigrationInfo]) -> None:
+    for step in steps:
+        verb = "Applied" if step.is_upgrade else "Reverted"
+        progress.say(f"{verb} revision {step.up_revision_id}.")
+    context.config.attributes["revisions"] = [step.up_revision_id for step in steps]

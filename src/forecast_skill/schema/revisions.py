@@ -19,14 +19,6 @@ def known_revisions() -> list[str]:
     return sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
-def installed_revision(connection: psycopg.Connection[Any]) -> str | None:
-    try:
-        row = connection.execute("SELECT version_num FROM skill.alembic_version").fetchone()
-    except psycopg.errors.UndefinedTable:
-        return None
-    return row[0] if row else None
-
-
 def refuse_newer(revision: str | None) -> None:
     known = known_revisions()
     if revision is not None and revision not in known:
@@ -36,8 +28,19 @@ def refuse_newer(revision: str | None) -> None:
         )
 
 
-def require_current(connection: psycopg.Connection[Any]) -> None:
-    revision, head = installed_revision(connection), known_revisions()[-1]
+def require_current(connection: psycopg.Connection[Any], *, write: bool = False) -> None:
+    """To begin a transaction. It waits for any migration, and holds off the next until the commit.
+
+    A writer also queues behind other writers. No lock takes the snapshot, so that comes after both.
+    """
+    try:
+        if write:
+            connection.execute("LOCK TABLE skill._lock IN EXCLUSIVE MODE")
+        connection.execute("LOCK TABLE skill.alembic_version IN ACCESS SHARE MODE")
+        row = connection.execute("SELECT version_num FROM skill.alembic_version").fetchone()
+    except (psycopg.errors.UndefinedTable, psycopg.errors.InvalidSchemaName):
+        row = None
+    revision, head = row[0] if row else None, known_revisions()[-1]
     refuse_newer(revision)
     if revision != head:
         state = f"is at revision {revision}, not {head}" if revision else "has not been upgraded"

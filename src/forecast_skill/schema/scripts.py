@@ -4,21 +4,49 @@ All of it only emits SQL and reads nothing back, so that `alembic upgrade --sql`
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from alembic import context
 from psycopg.sql import quote
 from sqlalchemy import text
 
+from forecast_skill.schema import losses
 from forecast_skill.schema.revisions import MIGRATIONS
 from forecast_skill.schema.snapshots import files_at
 
 _CREATED = re.compile(r"(?m)^CREATE (?:OR REPLACE |UNLOGGED )?(VIEW|FUNCTION|TABLE) skill\.(\w+)")
 
+_ACT_AS_OWNER = """
+DO $$ BEGIN
+    PERFORM set_config('skill.deploying_role', current_setting('role'), true);
+    PERFORM set_config('role', pg_get_userbyid(relowner), true)
+    FROM pg_class WHERE oid = 'skill._lock'::regclass AND pg_has_role(relowner, 'MEMBER');
+END $$"""
+_ACT_AS_BEFORE = """
+DO $$ BEGIN PERFORM set_config('role', current_setting('skill.deploying_role'), true); END $$"""
+
 
 def execute(script: str) -> None:
+    script = script.strip().removesuffix(";")
+    # The host's driver may be asyncpg, which sends one statement at a time.
+    if context.config.attributes.get("host") and not context.is_offline_mode():
+        script = f"DO {quote(f'BEGIN EXECUTE {quote(script)}; END')}"
     # SQLAlchemy would take a bare ":word" for a parameter.
-    context.execute(text(script.strip().removesuffix(";").replace(":", r"\:")))
+    context.execute(text(script.replace(":", r"\:")))
+
+
+def run(name: str) -> None:
+    """A script of migrations/run/."""
+    execute((MIGRATIONS / "run" / f"{name}.sql").read_text(encoding="utf-8"))
+
+
+@contextmanager
+def as_owner() -> Iterator[None]:
+    """Whoever deploys, as a superuser perhaps, what is created anew has the owner of the rest."""
+    execute(_ACT_AS_OWNER)
+    yield
+    execute(_ACT_AS_BEFORE)
 
 
 def create_tables(revision: str, tables: Iterable[str]) -> None:
@@ -59,20 +87,15 @@ def drop_created(scripts: Sequence[str]) -> None:
             execute(_drop_overloads(name) if kind == "FUNCTION" else f"DROP {kind} skill.{name}")
 
 
-def refuse_to_discard(tables: Mapping[str, str]) -> None:
-    """Stop a downgrade while any of these tables has rows, unless -x discard_data=true."""
-    if _is_set("discard_data"):
-        return
-    for table, contents in tables.items():
-        execute(f"""
-            DO $$ BEGIN
-                LOCK TABLE skill.{table} IN EXCLUSIVE MODE;
-                IF EXISTS (SELECT FROM skill.{table}) THEN
-                    RAISE 'this downgrade would discard %', {quote(contents)} USING HINT =
-                        'Save it as "Roll back" in docs/deploy.md shows, then pass '
-                        '-x discard_data=true to alembic, or --discard-data to forecast-skill.';
-                END IF;
-            END $$""")
+def refuse_to_discard(_tables: Mapping[str, str] | None = None) -> None:
+    """Stop a downgrade that would lose anything, unless -x discard_data=true.
+
+    The first call of a run asks for all of its steps, so that one message names every loss. Those
+    are listed in losses.py: released revisions pass a list of their own, which is not complete.
+    """
+    undone = context.config.attributes.pop("undone", None)
+    if undone and not _is_set("discard_data"):
+        execute(losses.refusal(undone))
 
 
 def _refuse_if_published(tables: list[str]) -> None:

@@ -3,24 +3,17 @@
 The steps are SQL functions, in migrations/swap/, which exist only while a swap runs.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from psycopg.sql import quote
 
 from forecast_skill.schema.revisions import MIGRATIONS
-from forecast_skill.schema.scripts import drop_created, execute, objects_at
+from forecast_skill.schema.scripts import as_owner, drop_created, execute, objects_at, run
 from forecast_skill.schema.snapshots import files_at, object_name, read_folder
 
-# Whoever deploys, as a superuser perhaps, what is created anew must have the owner that it had.
-_ACT_AS_OWNER = """
-DO $$ BEGIN
-    PERFORM set_config('skill.deploying_role', current_setting('role'), true);
-    PERFORM set_config('role', pg_get_userbyid(relowner), true)
-    FROM pg_class WHERE oid = 'skill._lock'::regclass;
-END $$"""
-_ACT_AS_BEFORE = """
-DO $$ BEGIN PERFORM set_config('role', current_setting('skill.deploying_role'), true); END $$"""
+_SETTING = re.compile(r"(?m)^(?:SET |[^-\s].*SECURITY |SECURITY |CREATE .* WITH \()(\w+)")
 
 
 @contextmanager
@@ -30,20 +23,28 @@ def swap(old: str, new: str) -> Iterator[None]:
     installed = objects_at(old)
     before, after = _names(installed), _names(objects_at(new))
     created = [f"{kind} {name}" for kind, name in installed]
+    settings = [
+        f"{object_name(path)} {setting.lower()}"
+        for path, script in files_at(old).items()
+        for setting in _SETTING.findall(script)
+    ]
 
-    for script in (_ACT_AS_OWNER, *steps):
-        execute(script)
-    execute(f"SELECT skill._swap_out({quote(before)}, {quote(after)}, {quote(created)})")
-    yield
-    for path, script in files_at(new).items():
-        if (name := object_name(path)).startswith("_"):
+    with as_owner():
+        for script in steps:
             execute(script)
-        else:
-            execute(f"SELECT skill._swap_in('{name}', $file$\n{script}$file$)")
-    execute(f"SELECT skill._swap_forward({quote(before)})")
-    execute(f"SELECT skill._swap_restore_grants({quote(after)})")
-    drop_created(list(steps))
-    execute(_ACT_AS_BEFORE)
+        arguments = ", ".join(map(quote, (before, after, created, settings)))
+        execute(f"SELECT skill._swap_out({arguments})")
+        yield
+        for path, script in files_at(new).items():
+            if (name := object_name(path)).startswith("_"):
+                execute(script)
+            else:
+                execute(f"SELECT skill._swap_in('{name}', $file$\n{script}$file$)")
+        execute(f"SELECT skill._swap_forward({quote(before)})")
+        execute(f"SELECT skill._swap_restore_grants({quote(after)})")
+        execute("SELECT skill._swap_restore_settings()")
+        drop_created(list(steps))
+    run("write_adapter")
 
 
 def _names(objects: list[tuple[str, str]]) -> list[str]:
