@@ -16,7 +16,7 @@ BEGIN
             'but look-ups are slower until you run: forecast-skill upgrade', host;
         RETURN;
     END IF;
-    PERFORM skill._lock_host(host) WHERE skill._is_table(host);
+    PERFORM skill._lock_host(host) FROM pg_class WHERE oid = host AND relkind IN ('r', 'p');
     FOREACH statement IN ARRAY statements LOOP
         EXECUTE regexp_replace(statement, '^(\w+ INDEX) CONCURRENTLY', '\1');
     END LOOP;

@@ -1,7 +1,8 @@
 -- A call of a function reads its body, and only then waits for a migration's locks. It would wake
 -- with the old body among the new objects. So, in a transaction before the migration's, each public
 -- function moves behind a gate: an overload with one more argument takes its body, and the function
--- itself waits first and looks for a body afterwards. Left up by a killed run, the gates do no harm.
+-- itself waits first and looks for a body afterwards. If a killed run leaves them up, all works.
+-- The setting skill.gated_names says which names are ours.
 DO $$
 DECLARE
     gated constant text[] := current_setting('skill.gated_names');

@@ -1,5 +1,5 @@
--- A swap leaves the adapter without a body. If the host has changed under the binding, that must not
--- stop the upgrade, because only an upgraded database can be bound again.
+-- A swap leaves the adapter without a body. If the host has changed under the binding, that must
+-- not stop the upgrade, because only an upgraded database can be bound again.
 DO $$
 DECLARE
     checks_bodies constant text := current_setting('check_function_bodies');

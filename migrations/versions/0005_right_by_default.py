@@ -6,6 +6,17 @@ from forecast_skill.schema.swap import swap
 revision = "0005"
 down_revision = "0004"
 
+# From here on they read them through views, which ask what row security hides from the reader.
+TAKE_THE_STORED_TABLES_FROM_GRANTEES = """
+DO $$ DECLARE grantee text; BEGIN
+    FOR grantee IN SELECT DISTINCT role FROM skill.grantees LOOP
+        EXECUTE format(
+            'REVOKE SELECT ON skill._standing, skill._history, skill._leaderboard, '
+            'skill._published, skill._fits, skill._weight_history, skill.check_run_id_seq, '
+            'skill._history_id_seq, skill._published_id_seq FROM %I', grantee);
+    END LOOP;
+END $$"""
+
 # Earlier releases left no mark on a table that they created, so it is known by its columns. Whoever
 # has switched on its row security has made the grants their own.
 CLOSE_THE_TABLE_THAT_WE_CREATED = """
@@ -37,6 +48,7 @@ END $$"""
 def upgrade() -> None:
     with swap(down_revision, revision):
         pass
+    scripts.execute(TAKE_THE_STORED_TABLES_FROM_GRANTEES)
     scripts.execute(CLOSE_THE_TABLE_THAT_WE_CREATED)
 
 

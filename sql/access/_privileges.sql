@@ -4,11 +4,12 @@ LANGUAGE sql STABLE
 AS $$
     WITH relations AS (
         SELECT oid, relname FROM pg_class
-        WHERE relnamespace = 'skill'::regnamespace AND relkind IN ('r', 'v', 'S')
+        WHERE relnamespace = 'skill'::regnamespace AND relkind IN ('r', 'v')
             AND pg_has_role(relowner, 'USAGE')
     )
-    -- Our functions run with their caller's rights, so a reader needs the private tables too.
+    -- Our functions run with their caller's rights, so a reader needs the private views too.
     SELECT format('SELECT ON skill.%I', relname) FROM relations
+    WHERE oid NOT IN (SELECT stored FROM skill._stored_tables)
     UNION ALL
     SELECT format('%s ON skill.%I', write.privilege, relname)
     FROM relations

@@ -13,6 +13,7 @@ BEGIN
             EXECUTE format('GRANT %s TO %I', privilege, grantee.role);
         END LOOP;
     END LOOP;
+    PERFORM skill._lend_stored_tables();
     PERFORM skill._lend_columns(ARRAY(SELECT role FROM skill.grantees));
 END
 $$;

@@ -11,7 +11,7 @@ WITH looked_up AS (
         (SELECT jsonb_object_agg(r.forecaster, r.succeeded) FROM skill._version_runs() AS r)
         ->> f.forecaster AS succeeded,
         f.forecaster = any(array(
-            SELECT s.forecaster FROM skill.source AS s
+            SELECT s.forecaster FROM skill._sources AS s
             WHERE s.kind = 'reference'
         )) AS is_reference
     FROM skill._forecasts() AS f
@@ -27,7 +27,7 @@ SELECT
     row_serial,
     row_label COLLATE "C" AS row_label,
     jsonb_exists((
-        SELECT jsonb_object_agg(s.forecaster, TRUE) FROM skill._standing AS s
+        SELECT jsonb_object_agg(s.forecaster, TRUE) FROM skill._verdicts AS s
         WHERE s.final AND NOT s.pinned AND NOT s.is_series
     ), newest) IS NOT TRUE AS is_watched
 FROM looked_up

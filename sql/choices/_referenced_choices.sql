@@ -54,7 +54,7 @@ BEGIN
                 ELSE ''
             END COLLATE "C" AS part
         FROM skill._scored(counting, lead_days, choices => TRUE) AS r
-        LEFT JOIN skill._standing AS s ON s.forecaster = r.forecaster AND s.series = ''
+        LEFT JOIN skill._fresh_starts AS s ON s.forecaster = r.forecaster AND s.series = ''
         WHERE skill._in_slice(resolved_at, topic, since, until, only_topic)
     ),
     counts AS (

@@ -4,7 +4,8 @@ SELECT
     option,
     members,
     probability / sum(probability) OVER (PARTITION BY question_id) AS probability
-FROM skill._mixes(choices => TRUE);
+FROM skill._mixes(choices => TRUE)
+WHERE (SELECT skill._require_all_rows(current_user, in_series => FALSE));
 
 COMMENT ON VIEW skill.choice_ensemble_forecast IS
 'For each open choice question, the mix of each member''s latest valid forecast. Live.';

@@ -1,8 +1,8 @@
 CREATE OR REPLACE VIEW skill._decided AS
-SELECT forecaster FROM skill._standing
+SELECT forecaster FROM skill._verdicts
 WHERE NOT is_series
 UNION ALL
-SELECT forecaster FROM skill.source
+SELECT forecaster FROM skill._sources
 WHERE kind = 'reference' OR retired_because IS NOT NULL OR replaces IS NOT NULL;
 
 COMMENT ON VIEW skill._decided IS

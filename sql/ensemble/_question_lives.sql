@@ -31,7 +31,8 @@ BEGIN
             ON (o.forecaster, o.question_id, o.made) = (c.forecaster, c.question_id, c.forecast_at)
         WHERE has_choices
     ) AS f
-    LEFT JOIN skill._standing AS s ON s.forecaster = f.forecaster AND s.series = '' AND fresh_only
+    LEFT JOIN skill._fresh_starts AS s
+        ON s.forecaster = f.forecaster AND s.series = '' AND fresh_only
     LEFT JOIN unnest(forecasters) WITH ORDINALITY AS wanted (forecaster, place)
         ON wanted.forecaster = f.forecaster AND (resolved_at <= s.fresh_after) IS NOT TRUE
     -- The ensemble uses a replaced version's forecast for as long as the new one has given none.

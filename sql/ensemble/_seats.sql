@@ -12,7 +12,7 @@ WITH versions AS (
         coalesce(v.newest, s.forecaster) AS forecaster,
         coalesce(v.age, 0) AS age,
         s.standing <> 'unranked' OR s.reinstated AS judged
-    FROM skill._standing AS s
+    FROM skill._verdicts AS s
     LEFT JOIN skill._versions AS v ON s.forecaster = v.forecaster
 ),
 

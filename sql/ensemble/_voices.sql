@@ -10,7 +10,7 @@ SELECT
     coalesce(v.age, 0) AS age
 FROM skill._seats AS seat
 LEFT JOIN skill._versions AS v ON seat.forecaster = v.newest
-LEFT JOIN skill._standing AS s ON v.forecaster = s.forecaster AND seat.series = s.series
+LEFT JOIN skill._verdicts AS s ON v.forecaster = s.forecaster AND seat.series = s.series
 WHERE (s.standing IN ('shadow', 'retired') AND NOT s.pinned) IS NOT TRUE;
 
 COMMENT ON VIEW skill._voices IS

@@ -6,7 +6,8 @@ SELECT
     coalesce(fit.questions, 0) AS questions,
     latest.check_id
 FROM (SELECT max(f.check_id) AS check_id FROM skill._fits AS f) AS latest
-LEFT JOIN skill._fits AS fit ON latest.check_id = fit.check_id;
+LEFT JOIN skill._fits AS fit ON latest.check_id = fit.check_id
+WHERE (SELECT skill._require_all_rows(current_user, in_series => FALSE));
 
 COMMENT ON VIEW skill.ensemble_fit IS
 'One row: what the learned pool applies besides skill.ensemble_weights, from the last good fit.';

@@ -6,6 +6,7 @@ SELECT
     weighted AS weighted_probability,
     probability
 FROM skill._mixes(choices => FALSE)
+WHERE (SELECT skill._require_all_rows(current_user, in_series => FALSE))
 UNION ALL
 -- This adds no row. Without a question column, it raises the error that the planner would otherwise
 -- optimise away along with the branch above, whatever the caller selects or filters on.

@@ -3,7 +3,7 @@ SELECT
     forecaster,
     weight
 FROM skill._weights
-WHERE NOT is_series;
+WHERE NOT is_series AND (SELECT skill._require_all_rows(current_user, in_series => FALSE));
 
 COMMENT ON VIEW skill.ensemble_weights IS
 'The members of the ensemble of questions, as last checked.';

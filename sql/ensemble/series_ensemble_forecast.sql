@@ -42,7 +42,8 @@ SELECT
     coalesce(mean, last_observed) AS mean_predicted,
     coalesce(skill._mix(weighted_sum, total_weight, mean), last_observed) AS weighted_predicted,
     last_observed
-FROM mixed;
+FROM mixed
+WHERE (SELECT skill._require_all_rows(current_user, in_series => TRUE));
 
 COMMENT ON VIEW skill.series_ensemble_forecast IS
 'For each target without an actual, the mean of each member''s latest forecast. Live.';

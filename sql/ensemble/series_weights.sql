@@ -36,6 +36,7 @@ SELECT
     forecaster,
     sum(weight) AS weight
 FROM shares
+WHERE (SELECT skill._require_all_rows(current_user, in_series => TRUE))
 GROUP BY series, forecaster;
 
 COMMENT ON VIEW skill.series_weights IS 'How to mix the models of each series, as last checked.';

@@ -7,6 +7,7 @@ SELECT
     run.policy ->> 'ensemble' AS ensemble
 FROM skill._weight_history AS w
 INNER JOIN skill.check_run AS run ON w.check_id = run.id
+WHERE (SELECT skill._require_all_rows(current_user, in_series => FALSE))
 ORDER BY w.check_id ASC, w.weight DESC, w.forecaster ASC;
 
 COMMENT ON VIEW skill.weight_history IS 'skill.ensemble_weights as each check left it.';

@@ -29,8 +29,8 @@ SELECT
     bool_and((s.standing IN ('probation', 'promoted') AND skills.skill >= -s.tolerance) IS TRUE)
         AS is_mild
 FROM skills
-LEFT JOIN skill.source ON skills.forecaster = source.forecaster
-LEFT JOIN skill._standing AS s ON skills.forecaster = s.forecaster AND skills.series = s.series
+LEFT JOIN skill._sources AS source ON skills.forecaster = source.forecaster
+LEFT JOIN skill._verdicts AS s ON skills.forecaster = s.forecaster AND skills.series = s.series
 LEFT JOIN skill._voices AS v ON skills.forecaster = v.forecaster AND skills.series = v.series
 WHERE skills.skill < 0
     AND skills.n >= (SELECT p.min_questions FROM skill.policy AS p)

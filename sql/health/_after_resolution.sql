@@ -10,10 +10,10 @@ WITH late AS (
         AND f.forecast_at
         >= least(CASE WHEN NOT f.is_choice THEN f.resolved_at END, answers.known_at)
     UNION ALL
-    SELECT forecaster FROM skill.series_forecast
+    SELECT forecaster FROM skill._series_forecasts()
     WHERE forecast_at >= target_at
     UNION ALL
-    SELECT forecaster FROM skill.series_quantile
+    SELECT forecaster FROM skill._series_quantiles()
     WHERE forecast_at >= target_at
     GROUP BY forecaster, series, forecast_at, horizon
 )

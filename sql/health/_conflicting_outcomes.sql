@@ -34,13 +34,13 @@ FROM (
         series,
         target_at,
         actual
-    FROM skill.series_forecast
+    FROM skill._series_forecasts()
     UNION ALL
     SELECT
         series,
         target_at,
         actual
-    FROM skill.series_quantile
+    FROM skill._series_quantiles()
 ) AS actuals
 GROUP BY series, target_at
 HAVING min(actual) <> max(actual);

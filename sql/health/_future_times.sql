@@ -5,10 +5,10 @@ WITH ahead AS (
     WHERE skill._is_future(forecast_at)
         OR (skill._is_future(resolved_at) AND is_resolved AND NOT is_void)
     UNION ALL
-    SELECT forecaster FROM skill.series_forecast
+    SELECT forecaster FROM skill._series_forecasts()
     WHERE skill._is_future(forecast_at) OR (skill._is_future(target_at) AND actual IS NOT NULL)
     UNION ALL
-    SELECT forecaster FROM skill.series_quantile
+    SELECT forecaster FROM skill._series_quantiles()
     WHERE skill._is_future(forecast_at) OR (skill._is_future(target_at) AND actual IS NOT NULL)
 )
 

@@ -4,10 +4,10 @@ WITH in_use AS (
     SELECT forecaster FROM skill._forecasts()
     GROUP BY forecaster
     UNION
-    SELECT forecaster FROM skill.series_forecast
+    SELECT forecaster FROM skill._series_forecasts()
     GROUP BY forecaster
     UNION
-    SELECT forecaster FROM skill.series_quantile
+    SELECT forecaster FROM skill._series_quantiles()
     GROUP BY forecaster
 )
 

@@ -5,7 +5,7 @@ WITH counted AS (
             count(*) FILTER (
                 WHERE f.forecast_at > (SELECT i.installed_at FROM skill._installation AS i)
             ),
-            count(*) - (SELECT min(c.unattributed) FROM skill.check_run AS c)
+            count(*) - (SELECT min(c.unattributed) FROM skill._checks AS c)
         ) AS amount,
         bool_and(skill._is_blank(f.forecaster)) AS are_blank
     FROM skill._forecasts() AS f

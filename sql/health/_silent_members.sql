@@ -11,7 +11,7 @@ WITH latest AS (
     SELECT
         skill._visible(v.member) || ' on ' || skill._visible(f.series) AS subject,
         max(f.forecast_at) AS forecast_at
-    FROM skill.series_forecast AS f
+    FROM skill._series_forecasts() AS f
     INNER JOIN skill._voices AS v ON f.forecaster = v.forecaster AND f.series = v.series
     WHERE NOT skill._is_future(f.forecast_at)
     GROUP BY v.member, f.series

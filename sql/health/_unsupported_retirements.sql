@@ -4,7 +4,7 @@ SELECT
     concat_ws(
         ' on ', skill._visible(forecaster), CASE WHEN is_series THEN skill._visible(series) END
     ) AS finding
-FROM skill._standing
+FROM skill._verdicts
 WHERE unsupported;
 
 COMMENT ON VIEW skill._unsupported_retirements IS

@@ -24,6 +24,7 @@ FROM skill._leaderboard AS l
 LEFT JOIN skill._standing AS s ON l.forecaster = s.forecaster AND NOT s.is_series
 -- The check's interval is not of this skill after a reinstatement, or under another policy.
 LEFT JOIN last_check AS c ON NOT s.reinstated AND l.scored_by <@ c.policy
+WHERE (SELECT skill._require_all_rows(current_user, in_series => FALSE))
 ORDER BY l.rank, l.forecaster COLLATE "C"; -- noqa: RF02
 
 COMMENT ON VIEW skill.leaderboard IS 'Sources by Brier skill, as of the last refresh or check.';

@@ -19,7 +19,7 @@ AS $$
                     'lead_days', CASE forecast WHEN 'lead' THEN lead_days END))
                 FROM skill.policy)
         FROM skill.leaderboard_for()
-        RETURNING forecaster
+        RETURNING 1
     )
     SELECT count(*) FROM stored;
 $$;

@@ -19,14 +19,14 @@ DECLARE
     ahead interval := policy.lead_days * interval '24 hours';
     with_choices boolean := skill._has_choices();
 BEGIN
-    IF NOT EXISTS (SELECT FROM skill._published) THEN
+    IF NOT EXISTS (SELECT FROM skill._figures) THEN
         RETURN;
     END IF;
     PERFORM skill._require('the published score', 'question');
 
     RETURN QUERY
     WITH began AS (
-        SELECT question_id, min(published_at) AS began FROM skill._published GROUP BY question_id
+        SELECT question_id, min(published_at) AS began FROM skill._figures GROUP BY question_id
     ),
     -- As in skill._spans, but a question stays on the record whatever becomes of its sources' rows.
     lives AS (
@@ -63,7 +63,7 @@ BEGIN
             lead(published_at, 1, ends) OVER in_order AS until,
             lag(id) OVER in_order IS NULL AS is_first,
             lead(id) OVER in_order IS NULL AS is_last
-        FROM skill._published INNER JOIN questions USING (question_id)
+        FROM skill._figures INNER JOIN questions USING (question_id)
         -- A figure counts only if its question resolved as the kind that it was published as.
         WHERE published_at < ends AND num_nulls(outcome, probability) <> 1
         WINDOW in_order AS (PARTITION BY question_id ORDER BY id)
@@ -101,7 +101,7 @@ BEGIN
                     ELSE 0 END AS unpublished
             FROM questions
         ) AS q ON q.question_id = c.question_id COLLATE "default"
-        WHERE forecaster NOT IN (SELECT forecaster FROM skill.source WHERE kind = 'reference')
+        WHERE forecaster NOT IN (SELECT forecaster FROM skill._sources WHERE kind = 'reference')
             AND early + stands_until * (1 - early) > unpublished
     ),
     -- The mean of everyone moves whenever a forecast starts or stops standing.

@@ -20,7 +20,7 @@ AS $$
         GROUP BY question_id
     ) AS f
     LEFT JOIN LATERAL (
-        SELECT p.probability, p.by_option FROM skill._published AS p
+        SELECT p.probability, p.by_option FROM skill._figures AS p
         WHERE p.question_id = f.question_id COLLATE "default"
         -- With a bare id, the planner may walk the whole key for a question that has no row.
         ORDER BY p.id + 0 DESC LIMIT 1

@@ -7,6 +7,7 @@ SELECT
     o.key AS option
 FROM skill._published AS p
 LEFT JOIN jsonb_each(p.by_option) AS o ON TRUE
+WHERE (SELECT skill._require_all_rows(current_user, in_series => FALSE))
 ORDER BY p.id, o.key COLLATE "C"; -- noqa: RF02
 
 COMMENT ON VIEW skill.published IS 'Every figure that skill.publish has recorded, oldest first.';

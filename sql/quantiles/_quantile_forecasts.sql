@@ -4,7 +4,7 @@ WITH quantiles AS (
         *,
         skill._millionths(level) AS place,
         predicted - actual AS miss
-    FROM skill.series_quantile
+    FROM skill._series_quantiles()
 ),
 
 forecasts AS (

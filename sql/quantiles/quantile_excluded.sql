@@ -9,7 +9,7 @@ SELECT
     q.predicted,
     q.actual,
     f.fault AS reason
-FROM skill.series_quantile AS q
+FROM skill._series_quantiles() AS q
 INNER JOIN skill._quantile_forecasts AS f
     ON q.forecaster = f.forecaster AND q.series = f.series
         AND q.forecast_at = f.forecast_at AND q.horizon = f.horizon

@@ -36,7 +36,7 @@ SELECT
     array_agg(answers.forecaster) AS forecasters,
     array_agg(answers.probability) AS probabilities
 FROM answers
-LEFT JOIN skill.source ON answers.forecaster = source.forecaster
+LEFT JOIN skill._sources AS source ON answers.forecaster = source.forecaster
 WHERE source.kind IS DISTINCT FROM 'reference'
     AND (answers.forecast_at < answers.known_at) IS NOT FALSE
 GROUP BY answers.question_id, answers.known_at, answers.option

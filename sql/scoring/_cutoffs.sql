@@ -6,7 +6,7 @@ AS $$
 BEGIN
     RETURN QUERY
     SELECT s.forecaster, timezone(skill._zone(), (s.knowledge_cutoff + 1)::timestamp)
-    FROM skill.source AS s
+    FROM skill._sources AS s
     WHERE s.knowledge_cutoff IS NOT NULL AND applies;
 END
 $$;

@@ -58,7 +58,7 @@ AS $$
         WHERE with_choices
     ) AS r
     -- On the whole key, not on is_series, so that the planner drops the join if nobody reads fresh.
-    LEFT JOIN skill._standing AS s ON s.forecaster = r.forecaster AND s.series = '' AND s.reinstated
+    LEFT JOIN skill._fresh_starts AS s ON s.forecaster = r.forecaster AND s.series = ''
     -- Asked inside each branch, this would cost every row two more steps of the plan.
     WHERE (under_known IS NULL OR under_known
             = (coalesce(reference, (SELECT p.reference FROM skill.policy AS p)) = 'known'))

@@ -25,6 +25,7 @@ WITH fates AS (
         NULL AS fate,
         0 AS n
     FROM skill.source
+    WHERE (SELECT skill._hidden_from(current_user) IS NULL)
 )
 
 SELECT
@@ -69,7 +70,7 @@ FROM fates
 GROUP BY 1;
 
 COMMENT ON VIEW skill.coverage IS 'What became of every host row, by source, ranked or not. Live.';
-COMMENT ON COLUMN skill.coverage.forecaster IS 'The source; NULL gathers rows without a usable name.';
+COMMENT ON COLUMN skill.coverage.forecaster IS 'The source; NULL gathers rows with no valid name.';
 COMMENT ON COLUMN skill.coverage.scored IS 'Questions that count.';
 COMMENT ON COLUMN skill.coverage.open IS 'Rows whose question is still open.';
 COMMENT ON COLUMN skill.coverage.excluded IS

@@ -31,7 +31,7 @@ AS $$
         coalesce(f.forecast_at > s.fresh_after, true)
     FROM skill.series_forecast AS f
     LEFT JOIN skill._cutoffs() AS cutoff ON cutoff.forecaster = f.forecaster
-    LEFT JOIN skill._standing AS s
+    LEFT JOIN skill._fresh_starts AS s
         ON s.forecaster = f.forecaster AND s.series = f.series AND s.fresh_after IS NOT NULL
 $$;
 

@@ -10,7 +10,9 @@ SELECT
     l.beats_naive,
     s.standing
 FROM skill.series_leaderboard_for() AS l
-LEFT JOIN skill._standing AS s ON l.forecaster = s.forecaster AND l.series = s.series
+LEFT JOIN skill._standing AS s
+    ON l.forecaster = s.forecaster AND l.series = s.series
+        AND (SELECT skill._hidden_from(current_user, in_series => TRUE) IS NULL)
 ORDER BY l.series COLLATE "C", l.rank, l.forecaster COLLATE "C"; -- noqa: RF02
 
 COMMENT ON VIEW skill.series_leaderboard IS

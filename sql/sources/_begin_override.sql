@@ -11,6 +11,7 @@ BEGIN
     END IF;
     LOCK TABLE skill._lock IN EXCLUSIVE MODE;
     PERFORM skill._require_source(name);
+    PERFORM skill._lend_stored_tables();
 
     -- An override takes effect at once, even on what no check has seen yet.
     INSERT INTO skill._standing (forecaster, series, standing, final, pinned, reason)

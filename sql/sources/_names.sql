@@ -1,11 +1,11 @@
 CREATE OR REPLACE VIEW skill._names AS
-SELECT forecaster FROM skill.source
+SELECT forecaster FROM skill._sources
 UNION ALL
-SELECT forecaster FROM skill._standing
+SELECT forecaster FROM skill._verdicts
 UNION ALL
-SELECT forecaster FROM skill.series_forecast
+SELECT forecaster FROM skill._series_forecasts()
 UNION ALL
-SELECT forecaster FROM skill.series_quantile
+SELECT forecaster FROM skill._series_quantiles()
 UNION ALL
 SELECT forecaster FROM skill._forecasts()
 WHERE skill._is_named(forecaster);

@@ -40,8 +40,7 @@ BEGIN
             END AS packed
         -- Under any reference: the check works out its loss for less.
         FROM skill._scored(forecast, lead_days, shortcut, nullif(has_choices, TRUE)) AS r
-        LEFT JOIN skill._standing AS s
-            ON s.forecaster = r.forecaster AND s.series = '' AND s.reinstated,
+        LEFT JOIN skill._fresh_starts AS s ON s.forecaster = r.forecaster AND s.series = '',
         LATERAL (SELECT coalesce(resolved_at, forecast_at) AS at) AS dated,
         LATERAL (
             SELECT

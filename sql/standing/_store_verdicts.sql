@@ -67,6 +67,7 @@ BEGIN
     );
 
     PERFORM skill._record_weights(run);
+    PERFORM skill._lend_stored_tables();
 END
 $$;
 

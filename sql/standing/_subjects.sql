@@ -25,13 +25,13 @@ WITH mentions AS (
         forecaster,
         series,
         NULL AS first_open
-    FROM skill._standing
+    FROM skill._verdicts
     UNION ALL
     SELECT
         v.newest AS forecaster,
         s.series,
         NULL AS first_open
-    FROM skill._standing AS s
+    FROM skill._verdicts AS s
     INNER JOIN skill._versions AS v ON s.forecaster = v.forecaster
 ),
 
@@ -59,11 +59,12 @@ SELECT
     coalesce(s.reinstated, FALSE) AS reinstated,
     source.replaces IS NOT NULL AS is_successor
 FROM subjects
-LEFT JOIN skill._standing AS s
+LEFT JOIN skill._verdicts AS s
     ON subjects.forecaster = s.forecaster AND subjects.series = s.series
-LEFT JOIN skill.source ON subjects.forecaster = source.forecaster
--- An earlier release may have judged a longer name, if it compressed well.
-WHERE skill._is_named(subjects.forecaster) OR subjects.series <> '' OR s.standing IS NOT NULL;
+LEFT JOIN skill._sources AS source ON subjects.forecaster = source.forecaster
+WHERE (SELECT skill._require_all_rows(current_user))
+    -- An earlier release may have judged a longer name, if it compressed well.
+    AND (skill._is_named(subjects.forecaster) OR subjects.series <> '' OR s.standing IS NOT NULL);
 
 COMMENT ON VIEW skill._subjects IS
 'All that a check judges, with its state so far. An empty series stands for the questions.';

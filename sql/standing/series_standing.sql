@@ -22,7 +22,7 @@ SELECT
     checked_at,
     pinned
 FROM skill._standing
-WHERE is_series;
+WHERE is_series AND (SELECT skill._require_all_rows(current_user, in_series => TRUE));
 
 COMMENT ON VIEW skill.series_standing IS 'The current verdict on each model, series by series.';
 COMMENT ON COLUMN skill.series_standing.forecaster IS 'The model.';

@@ -21,7 +21,7 @@ SELECT
     checked_at,
     pinned
 FROM skill._standing
-WHERE NOT is_series;
+WHERE NOT is_series AND (SELECT skill._require_all_rows(current_user, in_series => FALSE));
 
 COMMENT ON VIEW skill.standing IS 'The current verdict on each source of probabilities.';
 COMMENT ON COLUMN skill.standing.forecaster IS 'The source.';

@@ -12,6 +12,7 @@ SELECT
     changed_at,
     check_id
 FROM skill._history
+WHERE (SELECT skill._require_all_rows(current_user))
 ORDER BY id;
 
 COMMENT ON VIEW skill.standing_history IS 'Every change of standing, and every override.';

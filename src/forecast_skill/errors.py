@@ -23,7 +23,11 @@ _HINTS = {
 
 # The server's own advice here would have someone drop others' views, or switch off row security.
 _DEPENDANTS = "Nothing was changed. Drop or change what depends on it, then run this again."
-_ROW_SECURITY = "A part of the rows would give wrong verdicts. Use a role with BYPASSRLS."
+_ROW_SECURITY = (
+    "A part of the rows would give wrong verdicts. Use a role with BYPASSRLS, or bind a view that "
+    "is owned by the table's owner: forecast-skill bind table=VIEW. Everyone with access then "
+    "reads all that the view shows."
+)
 
 
 class Failure(Exception):

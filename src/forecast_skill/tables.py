@@ -29,7 +29,7 @@ _QUANTILE_COLUMNS = {
     "50%": "coverage_50",
     "90%": "coverage_90",
 }
-_SCORED_BY = "SELECT coalesce((SELECT scored_by FROM skill._leaderboard LIMIT 1), '{}')"
+_SCORED_BY = "SELECT coalesce((SELECT scored_by FROM skill._scored_by), '{}')"
 _HOW_SCORED = {
     "average": " Time not covered scores as the reference.",
     "lead": " Scored at lead_days = {lead_days}.",

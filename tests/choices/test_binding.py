@@ -47,7 +47,7 @@ def test_an_upgrade_only_offers_them_and_a_downgrade_does_not_misread_them(bare)
     assert "choice questions" in bare.run("downgrade", "0003", expect=1).stderr
 
     bare.run("bind", "option=")
-    bare.run("downgrade", "0003")
+    bare.run("downgrade", "0003", "--discard-data")
     assert loss(bare) == AS_YES_OR_NO
 
 

@@ -93,7 +93,7 @@ def test_crons_function_keeps_final_retirements_pins_history_and_the_signature(s
     history = db.rows("SELECT * FROM skill.standing_history ORDER BY id")
     store = """
         SELECT skill._store_verdicts(json_agg(to_jsonb(s) || %s), 0, '{}')
-        FROM skill._standing AS s WHERE forecaster = %s"""
+        FROM skill._verdicts AS s WHERE forecaster = %s"""
     with granted(server, db, "cron") as cron:
         with pytest.raises(InsufficientPrivilege, match="is final"):
             cron.execute(store, '{"standing": "promoted", "final": false}', "bad")
@@ -181,7 +181,7 @@ def test_access_follows_a_renamed_role_through_an_upgrade_and_to_another_schema(
     role = server.role()
     db.run("grant", role, "--as", "analyst")
     server.as_superuser(f"ALTER ROLE {role} RENAME TO {role}_renamed")
-    db.run("downgrade", "0001")
+    db.run("downgrade", "0001", "--discard-data")
     db.execute("CREATE SCHEMA app; ALTER TABLE forecast_resolution SET SCHEMA app")
     db.run("upgrade", "--bind", "table=app.forecast_resolution")
     db.execute("SET search_path = app")

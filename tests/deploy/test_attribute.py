@@ -64,6 +64,7 @@ def test_a_failure_midway_says_how_many_rows_were_named(old):
     ("name", "condition", "cause"),
     [
         (" ", "true", "name is blank"),
+        pytest.param("m" * 2601, "true", "name is too long", id="long"),
         ("mc", "method = 'mc'", 'column "method" does not exist'),
         ("mc", "topic = ", "syntax error"),
         ("mc", "", "syntax error"),
@@ -73,3 +74,39 @@ def test_bad_input_names_no_row(db, name, condition, cause):
     db.execute(engine.WRITE)
     assert cause in db.run("attribute", name, "--where", condition, expect=1).stderr
     assert names(db) == {None: 1}
+
+
+def trigger(db, timing, body):
+    db.execute(f"""
+        CREATE FUNCTION touch() RETURNS trigger LANGUAGE plpgsql
+        AS $$BEGIN {body}; RETURN NEW; END$$;
+        CREATE TRIGGER touch {timing} UPDATE ON forecast_resolution
+        FOR EACH ROW WHEN (pg_trigger_depth() = 0) EXECUTE FUNCTION touch()""")
+
+
+@pytest.mark.parametrize(
+    ("timing", "body", "cause"),
+    [
+        ("BEFORE", "NEW.resolved_at = now()", 'the bound column "resolved_at"'),
+        ("BEFORE", "NEW.forecaster = user", 'the bound column "forecaster"'),
+        ("AFTER", "UPDATE forecast_resolution SET topic = '' WHERE id = NEW.id", "the row again"),
+    ],
+)
+def test_a_trigger_that_would_overwrite_a_bound_column_is_named(db, timing, body, cause):
+    db.forecast(None, times=30)
+    trigger(db, timing, body)
+    before = db.rows("TABLE forecast_resolution")
+    message = db.run("attribute", "mc", "--where", "true", expect=1).stderr
+    assert cause in message
+    assert "triggers are: touch\nNothing was changed." in message
+    assert db.rows("TABLE forecast_resolution") == before
+
+
+def test_a_trigger_may_write_a_column_that_is_not_bound(db):
+    db.execute("ALTER TABLE forecast_resolution ADD updated_at date, ALTER forecaster TYPE char(9)")
+    db.forecast(None, times=30)
+    trigger(db, "BEFORE", "NEW.updated_at = now()")
+    db.run("attribute", "mc", "--where", "forecast_resolution.id > 10")
+    assert (
+        db.value("SELECT count(updated_at) FROM forecast_resolution WHERE forecaster = 'mc'") == 20
+    )

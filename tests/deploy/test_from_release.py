@@ -1,4 +1,4 @@
-"""Databases that the real release built, and what its users had written against it."""
+"""Databases that the real releases built, and what their users had written against them."""
 
 import json
 
@@ -6,7 +6,7 @@ import pytest
 
 from forecast_skill.demo import gold
 from tests.support import engine
-from tests.support.checkouts import RELEASED_REVISION, Checkout
+from tests.support.checkouts import RELEASES, Checkout
 from tests.support.office import ROOT
 from tests.support.processes import schema_dump
 from tests.support.readings import fill, queries, readings
@@ -65,9 +65,14 @@ VIEWS = """
     CREATE VIEW mine.live AS SELECT * FROM skill.leaderboard_for('own', min_questions => 10)"""
 
 
+@pytest.fixture(scope="module", params=RELEASES)
+def revision(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def release(tmp_path_factory):
-    return Checkout.of_release(tmp_path_factory.mktemp("release"))
+def release(tmp_path_factory, revision):
+    return Checkout.of_release(tmp_path_factory.mktemp("release"), revision)
 
 
 def commands(checkout, db, *lines):
@@ -131,7 +136,7 @@ def assert_same_answers(now, before):
                 assert new[key] == was, (line, key)
 
 
-def test_an_office_upgrades_with_everything_intact(server, bare, release):
+def test_an_office_upgrades_with_everything_intact(server, bare, release, revision):
     build_an_office(release, bare)
     analyst, cron, reader = server.role(), server.role(), server.role()
     succeed(release, bare, f"grant {analyst} --as analyst", f"grant {cron} --as cron --as engine")
@@ -165,7 +170,9 @@ def test_an_office_upgrades_with_everything_intact(server, bare, release):
     names = {row.relname for row in privileges}
     kept = {row for row in bare.rows(PRIVILEGES) if row.relname in names}
     assert kept <= set(privileges)
-    assert {row.relname for row in set(privileges) - kept} == {"check_run"}
+    # Cron wrote to that table itself under 0003.
+    taken = {"check_run", "check_run_id_seq"} if revision == "0003" else {"check_run_id_seq"}
+    assert {row.relname for row in set(privileges) - kept} == taken
     assert_same_answers(answers(Checkout(ROOT), bare, READING), said)
 
     history = bare.rows("TABLE skill.standing_history")
@@ -174,7 +181,7 @@ def test_an_office_upgrades_with_everything_intact(server, bare, release):
         assert guest.value("SELECT count(*) FROM skill.leaderboard") == len(read["mine.stored"]) > 0
     assert bare.rows("TABLE skill.standing_history") == history
 
-    bare.run("downgrade", RELEASED_REVISION)
+    bare.run("downgrade", revision, "--discard-data")
     assert release.run(bare, "check", "--quiet", "--fail-on-change").stdout == ""
     assert bare.rows("TABLE skill.standing_history") == history
 
@@ -192,7 +199,7 @@ def test_baseball_is_ranked_and_judged_as_it_was(bare, release):
 
 
 @pytest.mark.parametrize("table", ["SELECT", engine.PARTITIONED_TABLE], ids=["none", "partitioned"])
-def test_the_schema_of_a_revision_is_the_same_by_any_road(server, bare, release, table):
+def test_the_schema_of_a_revision_is_the_same_by_any_road(server, bare, release, revision, table):
     role = server.role()
     grant = f"SELECT skill.grant_access('{role}', '{{cron}}')"
     bare.execute(table)
@@ -200,11 +207,11 @@ def test_the_schema_of_a_revision_is_the_same_by_any_road(server, bare, release,
     bare.execute(grant)
     released = schema_dump(server, bare)
 
-    def fresh(revision):
+    def fresh(target):
         with server.database(upgraded=False) as other:
             other.execute(table)
-            other.run("upgrade", revision)
-            if (revision, table) == ("head", "SELECT"):
+            other.run("upgrade", target)
+            if (revision, target, table) == ("0003", "head", "SELECT"):
                 # Only a table that is created anew has these.
                 for column in ("opened_at", "closes_at", "option", "option_order"):
                     other.execute(f"ALTER TABLE forecast_resolution DROP {column}")
@@ -212,10 +219,10 @@ def test_the_schema_of_a_revision_is_the_same_by_any_road(server, bare, release,
             other.execute(grant)
             return schema_dump(server, other)
 
-    assert fresh(RELEASED_REVISION) == released
+    assert fresh(revision) == released
     bare.run("upgrade")
     assert fresh("head") == schema_dump(server, bare) != released
-    bare.run("downgrade", RELEASED_REVISION)
+    bare.run("downgrade", revision)
     assert schema_dump(server, bare) == released
 
 

@@ -40,23 +40,40 @@ def test_the_hosts_alembic_history_is_untouched(bare, host):
     assert bare.rows(query) == before
 
 
+def proposals(bare, model, **options):
+    engine = sa.create_engine("postgresql+psycopg://", creator=lambda: psycopg.connect(bare.url))
+    with engine.connect() as connection:
+        changes = compare_metadata(MigrationContext.configure(connection, opts=options), model)
+    engine.dispose()
+    return {change[0] for change in changes}
+
+
+def documented_filter(model):
+    guide = (ROOT / "docs" / "deploy.md").read_text()
+    names = {"target_metadata": model}
+    exec(re.search(r"def include_name.*?\n\n", guide, re.DOTALL)[0], names)
+    return names["include_name"]
+
+
 @pytest.mark.parametrize("include_schemas", [False, True])
 def test_the_documented_filter_keeps_autogenerate_off_our_objects(bare, host, include_schemas):
-    guide = (ROOT / "docs" / "deploy.md").read_text()
-    documented = {}
-    exec(re.search(r"def include_name.*?\n\n", guide, re.DOTALL)[0], documented)
-
-    def proposals(**options):
-        with host.connect() as connection:
-            options["include_schemas"] = include_schemas
-            context = MigrationContext.configure(connection, opts=options)
-            return {change[0] for change in compare_metadata(context, host_model())}
-
+    model = host_model()
+    options = {"include_schemas": include_schemas, "include_name": documented_filter(model)}
     bare.run("upgrade")
-    assert proposals() >= {"remove_column", "remove_index"}
-    assert proposals(include_name=documented["include_name"]) == set()
+    assert proposals(bare, model) >= {"remove_column", "remove_index"}
+    assert proposals(bare, model, **options) == set()
     bare.execute("ALTER TABLE forecast_resolution ADD stray text")
-    assert proposals(include_name=documented["include_name"]) == {"remove_column"}
+    assert proposals(bare, model, **options) == {"remove_column"}
+
+
+@pytest.mark.parametrize("include_schemas", [False, True])
+def test_the_documented_filter_spares_a_table_that_we_created(db, include_schemas):
+    model = sa.MetaData()
+    options = {"include_schemas": include_schemas, "include_name": documented_filter(model)}
+    assert "remove_table" in proposals(db, model)
+    assert proposals(db, model, **options) == set()
+    db.execute("CREATE TABLE stray ()")
+    assert proposals(db, model, **options) == {"remove_table"}
 
 
 def test_a_prepared_select_star_fails_until_it_is_prepared_again(bare, host):

@@ -5,7 +5,6 @@ import pytest
 
 from forecast_skill.schema.revisions import known_revisions
 from tests.support import engine
-from tests.support.checkouts import RELEASED_REVISION
 from tests.support.office import spawn
 from tests.support.processes import finish, psql, schema_dump, started, waiting
 from tests.support.readings import fill, queries
@@ -17,7 +16,7 @@ REVISION = "SELECT version_num FROM skill.alembic_version"
 @pytest.fixture
 def behind(db):
     fill(db)
-    db.run("downgrade", RELEASED_REVISION)
+    db.run("downgrade", "0003", "--discard-data")
     return db
 
 
@@ -56,7 +55,7 @@ def test_whatever_is_built_on_public_objects_goes_on_working(behind):
     assert behind.value("SELECT max(time_covered) FROM skill.leaderboard") == 1
     assert behind.value("SELECT sum(updates) FROM quoted()") == 120
     assert behind.value("INSERT INTO mine VALUES (0.5) RETURNING loss") == 0.25
-    behind.run("downgrade", RELEASED_REVISION)
+    behind.run("downgrade", "0003")
     assert behind.value("SELECT forecaster FROM best()") == "good"
 
 
@@ -118,7 +117,7 @@ def test_narrow_grants_stay_as_narrow_and_revoked_ones_stay_revoked(server, behi
 @pytest.mark.parametrize("way", ["as a superuser", "offline"])
 def test_every_way_of_upgrading_gives_the_same_schema_and_owner(server, behind, way):
     if way == "offline":
-        script = spawn("alembic", "upgrade", f"{RELEASED_REVISION}:head", "--sql").stdout
+        script = spawn("alembic", "upgrade", "0003:head", "--sql").stdout
         psql(server, behind, script)
     else:
         spawn("alembic", "upgrade", "head", DATABASE_URL=server.cluster.url(behind.name))
@@ -168,3 +167,38 @@ def test_it_waits_for_a_running_check(behind):
         check.commit()
         finish(upgrade)
     assert behind.value(REVISION) == HEAD
+
+
+def test_what_the_owner_altered_on_our_views_and_functions_stays(behind):
+    behind.execute("""
+        CREATE VIEW mine AS SELECT * FROM skill.leaderboard_for();
+        ALTER VIEW skill.leaderboard SET (security_barrier = true);
+        ALTER VIEW skill._weights SET (security_barrier = true);
+        ALTER FUNCTION skill.leaderboard_for
+        SECURITY DEFINER SET search_path = pg_catalog, pg_temp""")
+    for step in (["upgrade"], ["downgrade", "0003"]):
+        behind.run(*step)
+        options = "SELECT reloptions FROM pg_class WHERE relname IN ('leaderboard', '_weights')"
+        assert behind.rows(options) == [(["security_barrier=true"],)] * 2
+        for definer, settings in behind.rows(
+            "SELECT prosecdef, proconfig FROM pg_proc WHERE proname ~ '(^|1_)leaderboard_for'"
+        ):
+            assert definer
+            assert "search_path=pg_catalog, pg_temp" in settings
+
+
+def test_the_owners_row_security_on_our_table_holds_through_an_upgrade(server, behind):
+    has_invoker = behind.connection.info.server_version >= 150000
+    role, option = server.role(), "security_invoker" if has_invoker else "security_barrier"
+    behind.execute(f"""
+        SELECT count(*) FROM skill.retire_source('bad', 'confidential');
+        SELECT skill.grant_access('{role}', '{{analyst}}');
+        ALTER TABLE skill._history ENABLE ROW LEVEL SECURITY;
+        CREATE POLICY no_secrets ON skill._history USING (forecaster <> 'bad');
+        ALTER VIEW skill.standing_history SET ({option})""")
+    with server.session(behind, role) as analyst:
+        query = "SELECT DISTINCT forecaster FROM skill.standing_history ORDER BY 1"
+        before = analyst.rows(query)
+        assert (("bad",) not in before) == has_invoker
+        behind.run("upgrade")
+        assert analyst.rows(query) == before

@@ -154,3 +154,24 @@ def test_a_materialized_view_that_is_not_filled_asks_for_a_refresh(normalised):
     normalised.run("upgrade", *BINDING)
     normalised.execute("REFRESH MATERIALIZED VIEW everything WITH NO DATA")
     assert "REFRESH MATERIALIZED VIEW" in normalised.run("check", expect=1).stderr
+
+
+def test_a_name_too_long_for_an_index_is_left_out_and_counted(bare):
+    bare.execute("""
+        CREATE TABLE tips AS
+        SELECT name AS forecaster, k::text AS question_id, 0.5 AS point_probability,
+            CASE WHEN k <= 30 THEN k % 2 = 0 END AS outcome
+        FROM generate_series(1, 31) AS k,
+            (SELECT string_agg(md5(k::text), '') AS noise FROM generate_series(1, 100) AS k) AS n,
+            unnest(ARRAY['owl', left(noise, 2600), noise]) AS name;
+        CREATE VIEW forecast_resolution AS TABLE tips""")
+    bare.run("upgrade")
+    bare.policy(newcomers="admit")
+    assert sorted(map(len, bare.check())) == [3, 2600]
+    assert bare.rows("SELECT DISTINCT length(forecaster), reason FROM skill.excluded") == [
+        (3200, "long_name")
+    ]
+    assert bare.value("SELECT members FROM skill.ensemble_forecast") == 2
+    assert "30 have too long a name" in bare.run("leaderboard").stdout
+    longest = bare.value("SELECT max(forecaster) FROM tips WHERE length(forecaster) > 2600")
+    assert "too long" in bare.run("source", "register", longest, expect=1).stderr

@@ -185,6 +185,6 @@ def test_a_downgrade_does_not_discard_the_record_unasked(db):
     assert 'newcomers = "admit"' in db.run("downgrade", "0003", expect=1).stderr
     db.run("policy", "use", "classic")
     assert "the published forecasts" in db.run("downgrade", "0003", expect=1).stderr
-    assert "history of standings" in db.run("downgrade", expect=1).stderr
+    assert "the published forecasts" in db.run("downgrade", expect=1).stderr
     assert len(record(db)) == 1
     db.run("downgrade", "0003", "--discard-data")

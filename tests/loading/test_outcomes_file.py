@@ -103,6 +103,21 @@ def test_questions_match_as_the_table_compares_them(db, load_both, kind, one, sa
     assert stored(db) == [(True, "resolved")]
 
 
+def test_a_blank_in_the_second_file_erases_nothing(db, load_both):
+    forecasts = f"{HEADER.strip()},forecast_at,resolved_at,topic,outcome\n" + "".join(
+        f"a,{question},0.5,2020-01-05,2020-01-03,own,0\n"
+        for question in ("blank", "given", "absent")
+    )
+    load_both(forecasts, "question,outcome,resolved_at,topic\nblank,1,,\ngiven,1,2020-01-09,new\n")
+    assert stored(db, "extract(day FROM timezone('UTC', resolved_at)), topic, outcome") == [
+        (3, "own", True),
+        (9, "new", True),
+        (3, "own", False),
+    ]
+    assert db.rows("SELECT question_id FROM skill.scored") == [("given",)]
+    assert db.rows("SELECT reason FROM skill.excluded") == [("after_resolution",)] * 2
+
+
 def test_choices_are_matched_by_question_and_option(db, load_both):
     table = pd.read_csv(FORECASTS.with_name("multiple_choice.csv"))
     forecasts = table.drop(columns="outcome").to_csv(index=False)

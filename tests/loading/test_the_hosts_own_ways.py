@@ -55,3 +55,22 @@ def test_a_stalled_pipe_holds_no_lock(db, tmp_path, rebound):
                 db.run("bind", "scale=percent")
         output = finish(process, expect=int(rebound))
     assert ("the binding changed" if rebound else "Added 15,000 rows") in output
+
+
+@pytest.mark.parametrize(
+    ("column", "resolved_at", "refused"),
+    [("resolved_at", "", False), ("resolved_at", "2020-02-01", True), ("forecast_at", "", True)],
+)
+def test_a_trigger_may_fill_in_an_answer_but_not_overwrite_a_value(
+    db, load, column, resolved_at, refused
+):
+    header = f"{HEADER.strip()},forecast_at,resolved_at\n"
+    load(db, f"{header}a,q,0.5,,2020-01-01,\n")
+    db.execute(f"""
+        CREATE FUNCTION touch() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN NEW.{column} = now(); RETURN NEW; END';
+        CREATE TRIGGER touch BEFORE UPDATE ON forecast_resolution
+        FOR EACH ROW EXECUTE FUNCTION touch()""")
+    said = load(db, f"{header}a,q,0.5,1,2020-01-01,{resolved_at}\n", expect=int(refused)).stderr
+    assert (f'overwrites the bound column "{column}"' in said) == refused
+    assert db.value("SELECT status FROM forecast_resolution") == ("open" if refused else "resolved")

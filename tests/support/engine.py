@@ -20,7 +20,7 @@ PATIENCE = "2s"
 
 
 @contextmanager
-def traffic(db, statement=WRITE):
+def traffic(db, statement=WRITE, patience=PATIENCE):
     """Repeats a statement during the block, which fails if the server gives up on any of them.
 
     Yields its server process.
@@ -37,7 +37,7 @@ def traffic(db, statement=WRITE):
             errors.append(error)
 
     with psycopg.connect(db.url, autocommit=True, prepare_threshold=None) as connection:
-        connection.execute(f"SET lock_timeout = '{PATIENCE}'")
+        connection.execute(f"SET lock_timeout = '{patience}'")
         thread = threading.Thread(target=repeat, args=[connection])
         thread.start()
         try:

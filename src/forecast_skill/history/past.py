@@ -82,10 +82,10 @@ class Past:
                         among = questions[day] if option_of is None else choices[day][option_of]
                         among.append((outcome, forecasters, probabilities))
             references = database.value(
-                "SELECT ARRAY(SELECT forecaster FROM skill.source WHERE kind = 'reference')"
+                "SELECT ARRAY(SELECT forecaster FROM skill._sources WHERE kind = 'reference')"
             )
             successors = database.value(
-                "SELECT ARRAY(SELECT forecaster FROM skill.source WHERE replaces IS NOT NULL)"
+                "SELECT ARRAY(SELECT forecaster FROM skill._sources WHERE replaces IS NOT NULL)"
             )
             skipped = database.rows("SELECT * FROM skill._skipped_rules")
             versions = Versions.read(database)

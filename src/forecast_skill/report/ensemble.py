@@ -9,7 +9,7 @@ from forecast_skill.output import Row
 
 _MOST_CHECKS, _MOST_MEMBERS = 100, 10
 
-_LAST_PUBLISHED = "SELECT (SELECT published_at FROM skill._published ORDER BY id DESC LIMIT 1)"
+_LAST_PUBLISHED = "SELECT (SELECT published_at FROM skill._figures ORDER BY id DESC LIMIT 1)"
 _SCORES = """
     SELECT *, skill.skill_score(min(brier) FILTER (WHERE ensemble = 'published') OVER (), brier)
         AS published_gain
@@ -24,7 +24,7 @@ _CHECKS = """
         SELECT
             id, checked_at, policy ->> 'ensemble' AS ensemble,
             row_number() OVER (ORDER BY id) - 1 AS place, count(*) OVER () AS total
-        FROM skill.check_run WHERE id >= (SELECT min(check_id) FROM skill._weight_history)
+        FROM skill._checks WHERE id >= (SELECT min(check_id) FROM skill.weight_history)
     ) AS checks
     WHERE place IN (
         SELECT step * (total - 1) / (%(most)s - 1) FROM generate_series(0, %(most)s - 1) AS step)

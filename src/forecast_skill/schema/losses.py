@@ -65,8 +65,8 @@ DO $$ BEGIN
     IF coalesce(skill._bound('option'), skill._bound('closes_at')) IS NOT NULL
         AND skill._binding_problem() IS NOT NULL
     THEN
-        RAISE 'cannot tell if revision 0003 would misread choice questions or late forecasts, since %',
-            skill._binding_problem()
+        RAISE 'cannot tell if revision 0003 would misread choice questions or late forecasts, '
+            'since %', skill._binding_problem()
         USING ERRCODE = 'FS001', HINT = 'Bind the new name first: forecast-skill bind ROLE=NAME';
     END IF;
 END $$"""
