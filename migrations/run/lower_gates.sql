@@ -8,7 +8,7 @@ BEGIN
     FOR ours IN
         SELECT gate.proname, gate.oid AS gate, body.oid AS body
         FROM pg_proc AS body JOIN pg_proc AS gate USING (pronamespace, proname)
-        WHERE pronamespace = to_regnamespace('skill') AND body.proargnames[body.pronargs] = '_gate'
+        WHERE pronamespace = 'skill'::regnamespace AND body.proargnames[body.pronargs] = '_gate'
             AND gate.pronargs = body.pronargs - 1
     LOOP
         EXECUTE format('CREATE OR REPLACE FUNCTION skill.%I(%s) %s',
@@ -16,7 +16,7 @@ BEGIN
             substring(pg_get_functiondef(ours.body), E'\n( RETURNS .*)'));
         EXECUTE format('DROP FUNCTION %s', ours.body::regprocedure);
     END LOOP;
-    IF EXISTS (SELECT FROM pg_proc WHERE (pronamespace, proname) = (to_regnamespace('skill'), '_gate'))
+    IF EXISTS (SELECT FROM pg_proc WHERE pronamespace = 'skill'::regnamespace AND proname = '_gate')
     THEN
         DROP FUNCTION skill._gate;
     END IF;

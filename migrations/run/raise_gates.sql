@@ -31,6 +31,10 @@ BEGIN
                 SELECT format('quote_nullable($%s) || %L', place, '::' || format_type(type, NULL))
                 FROM unnest(p.proargtypes) WITH ORDINALITY AS arguments (type, place) ORDER BY place
             ) AS arguments,
+            concat(
+                CASE p.provolatile WHEN 's' THEN 'STABLE' END,
+                CASE WHEN p.prosecdef THEN ' SECURITY DEFINER SET search_path = pg_catalog, pg_temp'
+                END) AS traits,
             coalesce(result.names, 'result::' || scalar.type) AS columns,
             coalesce(result.definitions, 'result ' || scalar.type) AS definitions
         FROM pg_proc AS p
@@ -46,7 +50,8 @@ BEGIN
                     WITH ORDINALITY AS listed (name, type, mode, place)
                 WHERE mode = 't'
                 UNION ALL
-                SELECT attname, atttypid, attnum FROM pg_attribute JOIN pg_type ON typrelid = attrelid
+                SELECT attname, atttypid, attnum
+                FROM pg_attribute JOIN pg_type ON typrelid = attrelid
                 WHERE pg_type.oid = p.prorettype AND attnum > 0 AND NOT attisdropped
             ) AS columns
         ) AS result
@@ -69,7 +74,7 @@ BEGIN
         END LOOP;
         EXECUTE format('CREATE OR REPLACE FUNCTION skill.%I(%s) RETURNS %s LANGUAGE sql %s AS %L',
             ours.proname, pg_get_function_arguments(ours.oid), pg_get_function_result(ours.oid),
-            (SELECT CASE provolatile WHEN 's' THEN 'STABLE' END FROM pg_proc WHERE oid = ours.oid),
+            ours.traits,
             format('SELECT * FROM skill._gate(%L, %L, ARRAY[%s]::text[], %L) AS result (%s)',
                 ours.proname, ours.types, array_to_string(ours.arguments, ', '), ours.columns,
                 ours.definitions));

@@ -9,7 +9,7 @@ DO $$ BEGIN
         COMMENT ON SCHEMA skill IS 'Who forecasts well. Start with skill.leaderboard.';
         -- Whatever the default privileges say: see skill._close_host.
         EXECUTE (
-            SELECT concat_ws(', ', 'REVOKE ALL ON SCHEMA skill FROM public', string_agg(rolname, ', '))
+            SELECT concat('REVOKE ALL ON SCHEMA skill FROM public', string_agg(', ' || rolname, ''))
             FROM pg_roles WHERE rolname IN ('anon', 'authenticated') AND rolname <> current_user);
     END IF;
 END $$;

@@ -4,7 +4,8 @@ RETURNS text
 LANGUAGE sql STABLE
 AS $$
     WITH RECURSIVE parts (classid, objid) AS (
-        SELECT CASE ours.kind WHEN 'VIEW' THEN 'pg_class' ELSE 'pg_proc' END::regclass::oid, ours.oid
+        SELECT
+            CASE ours.kind WHEN 'VIEW' THEN 'pg_class' ELSE 'pg_proc' END::regclass::oid, ours.oid
         UNION
         -- A view's rule, its row type and the array of that.
         SELECT d.classid, d.objid

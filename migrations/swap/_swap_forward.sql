@@ -25,7 +25,8 @@ BEGIN
             PERFORM skill._swap_point_view(former.oid, target) WHERE former.kind = 'VIEW';
             PERFORM skill._swap_point_function(former.oid, target) WHERE former.kind = 'FUNCTION';
         EXCEPTION WHEN no_data_found OR syntax_error_or_access_rule_violation THEN
-            RAISE 'skill.% is in use, and that revision lacks it or a part of it', former.public_name
+            RAISE 'skill.% is in use, and that revision lacks it or a part of it',
+                former.public_name
             USING ERRCODE = 'dependent_objects_still_exist', DETAIL = dependants;
         END;
         EXECUTE format('COMMENT ON %s %s IS %L', former.kind, former.identity, format(

@@ -6,17 +6,18 @@ LANGUAGE plpgsql STABLE PARALLEL SAFE
 -- Its caller may have been granted one view, and nothing else.
 SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp
+SET plan_cache_mode = force_generic_plan
 SET jit = off
 AS $$
 DECLARE
     asker constant oid := (SELECT oid FROM pg_roles WHERE rolname = reader);
+    our_owner constant oid := (SELECT relowner FROM pg_class WHERE oid = 'skill._lock'::regclass);
     bound constant text[] := parse_ident(skill._bound('table'));
     host constant oid := (
         SELECT c.oid FROM pg_class AS c JOIN pg_namespace AS n ON n.oid = c.relnamespace
         WHERE n.nspname = bound[1]::name AND c.relname = bound[2]::name);
 BEGIN
-    IF pg_has_role(asker, (SELECT relowner FROM pg_class WHERE oid = 'skill._lock'::regclass), 'USAGE')
-    THEN
+    IF pg_has_role(asker, our_owner, 'USAGE') THEN
         RETURN NULL;
     END IF;
     RETURN (

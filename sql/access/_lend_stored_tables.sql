@@ -28,8 +28,8 @@ BEGIN
             FROM skill._stored_tables
         )
         SELECT format(
-            CASE WHEN is_held THEN 'REVOKE SELECT ON %s FROM %I' ELSE 'GRANT SELECT ON %s TO %I' END,
-            stored, rolname)
+            CASE WHEN is_held THEN 'REVOKE SELECT ON %s FROM %I' ELSE 'GRANT SELECT ON %s TO %I'
+            END, stored, rolname)
         FROM readers, tables, LATERAL (
             SELECT has_own_policies OR NOT is_restricted AS is_safe, EXISTS (
                 SELECT FROM pg_class AS c, aclexplode(c.relacl)

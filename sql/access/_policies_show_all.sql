@@ -5,7 +5,7 @@ AS $$
     SELECT
         bool_or(polpermissive AND shows_all) IS TRUE
         AND bool_and(polpermissive OR shows_all) IS NOT FALSE
-    FROM pg_policy, LATERAL (SELECT pg_get_expr(polqual, polrelid) = 'true' AS shows_all) AS condition
+    FROM pg_policy, LATERAL (SELECT pg_get_expr(polqual, polrelid) = 'true') AS policy (shows_all)
     WHERE polrelid = secured AND polcmd IN ('r', '*') AND EXISTS (
         SELECT FROM unnest(polroles) AS role
         WHERE CASE role WHEN 0 THEN TRUE ELSE pg_has_role(reader, role, 'USAGE') END)

@@ -1,24 +1,25 @@
 CREATE OR REPLACE VIEW skill._versions AS
-WITH RECURSIVE line AS (
+WITH RECURSIVE successors AS (
+    SELECT
+        s.forecaster,
+        s.replaces
+    FROM skill._successors() AS s
+),
+
+line AS (
     SELECT
         s.forecaster,
         s.forecaster AS newest,
-        0 AS age,
-        s.replaces
-    FROM skill._sources AS s
-    WHERE s.replaces IS NOT NULL
-        AND NOT EXISTS (
-            SELECT FROM skill._sources AS later
-            WHERE later.replaces = s.forecaster
-        )
+        0 AS age
+    FROM successors AS s
+    WHERE s.forecaster NOT IN (SELECT later.replaces FROM successors AS later)
     UNION ALL
     SELECT
-        s.forecaster,
+        s.replaces AS forecaster,
         line.newest,
-        line.age + 1 AS age,
-        s.replaces
+        line.age + 1 AS age
     FROM line
-    INNER JOIN skill._sources AS s ON line.replaces = s.forecaster
+    INNER JOIN successors AS s ON line.forecaster = s.forecaster
 )
 
 SELECT
