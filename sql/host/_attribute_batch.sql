@@ -8,12 +8,17 @@ AS $$
 DECLARE
     host text := skill._bound('table');
     forecaster text := skill._bound('forecaster');
-    bound_values text := (
+    triggers text := (
+        SELECT string_agg(DISTINCT quote_ident(tgname), ', ') FROM pg_trigger
+        WHERE tgrelid IN (part, host::regclass) AND NOT tgisinternal);
+    -- Without a trigger there is nothing to watch.
+    watched text := (
         SELECT format('jsonb_build_object(%s)', string_agg(format('%L, %1$I', bound_to), ', '))
-        FROM skill.binding WHERE type IS NOT NULL);
+        FROM skill.binding WHERE type IS NOT NULL AND triggers IS NOT NULL);
     typed_name text := (
         SELECT format('%L::%s', name, type) FROM skill.binding WHERE role = 'forecaster');
-    named jsonb;
+    named bigint;
+    written jsonb;
     overwritten text;
 BEGIN
     SET CONSTRAINTS ALL IMMEDIATE;
@@ -27,9 +32,9 @@ BEGIN
             UPDATE %1$s AS h SET %2$I = %3$L FROM chosen
             WHERE h.tableoid = $1 AND h.ctid = chosen.place AND h.%2$I IS NULL
             RETURNING h.tableoid AS part, h.ctid AS place, chosen.expected)
-        SELECT jsonb_agg(named) FROM named',
-        host, forecaster, name, condition, bound_values, typed_name)
-    INTO named USING part, first_row, last_row;
+        SELECT count(*), jsonb_agg(named) FILTER (WHERE $4) FROM named',
+        host, forecaster, name, condition, watched, typed_name)
+    INTO named, written USING part, first_row, last_row, triggers IS NOT NULL;
 
     -- Read again, because RETURNING does not show the work of an AFTER trigger.
     EXECUTE format(
@@ -40,17 +45,16 @@ BEGIN
             SELECT h.ctid, %s AS stored FROM %s AS h
             WHERE h.tableoid = named.part AND h.ctid = named.place OFFSET 0) AS h ON TRUE
         CROSS JOIN jsonb_each(named.expected)
-        WHERE h.stored -> key IS DISTINCT FROM value', bound_values, host)
-    INTO overwritten USING named;
+        WHERE h.stored IS DISTINCT FROM expected AND h.stored -> key IS DISTINCT FROM value',
+        watched, host)
+    INTO overwritten USING written;
     IF overwritten IS NOT NULL THEN
         RAISE 'when a row of % is updated, a trigger writes %', host, overwritten
         USING ERRCODE = 'FS004', HINT = format(
             'Disable it while this runs, or have it skip rows whose forecaster changes. '
-            'The table''s triggers are: %s', (
-                SELECT string_agg(DISTINCT quote_ident(tgname), ', ') FROM pg_trigger
-                WHERE tgrelid IN (part, host::regclass) AND NOT tgisinternal));
+            'The table''s triggers are: %s', triggers);
     END IF;
-    RETURN coalesce(jsonb_array_length(named), 0);
+    RETURN named;
 END
 $$;
 
