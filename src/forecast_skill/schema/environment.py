@@ -110,25 +110,32 @@ def _wrapped(connection: psycopg.Connection[Any]) -> Iterator[sqlalchemy.Connect
 @contextmanager
 def _behind_gates() -> Iterator[None]:
     """See migrations/run/raise_gates.sql. The migration itself lowers them, unless it fails."""
-    if _command() not in ("upgrade", "downgrade"):
-        yield
-        return
-    with context.begin_transaction() as transaction:
-        run("take_turn")
-        if (installed := _installed()) and _planned():
-            names = [name for _, name in objects_at(installed) if not name.startswith("_")]
-            with as_owner():
-                run("lower_gates")
-                execute(f"SET LOCAL skill.gated_names = {quote(names)}")
-                run("raise_gates")
-        elif transaction:
-            transaction.rollback()
+    raised = _command() in ("upgrade", "downgrade") and _raise_gates()
     try:
         yield
     except BaseException:
-        with suppress(sqlalchemy.exc.SQLAlchemyError), context.begin_transaction():
-            run("lower_gates")
+        if raised:
+            with suppress(sqlalchemy.exc.SQLAlchemyError), context.begin_transaction():
+                run("take_turn")
+                run("lower_gates")
         raise
+
+
+def _raise_gates() -> bool:
+    """In a transaction of its own, unless there is nothing to migrate from or to."""
+    with context.begin_transaction() as transaction:
+        run("take_turn")
+        if not ((installed := _installed()) and _planned()):
+            # Taking the turn may have created the schema.
+            if transaction:
+                transaction.rollback()
+            return False
+        names = [name for _, name in objects_at(installed) if not name.startswith("_")]
+        with as_owner():
+            run("lower_gates")
+            execute(f"SET LOCAL skill.gated_names = {quote(names)}")
+            run("raise_gates")
+    return True
 
 
 def _command() -> str:
