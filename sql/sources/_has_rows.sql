@@ -11,3 +11,5 @@ END
 $$;
 
 COMMENT ON FUNCTION skill._has_rows IS 'Whether the caller can see any forecast by that source.';
+
+GRANT EXECUTE ON FUNCTION skill._has_rows TO public;

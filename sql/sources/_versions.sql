@@ -1,32 +1,33 @@
-CREATE OR REPLACE VIEW skill._versions AS
-WITH RECURSIVE successors AS (
-    SELECT
-        s.forecaster,
-        s.replaces
-    FROM skill._successors() AS s
-),
-
-line AS (
+CREATE OR REPLACE VIEW skill._versions WITH (security_barrier) AS
+WITH RECURSIVE line AS (
     SELECT
         s.forecaster,
         s.forecaster AS newest,
-        0 AS age
-    FROM successors AS s
-    WHERE s.forecaster NOT IN (SELECT later.replaces FROM successors AS later)
+        0 AS age,
+        s.replaces
+    FROM skill.source AS s
+    WHERE s.replaces IS NOT NULL
+        AND NOT EXISTS (
+            SELECT FROM skill.source AS later
+            WHERE later.replaces = s.forecaster
+        )
     UNION ALL
     SELECT
-        s.replaces AS forecaster,
+        s.forecaster,
         line.newest,
-        line.age + 1 AS age
+        line.age + 1 AS age,
+        s.replaces
     FROM line
-    INNER JOIN successors AS s ON line.forecaster = s.forecaster
+    INNER JOIN skill.source AS s ON line.replaces = s.forecaster
 )
 
 SELECT
     forecaster,
     newest,
     age
-FROM line;
+FROM line
+WHERE (SELECT skill._hidden_from(current_user) IS NULL)
+    OR (skill._has_rows(forecaster) AND skill._has_rows(newest));
 
 COMMENT ON VIEW skill._versions IS
 'Each source that replaces another or was replaced, its newest version, and how many came since.';

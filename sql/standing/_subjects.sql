@@ -57,7 +57,7 @@ SELECT
     s.final_loss,
     coalesce(source.kind = 'reference', FALSE) AS is_reference,
     coalesce(s.reinstated, FALSE) AS reinstated,
-    source.replaces IS NOT NULL AS is_successor
+    coalesce(source.is_successor, FALSE) AS is_successor
 FROM subjects
 LEFT JOIN skill._verdicts AS s
     ON subjects.forecaster = s.forecaster AND subjects.series = s.series

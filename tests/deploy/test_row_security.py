@@ -153,6 +153,19 @@ def test_who_may_see_all_rows_reads_what_is_stored(server, db, ana, change, sees
     assert ("skill.leaderboard" in telling(db, ana, "promoted")) == sees_all
 
 
+def test_a_grant_of_one_stored_view_is_enough_to_read_it(server, bare):
+    bare.execute("ALTER DEFAULT PRIVILEGES REVOKE EXECUTE ON FUNCTIONS FROM public")
+    bare.run("upgrade")
+    store_everything(bare)
+    role = server.role()
+    bare.execute(f"GRANT USAGE ON SCHEMA skill TO {role}")
+    with server.session(bare, role) as reader:
+        for view in ("leaderboard", "standing", "ensemble_weights", "series_weights", "published"):
+            bare.execute(f"GRANT SELECT ON skill.{view} TO {role}")
+            count = f"SELECT count(*) FROM skill.{view}"
+            assert reader.value(count) == bare.value(count) > 0
+
+
 def test_a_view_of_the_tables_owner_is_the_way_out_that_a_failed_check_names(db, ana):
     fill(db)
     db.execute(f"{HOST}; CREATE VIEW everything AS TABLE forecast_resolution")

@@ -147,10 +147,10 @@ def test_it_waits_for_a_reader_and_holds_up_neither_others_nor_the_host(behind):
     with (
         engine.long_transaction(behind, "TABLE skill.standing") as reader,
         engine.traffic(behind),
-        engine.traffic(behind, "TABLE skill.leaderboard"),
         started(behind, "upgrade") as upgrade,
     ):
-        assert "skill.standing is busy" in upgrade.stdout.readline()
+        with engine.traffic(behind, "TABLE skill.leaderboard"):
+            assert "skill.standing is busy" in upgrade.stdout.readline()
         reader.execute("TABLE skill.scored")
         reader.rollback()
         finish(upgrade)

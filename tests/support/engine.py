@@ -45,7 +45,7 @@ def traffic(db, statement=WRITE, patience=PATIENCE):
         finally:
             stop.set()
             thread.join()
-    assert errors == []
+    assert errors == [], errors
 
 
 @contextmanager

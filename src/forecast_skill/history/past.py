@@ -85,7 +85,7 @@ class Past:
                 "SELECT ARRAY(SELECT forecaster FROM skill._sources WHERE kind = 'reference')"
             )
             successors = database.value(
-                "SELECT ARRAY(SELECT forecaster FROM skill._sources WHERE replaces IS NOT NULL)"
+                "SELECT ARRAY(SELECT forecaster FROM skill._sources WHERE is_successor)"
             )
             skipped = database.rows("SELECT * FROM skill._skipped_rules")
             versions = Versions.read(database)
