@@ -12,14 +12,16 @@ AS $$
 DECLARE
     asker constant oid := (SELECT oid FROM pg_roles WHERE rolname = reader);
     our_owner constant oid := (SELECT relowner FROM pg_class WHERE oid = 'skill._lock'::regclass);
-    bound constant text[] := parse_ident(skill._bound('table'));
-    host constant oid := (
-        SELECT c.oid FROM pg_class AS c JOIN pg_namespace AS n ON n.oid = c.relnamespace
-        WHERE n.nspname = bound[1]::name AND c.relname = bound[2]::name);
+    bound text[];
+    host oid;
 BEGIN
     IF pg_has_role(asker, our_owner, 'USAGE') THEN
         RETURN NULL;
     END IF;
+    bound := parse_ident(skill._bound('table'));
+    host := (
+        SELECT c.oid FROM pg_class AS c JOIN pg_namespace AS n ON n.oid = c.relnamespace
+        WHERE n.nspname = bound[1]::name AND c.relname = bound[2]::name);
     RETURN (
         WITH RECURSIVE read (class, object, as_role) AS (
             SELECT 'pg_class'::regclass::oid, object, asker

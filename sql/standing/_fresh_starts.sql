@@ -1,3 +1,5 @@
+-- Not over skill._verdicts: scoring joins this to every row, and the planner cannot drop an
+-- unused join to a security barrier.
 CREATE OR REPLACE VIEW skill._fresh_starts AS
 SELECT
     forecaster,

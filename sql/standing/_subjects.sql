@@ -25,13 +25,13 @@ WITH mentions AS (
         forecaster,
         series,
         NULL AS first_open
-    FROM skill._verdicts
+    FROM skill._standing
     UNION ALL
     SELECT
         v.newest AS forecaster,
         s.series,
         NULL AS first_open
-    FROM skill._verdicts AS s
+    FROM skill._standing AS s
     INNER JOIN skill._versions AS v ON s.forecaster = v.forecaster
 ),
 
@@ -57,11 +57,11 @@ SELECT
     s.final_loss,
     coalesce(source.kind = 'reference', FALSE) AS is_reference,
     coalesce(s.reinstated, FALSE) AS reinstated,
-    coalesce(source.is_successor, FALSE) AS is_successor
+    source.replaces IS NOT NULL AS is_successor
 FROM subjects
-LEFT JOIN skill._verdicts AS s
+LEFT JOIN skill._standing AS s
     ON subjects.forecaster = s.forecaster AND subjects.series = s.series
-LEFT JOIN skill._sources AS source ON subjects.forecaster = source.forecaster
+LEFT JOIN skill.source ON subjects.forecaster = source.forecaster
 WHERE (SELECT skill._require_all_rows(current_user))
     -- An earlier release may have judged a longer name, if it compressed well.
     AND (skill._is_named(subjects.forecaster) OR subjects.series <> '' OR s.standing IS NOT NULL);

@@ -7,7 +7,7 @@ from typing import Any
 import psycopg
 import sqlalchemy
 from alembic import context
-from alembic.runtime.migration import MigrationContext, MigrationInfo
+from alembic.runtime.migration import MigrationContext
 from psycopg.sql import quote
 
 from forecast_skill import progress
@@ -57,12 +57,8 @@ def run_migrations() -> None:
             context.static_output(indexes.psql_script(index_wait))
     else:
         address = context.config.attributes.get("address") or arguments.get("url")
-        with explained(), session(address) as connection:
-            with _wrapped(connection) as wrapped:
-                steps = _configure(connection=wrapped)
-                with _behind_gates(), context.begin_transaction():
-                    _migrate(binding)
-            _report(steps)
+        with _explained(), session(address) as connection:
+            _run_alone(connection, binding)
             if _command() == "upgrade":
                 connection.autocommit = True
                 indexes.build(connection, index_wait)
@@ -71,23 +67,22 @@ def run_migrations() -> None:
 def _run_inside(host: MigrationContext, binding: dict[str, str]) -> None:
     """In the host's transaction or script, which goes on afterwards with the timeouts it had."""
 
-    def migrate(**target: Any) -> list[MigrationInfo]:
-        steps = _configure(transactional_ddl=False, **target)
+    def migrate(**target: Any) -> list[str]:
+        _configure(transactional_ddl=False, **target)
         execute(_COPY_TIMEOUTS.format(source="", to="skill.hosts_"))
-        _migrate(binding)
+        revisions = _migrate(binding)
         run("build_small_indexes")
         execute(_COPY_TIMEOUTS.format(source="skill.hosts_", to=""))
-        return steps
+        return revisions
 
     if host.as_sql or host.connection is None:
         migrate(**_OFFLINE)
     else:
-        with explained(), host_run.all_or_nothing(host.connection):
+        with _explained(), host_run.all_or_nothing(host.connection):
             _report(migrate(connection=host.connection))
 
 
-@contextmanager
-def _wrapped(connection: psycopg.Connection[Any]) -> Iterator[sqlalchemy.Connection]:
+def _run_alone(connection: psycopg.Connection[Any], binding: dict[str, str]) -> None:
     connection.autocommit = False
     engine = sqlalchemy.create_engine(
         "postgresql+psycopg://",
@@ -98,13 +93,23 @@ def _wrapped(connection: psycopg.Connection[Any]) -> Iterator[sqlalchemy.Connect
         isolation_level="READ COMMITTED",
         use_native_hstore=False,
     )
+    with engine.connect() as wrapped:
+        _configure(connection=wrapped)
+        with _behind_gates(), context.begin_transaction():
+            revisions = _migrate(binding)
+    _report(revisions)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    """Also for the errors that SQLAlchemy has wrapped, of our driver or the host's."""
     try:
-        with engine.connect() as wrapped:
-            yield wrapped
+        with explained():
+            yield
     except sqlalchemy.exc.DBAPIError as error:
         if isinstance(error.orig, psycopg.Error):
             raise explain(error.orig) from error
-        raise
+        raise Failure(str(error.orig).partition("\nCONTEXT:")[0]) from None
 
 
 @contextmanager
@@ -165,17 +170,10 @@ def _binding(arguments: dict[str, str]) -> dict[str, str]:
     }
 
 
-def _configure(**target: Any) -> list[MigrationInfo]:
-    """Returns a list that will hold the steps as they are taken."""
-    steps: list[MigrationInfo] = []
-    context.configure(
-        version_table_schema="skill",
-        on_version_apply=lambda step, **_: steps.append(step),
-        **target,
-    )
+def _configure(**target: Any) -> None:
+    context.configure(version_table_schema="skill", **target)
     if _command() == "upgrade" and context.get_context().opts["destination_rev"] == "base":
         raise Failure("there is no upgrade to base", "To remove the toolkit, downgrade to it.")
-    return steps
 
 
 def _installed() -> str | None:
@@ -191,12 +189,13 @@ def _planned() -> list[str]:
     return [step.revision.revision for step in steps]
 
 
-def _migrate(binding: dict[str, str]) -> None:
+def _migrate(binding: dict[str, str]) -> list[str]:
+    """Returns the revisions that it applied or undid."""
     command = _command()
     if command not in ("upgrade", "downgrade"):
         _installed()
         context.run_migrations()
-        return
+        return []
 
     run("take_turn")
     if _installed():
@@ -219,10 +218,11 @@ def _migrate(binding: dict[str, str]) -> None:
     if command == "upgrade":
         condition = "" if binding else " WHERE NOT EXISTS (SELECT FROM skill._binding)"
         execute(f"SELECT skill.bind({quote(as_json(binding))}){condition}")
+    return planned
 
 
-def _report(steps: list[MigrationInfo]) -> None:
-    for step in steps:
-        verb = "Applied" if step.is_upgrade else "Reverted"
-        progress.say(f"{verb} revision {step.up_revision_id}.")
-    context.config.attributes["revisions"] = [step.up_revision_id for step in steps]
+def _report(revisions: list[str]) -> None:
+    verb = "Applied" if _command() == "upgrade" else "Reverted"
+    for revision in revisions:
+        progress.say(f"{verb} revision {revision}.")
+    context.config.attributes["revisions"] = revisions

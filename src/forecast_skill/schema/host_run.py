@@ -10,7 +10,6 @@ from alembic import context, op
 from alembic.runtime.migration import MigrationContext
 
 from forecast_skill.connection import Address, relay, session
-from forecast_skill.errors import Failure
 
 _WHO_AND_WHERE = """
     SELECT concat_ws(' ', current_user, current_database(),
@@ -59,13 +58,9 @@ def all_or_nothing(connection: sqlalchemy.Connection) -> Iterator[None]:
     connection.exec_driver_sql(begin)
     try:
         yield
-    except BaseException as error:
+    except BaseException:
         if not connection.invalidated:
             connection.exec_driver_sql(undo)
-        if isinstance(error, sqlalchemy.exc.DBAPIError):
-            if isinstance(error.orig, psycopg.Error):
-                raise error.orig from None
-            raise Failure(str(error.orig).partition("\nCONTEXT:")[0]) from None
         raise
     else:
         connection.exec_driver_sql(keep)
