@@ -14,15 +14,16 @@ from time import monotonic
 from typing import Any, ParamSpec, TypeVar
 from zoneinfo import ZoneInfo
 
-from forecast_skill import arguments, boards, probes, progress, results
-from forecast_skill.connection import Address
-from forecast_skill.database import Database
+from forecast_skill import arguments, progress, results
+from forecast_skill.db import boards, probes
+from forecast_skill.db.connection import Address
+from forecast_skill.db.database import Database
+from forecast_skill.db.policy import with_preset
 from forecast_skill.errors import BadUsage, Failure, explained
 from forecast_skill.loading.request import Request
-from forecast_skill.output import printable, visible_name
-from forecast_skill.policy import with_preset
 from forecast_skill.results import Result
 from forecast_skill.schema.indexes import DEFAULT_WAIT
+from forecast_skill.text import printable, visible_name
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -10,9 +10,9 @@ from zoneinfo import ZoneInfo
 
 import click
 
+from forecast_skill.db.policy import read_policy_file
 from forecast_skill.errors import BadUsage
 from forecast_skill.loading.cells import LONGEST_NAME
-from forecast_skill.policy import read_policy_file
 from forecast_skill.schema import indexes
 
 DEFAULT_TIMEOUT = 900

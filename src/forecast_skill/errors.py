@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import psycopg
 
-from forecast_skill.output import printable
+from forecast_skill.text import printable
 
 _PASSWORD = re.compile(r"(://[^:/\s]*:)\S+(?=@)|(password\s*=\s*)(?:'[^']*'|[^\s&]+)")
 

@@ -6,9 +6,8 @@ from datetime import date, datetime
 from functools import cache
 from typing import Any, TypeVar
 
-from forecast_skill.output import Row
-
 T = TypeVar("T")
+Row = Mapping[str, Any]
 
 #: The standings that earn a place in the ensemble, the higher first, and those that lose it.
 MEMBERS = ("promoted", "probation")

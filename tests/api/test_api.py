@@ -19,7 +19,7 @@ from pytest import approx
 import forecast_skill
 from forecast_skill import Failure, check, health, leaderboard, load, replay, upgrade
 from forecast_skill.cli import main
-from forecast_skill.schema.revisions import known_revisions
+from forecast_skill.db.revisions import known_revisions
 from tests.support.office import day, spawn
 from tests.support.processes import psql
 from tests.support.readings import fill

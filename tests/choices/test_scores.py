@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import forecast_skill
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
 from forecast_skill.history.past import Past
 from forecast_skill.judging.subject import Subject
 from tests.support import choices, shared_data, updates

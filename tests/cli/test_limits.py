@@ -5,7 +5,8 @@ import itertools
 import pytest
 
 import forecast_skill
-from forecast_skill import Failure, limits
+from forecast_skill import Failure
+from forecast_skill.db import limits
 from tests.support.office import day
 from tests.support.records import GOOD, record
 

@@ -5,8 +5,9 @@ import io
 
 import pytest
 
-from forecast_skill.output import table, visible_name
-from forecast_skill.tables import print_warnings
+from forecast_skill.terminal.output import table
+from forecast_skill.terminal.pages import print_warnings
+from forecast_skill.text import visible_name
 from tests.support import quantiles
 from tests.support.prices import predict
 from tests.support.records import GOOD, record

@@ -4,8 +4,8 @@ from urllib.parse import quote
 
 import pytest
 
-from forecast_skill.connection import connect
-from forecast_skill.schema.revisions import known_revisions
+from forecast_skill.db.connection import connect
+from forecast_skill.db.revisions import known_revisions
 from tests.support.office import run, spawn
 
 PASSWORD = "p@ss:/%41 w#rd?ș"

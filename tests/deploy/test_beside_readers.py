@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from forecast_skill.schema.revisions import known_revisions
+from forecast_skill.db.revisions import known_revisions
 from tests.support import engine
 from tests.support.processes import finish, schema_dump, started, wait_until, waiting
 from tests.support.readings import fill, queries, readings

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from forecast_skill.schema.revisions import known_revisions
+from forecast_skill.db.revisions import known_revisions
 from tests.support import engine
 from tests.support.processes import finish, schema_dump, started, wait_until, waiting
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from forecast_skill.schema.revisions import known_revisions
+from forecast_skill.db.revisions import known_revisions
 from forecast_skill.schema.snapshots import SNAPSHOTS
 from tests.support.checkouts import LAST_RELEASED, Checkout
 from tests.support.processes import schema_dump

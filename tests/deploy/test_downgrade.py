@@ -2,7 +2,7 @@
 
 import pytest
 
-from forecast_skill.schema.revisions import known_revisions
+from forecast_skill.db.revisions import known_revisions
 from tests.support import engine
 from tests.support.checkouts import LAST_RELEASED
 from tests.support.quantiles import QUARTILES, predict

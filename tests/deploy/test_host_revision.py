@@ -9,7 +9,7 @@ from alembic import command
 from alembic.config import Config
 
 from forecast_skill import Failure
-from forecast_skill.schema.revisions import known_revisions
+from forecast_skill.db.revisions import known_revisions
 from tests.support import engine
 from tests.support.processes import psql, schema_dump
 

@@ -31,7 +31,7 @@ def test_it_upgrades_and_checks_from_anywhere(bare, tmp_path, origin):
 
     environment = {**os.environ, "PYTHONPATH": str(site), "DATABASE_URL": bare.url}
     elsewhere = {"cwd": tmp_path, "env": environment}
-    where = "from forecast_skill.schema.revisions import SQL; print(SQL)"
+    where = "from forecast_skill.db.revisions import SQL; print(SQL)"
     assert call(sys.executable, "-c", where, **elsewhere).startswith(str(site))
 
     call(site / "bin" / "forecast-skill", "upgrade", **elsewhere)

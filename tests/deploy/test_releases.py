@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from forecast_skill.schema.revisions import MIGRATIONS, SQL, known_revisions
+from forecast_skill.db.revisions import MIGRATIONS, SQL, known_revisions
 from forecast_skill.schema.snapshots import SNAPSHOTS, files_at, object_name, read_folder
 from tests.support import releases
 

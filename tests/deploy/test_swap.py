@@ -3,7 +3,7 @@
 import psycopg
 import pytest
 
-from forecast_skill.schema.revisions import known_revisions
+from forecast_skill.db.revisions import known_revisions
 from tests.support import engine
 from tests.support.office import spawn
 from tests.support.processes import finish, psql, schema_dump, started, waiting

@@ -2,7 +2,7 @@
 
 import pytest
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
 
 SHOW = "SELECT current_setting('statement_timeout') AS a, current_setting('lock_timeout')"
 

@@ -10,10 +10,10 @@ from pytest import approx
 from scipy.optimize import approx_fprime, minimize
 from scipy.special import expit, logit
 
-from forecast_skill.database import Database
-from forecast_skill.pooling import fit
-from forecast_skill.pooling.lives import Lives, moments_of
-from forecast_skill.pooling.panel import Pool
+from forecast_skill.db.database import Database
+from forecast_skill.ensemble import fit
+from forecast_skill.ensemble.lives import Lives, moments_of
+from forecast_skill.ensemble.panel import Pool
 from tests.support.records import BAD, GOOD, record
 from tests.support.updates import Update, generated, write
 

@@ -2,8 +2,8 @@ import pytest
 from pytest import approx
 
 import forecast_skill
+from forecast_skill.ensemble import fit
 from forecast_skill.history import tally
-from forecast_skill.pooling import fit
 from tests.support.office import day
 from tests.support.updates import Update, generated, write
 

@@ -3,7 +3,7 @@ from statistics import fmean
 
 import pytest
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
 from forecast_skill.demo import gold
 from forecast_skill.history.nights import judge_nightly, schedule
 from forecast_skill.history.past import Past

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 import forecast_skill
-from forecast_skill.schema.revisions import SQL
+from forecast_skill.db.revisions import SQL
 from tests.support.records import GOOD, record
 
 # Of "good", which is off by 0.3 on 60 questions. Its reference loses 0.25 on each.

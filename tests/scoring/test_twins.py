@@ -7,14 +7,14 @@ import pytest
 from pytest import approx
 
 import forecast_skill
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
+from forecast_skill.db.policy import Policy
 from forecast_skill.judging import twins
 from forecast_skill.judging.decision import Verdict
 from forecast_skill.judging.figures import skill_of
 from forecast_skill.judging.records import question_records
 from forecast_skill.judging.subject import Subject
 from forecast_skill.judging.versions import Claim, Versions
-from forecast_skill.policy import Policy
 from tests.support.office import day
 from tests.support.policy import DEFAULT_POLICY
 from tests.support.records import generated_rows

@@ -7,8 +7,8 @@ import pytest
 from pytest import approx
 
 import forecast_skill
-from forecast_skill import probes
-from forecast_skill.database import Database
+from forecast_skill.db import probes
+from forecast_skill.db.database import Database
 from forecast_skill.history.breakdowns import read_timelines
 from forecast_skill.judging.check import breakdowns
 from forecast_skill.judging.clock import as_day

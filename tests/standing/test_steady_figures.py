@@ -6,9 +6,9 @@ from pytest import approx
 from scipy import stats
 
 import forecast_skill
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
+from forecast_skill.db.policy import Policy
 from forecast_skill.judging.records import question_records
-from forecast_skill.policy import Policy
 from tests.support.records import BAD, GOOD, SLIGHTLY_BAD, SLIGHTLY_GOOD, record
 from tests.support.updates import by_question, day_by_day, generated, write
 

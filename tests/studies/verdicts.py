@@ -14,7 +14,7 @@ from forecast_skill.history.nights import judge_nightly, schedule
 from forecast_skill.judging.figures import Estimate, skill_of
 from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.subject import Subject
-from forecast_skill.output import table
+from forecast_skill.terminal.output import table
 from tests.support.policy import DEFAULT_POLICY
 from tests.support.scenarios import ASKED, QUESTIONS, SCENARIOS, Scenario, breakdowns
 

@@ -3,7 +3,7 @@
 import hashlib
 import tomllib
 
-from forecast_skill.schema.revisions import MIGRATIONS, SQL, known_revisions
+from forecast_skill.db.revisions import MIGRATIONS, SQL, known_revisions
 from forecast_skill.schema.snapshots import SNAPSHOTS, as_snapshot, read_folder
 
 

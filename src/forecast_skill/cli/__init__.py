@@ -12,7 +12,7 @@ import click
 from forecast_skill.cli import analyst, cron, deploy, files, operator
 from forecast_skill.cli.options import database_url
 from forecast_skill.errors import explained, hide_passwords
-from forecast_skill.streams import ending_cleanly
+from forecast_skill.terminal.streams import ending_cleanly
 
 
 class _Program(click.Group):

@@ -8,9 +8,9 @@ import click
 from forecast_skill import api
 from forecast_skill.cli import options
 from forecast_skill.cli.health import health
-from forecast_skill.digest import MOST_IN_FULL, digest
-from forecast_skill.output import print_rows
-from forecast_skill.tables import print_warnings, verdict_table
+from forecast_skill.terminal.digest import MOST_IN_FULL, digest
+from forecast_skill.terminal.output import print_rows
+from forecast_skill.terminal.pages import print_warnings, verdict_table
 
 _CHANGED = 3
 _silent = click.option("--quiet", is_flag=True, help="Print nothing unless it fails.")

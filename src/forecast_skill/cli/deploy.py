@@ -5,13 +5,15 @@ from typing import Any
 
 import click
 
-from forecast_skill import api, arguments, attribution
+from forecast_skill import api, arguments
 from forecast_skill.cli import options
-from forecast_skill.database import Database, as_json
+from forecast_skill.db import attribution
+from forecast_skill.db.database import Database, as_json
+from forecast_skill.db.revisions import known_revisions
 from forecast_skill.errors import Failure
-from forecast_skill.output import print_rows, printable, shown_name
 from forecast_skill.schema import indexes
-from forecast_skill.schema.revisions import known_revisions
+from forecast_skill.terminal.output import print_rows
+from forecast_skill.text import printable, shown_name
 
 _index_wait = click.option(
     "--index-wait",

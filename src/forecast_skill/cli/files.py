@@ -11,8 +11,8 @@ from forecast_skill import api
 from forecast_skill.arguments import TYPES
 from forecast_skill.cli import options
 from forecast_skill.errors import Failure
-from forecast_skill.output import printable
-from forecast_skill.tables import print_warnings
+from forecast_skill.terminal.pages import print_warnings
+from forecast_skill.text import printable
 
 _READING = [
     click.option("--series", is_flag=True, help="The file holds point forecasts of series."),

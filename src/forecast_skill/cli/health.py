@@ -8,13 +8,14 @@ from pathlib import Path
 
 import click
 
-from forecast_skill import api, monitoring
+from forecast_skill import api
 from forecast_skill.cli import options
 from forecast_skill.errors import Failure
-from forecast_skill.monitoring import UNKNOWN
-from forecast_skill.output import print_rows
 from forecast_skill.report.saving import save
-from forecast_skill.streams import complain, ending_cleanly
+from forecast_skill.terminal import monitoring
+from forecast_skill.terminal.monitoring import UNKNOWN
+from forecast_skill.terminal.output import print_rows
+from forecast_skill.terminal.streams import complain, ending_cleanly
 
 
 @click.command()

@@ -4,11 +4,12 @@ from typing import Any
 
 import click
 
-from forecast_skill import api, probes
+from forecast_skill import api
 from forecast_skill.arguments import TYPES
 from forecast_skill.cli import options
-from forecast_skill.output import print_rows
-from forecast_skill.tables import (
+from forecast_skill.db import probes
+from forecast_skill.terminal.output import print_rows
+from forecast_skill.terminal.pages import (
     leaderboard_page,
     live_leaderboard_table,
     print_warnings,

@@ -9,7 +9,7 @@ from forecast_skill.arguments import TYPES
 from forecast_skill.cli import options
 from forecast_skill.cli.replay import replay
 from forecast_skill.cli.source import source
-from forecast_skill.policy import Policy, read_policy_file
+from forecast_skill.db.policy import Policy, read_policy_file
 
 
 @click.group()

@@ -11,10 +11,10 @@ from typing import Any
 import click
 
 from forecast_skill import arguments, progress
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
+from forecast_skill.db.policy import read_policy_file
 from forecast_skill.errors import BadUsage, Failure
-from forecast_skill.policy import read_policy_file
-from forecast_skill.streams import complain
+from forecast_skill.terminal.streams import complain
 
 STDOUT = Path("-")
 _GRACE_SECONDS = 2

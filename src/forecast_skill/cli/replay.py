@@ -8,8 +8,8 @@ import click
 
 from forecast_skill import api
 from forecast_skill.cli import options
-from forecast_skill.output import print_rows
-from forecast_skill.tables import ensemble_table, verdict_table
+from forecast_skill.terminal.output import print_rows
+from forecast_skill.terminal.pages import ensemble_table, verdict_table
 
 _DATE = click.DateTime(["%Y-%m-%d"])
 

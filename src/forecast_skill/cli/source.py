@@ -7,8 +7,8 @@ import click
 from psycopg import sql
 
 from forecast_skill.cli import options
-from forecast_skill.output import shown_name
-from forecast_skill.tables import verdict_table
+from forecast_skill.terminal.pages import verdict_table
+from forecast_skill.text import shown_name
 
 _SUCCESSOR = """
     SELECT

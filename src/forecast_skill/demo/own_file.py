@@ -1,15 +1,15 @@
 """The demo on a newcomer's own file: load it, judge it, and show who is ahead."""
 
-from forecast_skill import boards, probes
-from forecast_skill.database import Database
+from forecast_skill.db import boards, probes
+from forecast_skill.db.database import Database
+from forecast_skill.db.policy import Policy
 from forecast_skill.demo.cluster import demo_server
 from forecast_skill.errors import BadUsage
 from forecast_skill.judging.check import run_check
 from forecast_skill.loading.load import load_file, show_load
 from forecast_skill.loading.request import Request
-from forecast_skill.policy import Policy
 from forecast_skill.schema.migrate import upgrade
-from forecast_skill.tables import (
+from forecast_skill.terminal.pages import (
     leaderboard_page,
     live_leaderboard_table,
     print_warnings,

@@ -1,15 +1,15 @@
 """The demo, scene by scene."""
 
-from forecast_skill import boards
-from forecast_skill.connection import connect
-from forecast_skill.database import Database
+from forecast_skill.db import boards
+from forecast_skill.db.connection import connect
+from forecast_skill.db.database import Database
+from forecast_skill.db.policy import Policy
 from forecast_skill.demo import engine, gold
 from forecast_skill.demo.cluster import demo_server
 from forecast_skill.judging.check import run_check
-from forecast_skill.output import table
-from forecast_skill.policy import Policy
 from forecast_skill.schema.migrate import upgrade
-from forecast_skill.tables import leaderboard_page, paragraph, verdict_table
+from forecast_skill.terminal.output import table
+from forecast_skill.terminal.pages import leaderboard_page, paragraph, verdict_table
 
 _BATCH = 20
 _MOST_BATCHES = 50

@@ -11,7 +11,7 @@ from itertools import groupby, islice, takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
 from forecast_skill.judging.figures import Breakdown, Inverted, Stuck
 
 #: From the end of each of these days, oldest first, what was wrong with a source.

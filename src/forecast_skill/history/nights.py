@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from forecast_skill.db.policy import Policy
 from forecast_skill.history.breakdowns import Timeline
 from forecast_skill.judging.choices import base_rate_losses, by_answer
 from forecast_skill.judging.clock import DAY, NEVER, Times
@@ -16,7 +17,6 @@ from forecast_skill.judging.records import Record, figures_of
 from forecast_skill.judging.series import Series
 from forecast_skill.judging.subject import Subject, listing_order
 from forecast_skill.judging.twins import base_rate
-from forecast_skill.policy import Policy
 
 
 class QuestionHistory:

@@ -9,7 +9,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from forecast_skill.database import Database
+from forecast_skill.db import probes
+from forecast_skill.db.database import Database
+from forecast_skill.db.limits import require_few_nights, require_few_sources
+from forecast_skill.db.policy import Policy
+from forecast_skill.ensemble.lives import Lives
 from forecast_skill.history.breakdowns import read_timelines
 from forecast_skill.history.ensembles import Asked
 from forecast_skill.history.nights import History, QuestionHistory
@@ -18,10 +22,6 @@ from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.records import question_records, series_records
 from forecast_skill.judging.subject import Subject
 from forecast_skill.judging.versions import Versions
-from forecast_skill.limits import require_few_nights, require_few_sources
-from forecast_skill.policy import Policy
-from forecast_skill.pooling.lives import Lives
-from forecast_skill.tables import skipped_line
 
 # Series carry their own times, so they can be replayed without the host's.
 _REQUIRE_TIMES = """
@@ -43,8 +43,7 @@ class Past:
     questions: dict[int, list[Asked]]
     #: How many scored rows have no resolution time, and so belong to no night.
     undated: int
-    #: The rows of skill._skipped_rules.
-    skipped: list[dict[str, Any]]
+    skipped: list[str]
     versions: Versions
     successors: set[str]
     #: For the learned ensemble, and in place of `questions` where the policy goes by time.
@@ -87,7 +86,7 @@ class Past:
             successors = database.value(
                 "SELECT ARRAY(SELECT forecaster FROM skill._sources WHERE is_successor)"
             )
-            skipped = database.rows("SELECT * FROM skill._skipped_rules")
+            skipped = probes.skipped_rules(database)
             versions = Versions.read(database)
         return cls(
             policy,
@@ -104,7 +103,7 @@ class Past:
         )
 
     def notes(self) -> list[str]:
-        notes = list(map(skipped_line, self.skipped))
+        notes = list(self.skipped)
         if self.undated:
             notes.append(f"Left out {self.undated} scored rows without a resolution time.")
         return notes

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from forecast_skill.db.policy import Policy
+from forecast_skill.ensemble.lives import Forecasts, Lives, Moments, moments_of
+from forecast_skill.ensemble.panel import Flags, Indexes, Panel, sum_by
 from forecast_skill.history.ensembles import Scoreboard
 from forecast_skill.history.weights import Weights
 from forecast_skill.judging.choices import base_rate_losses
 from forecast_skill.judging.clock import DAY
 from forecast_skill.judging.figures import Floats
 from forecast_skill.judging.twins import base_rate, brier_loss, ranked_loss
-from forecast_skill.policy import Policy
-from forecast_skill.pooling.lives import Forecasts, Lives, Moments, moments_of
-from forecast_skill.pooling.panel import Flags, Indexes, Panel, sum_by
 
 # About 100 MB while they are mixed.
 _MOST_ROWS_AT_ONCE = 1_000_000

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from forecast_skill.ensemble.fit import Examples, fit
+from forecast_skill.ensemble.panel import Pool
 from forecast_skill.errors import Failure
 from forecast_skill.history.nights import Judgement, Night
 from forecast_skill.history.past import Past
 from forecast_skill.judging.clock import DAY
 from forecast_skill.judging.subject import Subject
 from forecast_skill.judging.versions import Claim
-from forecast_skill.pooling.fit import Examples, fit
-from forecast_skill.pooling.panel import Pool
 
 _GROWTH_FOR_A_REFIT = 0.02
 

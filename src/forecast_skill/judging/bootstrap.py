@@ -13,8 +13,8 @@ from statistics import NormalDist
 
 import numpy as np
 
+from forecast_skill.db.policy import Policy
 from forecast_skill.judging.figures import Estimate, Floats, skill_of, snapped
-from forecast_skill.policy import Policy
 
 #: A record's loss on each question, and its reference's.
 Losses = tuple[Floats, Floats]

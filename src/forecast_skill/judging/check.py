@@ -7,8 +7,10 @@ from datetime import datetime
 from itertools import chain
 from typing import Any, NamedTuple
 
-from forecast_skill import probes
-from forecast_skill.database import Database, as_json
+from forecast_skill.db import probes
+from forecast_skill.db.database import Database, as_json
+from forecast_skill.db.policy import Policy
+from forecast_skill.ensemble.refit import refit
 from forecast_skill.judging.decision import Verdict, decide
 from forecast_skill.judging.figures import Breakdown, Inverted, Stuck
 from forecast_skill.judging.measuring import Measured, State, fetch, read_states
@@ -16,11 +18,8 @@ from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.series import Series
 from forecast_skill.judging.subject import Subject, listing_order
 from forecast_skill.judging.versions import Claim, Versions
-from forecast_skill.output import visible_name
-from forecast_skill.policy import Policy
-from forecast_skill.pooling.refit import refit
 from forecast_skill.results import Standing
-from forecast_skill.tables import skipped_line
+from forecast_skill.text import visible_name
 
 _FROM_THE_SERVER = ("from_standing", "changed", "pinned", "in_ensemble", "checked_at")
 _COUNT_REPEATS_ONCE = """
@@ -37,8 +36,7 @@ _TIMELESS = _LACKING.format("isfinite(forecast_at) AND isfinite(resolved_at)")
 @dataclass(frozen=True)
 class Check:
     standings: list[Standing]
-    #: The rows of skill._skipped_rules.
-    skipped: list[dict[str, Any]]
+    skipped: list[str]
     #: How many rows the `known` reference left out, for want of a forecast time.
     undated: int
     #: Of what was sound at the check before, and of a fit that failed.
@@ -47,7 +45,7 @@ class Check:
     timeless: int
 
     def notes(self) -> list[str]:
-        notes = list(map(skipped_line, self.skipped))
+        notes = list(self.skipped)
         if self.undated:
             notes.append(
                 f"Left out {self.undated} rows that have no forecast time: "
@@ -95,7 +93,7 @@ def run_check(
             database.value(_STORE, [_to_store(judged), as_json(details), as_json(sources)])
         undated = database.value(_UNDATED) if policy.reference == "known" else 0
         timeless = database.value(_TIMELESS) if policy.rules == "steady" else 0
-        skipped = database.rows("SELECT * FROM skill._skipped_rules")
+        skipped = probes.skipped_rules(database)
     news = {finding.probe: finding.detail for finding in findings if finding.is_news}
     if write and policy.ensemble == "learned":
         news |= refit(database, began)

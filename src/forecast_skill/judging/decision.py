@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import NamedTuple
 
+from forecast_skill.db.policy import Policy
 from forecast_skill.judging.blocks import t_bound
 from forecast_skill.judging.figures import Figures, Inverted, Stuck
-from forecast_skill.policy import Policy
 from forecast_skill.results import MEMBERS, OUT
 
 _RIVAL_AND_GROUPS = {

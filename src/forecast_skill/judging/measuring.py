@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
+from forecast_skill.db.limits import require_few_sources
+from forecast_skill.db.policy import Policy
 from forecast_skill.judging.backlog import Backlog
 from forecast_skill.judging.choices import by_answer
 from forecast_skill.judging.clock import as_time
@@ -21,8 +23,6 @@ from forecast_skill.judging.records import (
     series_records,
 )
 from forecast_skill.judging.subject import Subject
-from forecast_skill.limits import require_few_sources
-from forecast_skill.policy import Policy
 
 _POOLED_RATE = """
     SELECT skill._reference_rate('pooled', NULL, NULL, count(*), count(*) FILTER (WHERE outcome))

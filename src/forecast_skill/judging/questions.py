@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from forecast_skill.db.policy import Policy
 from forecast_skill.judging.blocks import Grouping, by_day, steady_estimate, trailing
 from forecast_skill.judging.bootstrap import Losses, bootstraps, closed_form
 from forecast_skill.judging.choices import (
@@ -21,7 +22,6 @@ from forecast_skill.judging.clock import DAY, NEVER, Times, is_dated
 from forecast_skill.judging.evidence import daily_means, e_value, steady_e_value
 from forecast_skill.judging.figures import Estimate, Figures, Floats
 from forecast_skill.judging.twins import base_rate, brier_loss, known_rates, ranked_loss
-from forecast_skill.policy import Policy
 
 #: One question as skill._question_records packs it.
 ROW = np.dtype(

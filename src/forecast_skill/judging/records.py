@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
+from forecast_skill.db.policy import Policy
 from forecast_skill.judging import questions, series
 from forecast_skill.judging.figures import Figures
 from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.series import Series
 from forecast_skill.judging.subject import Subject
-from forecast_skill.policy import Policy
 
 Record = Questions | Series
 

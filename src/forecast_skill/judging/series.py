@@ -9,12 +9,12 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from forecast_skill.db.policy import Policy
 from forecast_skill.judging.blocks import block_estimate, steady_estimate, trailing
 from forecast_skill.judging.bootstrap import bootstrap
 from forecast_skill.judging.clock import Times
 from forecast_skill.judging.evidence import e_value, steady_e_value
 from forecast_skill.judging.figures import Figures, Floats
-from forecast_skill.policy import Policy
 
 #: One forecast as skill._series_records packs it.
 ROW = np.dtype(

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
+from forecast_skill.db.policy import Policy
 from forecast_skill.judging.decision import Verdict
 from forecast_skill.judging.subject import Subject
-from forecast_skill.policy import Policy
 
 
 class Claim(NamedTuple):

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
-from forecast_skill.output import printable
+from forecast_skill.text import printable
 
 LONGEST_NAME = 255
 

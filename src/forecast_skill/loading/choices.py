@@ -1,9 +1,9 @@
 """What a load has to say about a file with options."""
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
+from forecast_skill.db.probes import Warnings
 from forecast_skill.errors import Failure
 from forecast_skill.loading.cells import quoted
-from forecast_skill.probes import Warnings
 
 OPTION_IS_UNBOUND = (
     'Warning: the file has the column "option", but that role is unbound, so each question is '

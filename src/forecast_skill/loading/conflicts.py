@@ -2,9 +2,9 @@
 
 from psycopg.sql import SQL
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
+from forecast_skill.db.probes import Warnings
 from forecast_skill.loading.cells import quoted
-from forecast_skill.probes import Warnings
 
 _CONFLICTS = """
     SELECT question::text, min(_line) AS line, count(*) OVER () AS total

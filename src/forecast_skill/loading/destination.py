@@ -7,10 +7,10 @@ from typing import Protocol
 
 from psycopg.sql import SQL, Composable
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
+from forecast_skill.db.probes import Warnings
 from forecast_skill.loading.cells import Reader
 from forecast_skill.loading.header import Header
-from forecast_skill.probes import Warnings
 
 Values = dict[str, str | None]
 

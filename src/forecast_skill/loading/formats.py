@@ -5,7 +5,7 @@ import shlex
 
 from forecast_skill.errors import Failure
 from forecast_skill.loading.request import Request
-from forecast_skill.output import printable
+from forecast_skill.text import printable
 
 # The name of the first file in the archive follows.
 _ZIP_OF = rb"PK\x03\x04.{26}"

@@ -10,7 +10,8 @@ from decimal import Context, Decimal
 from psycopg.rows import DictRow
 from psycopg.sql import SQL, Composable, Identifier
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
+from forecast_skill.db.probes import Warnings
 from forecast_skill.errors import Failure
 from forecast_skill.loading.cells import BadCell, Reader, quoted, read_label, read_name, read_text
 from forecast_skill.loading.choices import (
@@ -25,7 +26,6 @@ from forecast_skill.loading.numbers import Numbers
 from forecast_skill.loading.request import Request
 from forecast_skill.loading.times import Times, bound_zone
 from forecast_skill.loading.words import AS_OUTCOME, VOID, Statuses, outcome_reader, stored_outcome
-from forecast_skill.probes import Warnings
 
 _COLUMNS = """
     SELECT

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 import psycopg
 from psycopg.sql import SQL
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
 from forecast_skill.errors import Failure, explain
 from forecast_skill.loading.cells import quoted
 from forecast_skill.loading.destination import Destination
@@ -24,8 +24,8 @@ from forecast_skill.loading.rows import Rows
 from forecast_skill.loading.series import SeriesTable
 from forecast_skill.loading.spool import spooled
 from forecast_skill.loading.staging import stage
-from forecast_skill.output import printable
 from forecast_skill.results import Load, Result
+from forecast_skill.text import printable
 
 _BINDING = "SELECT * FROM skill._binding ORDER BY role"
 _LOOKALIKES = """

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from psycopg.sql import SQL, Composable, Identifier, Literal
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
 from forecast_skill.errors import Failure
 from forecast_skill.loading.cells import quoted
 from forecast_skill.loading.destination import Column, Destination, Identity

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
+from forecast_skill.db.probes import Warnings
 from forecast_skill.loading.cells import quoted
 from forecast_skill.loading.destination import Column
 from forecast_skill.loading.header import LEVEL_TITLES, QUANTILE_TITLES, Header
 from forecast_skill.loading.series import SeriesTable
-from forecast_skill.probes import Warnings
 
 # As forecast hubs and scoringutils have them. Not "location": it may be only a part of a series.
 _SYNONYMS = {

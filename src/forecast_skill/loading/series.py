@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from forecast_skill import probes
-from forecast_skill.database import Database
+from forecast_skill.db import probes
+from forecast_skill.db.database import Database
 from forecast_skill.loading.cells import Reader, read_name
 from forecast_skill.loading.destination import Column, Destination, Identity, Values
 from forecast_skill.loading.header import TRY_QUANTILES, Header

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import psycopg
 from psycopg.sql import SQL, Composable, Identifier
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
 from forecast_skill.loading.destination import Column
 from forecast_skill.loading.lines import Lines
 from forecast_skill.loading.rows import Batch

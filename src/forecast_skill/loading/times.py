@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
 from forecast_skill.errors import Failure
 from forecast_skill.loading.cells import BLANKS, BadCell, Convention, Reader
 from forecast_skill.loading.request import Request

@@ -9,7 +9,7 @@ from functools import lru_cache
 from psycopg.rows import DictRow
 from psycopg.sql import SQL, Identifier
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
 from forecast_skill.errors import BadUsage
 from forecast_skill.loading.cells import BLANKS, BadCell, Reader, quoted
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from forecast_skill.database import Database
-from forecast_skill.output import Row
+from forecast_skill.db.database import Database
+from forecast_skill.results import Row
 
 _MOST_CHECKS, _MOST_MEMBERS = 100, 10
 

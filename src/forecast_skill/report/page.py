@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from forecast_skill.output import Row, printable, visible_name
 from forecast_skill.report import plots
 from forecast_skill.report.snapshot import Snapshot
+from forecast_skill.results import Row
+from forecast_skill.text import printable, visible_name
 
 _TOP, _BOTTOM = 20, 10
 _MOST_MODELS = 40

@@ -18,8 +18,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from forecast_skill.output import Row
 from forecast_skill.report.snapshot import Profile
+from forecast_skill.results import Row
 
 # After Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = {

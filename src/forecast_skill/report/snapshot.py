@@ -7,13 +7,13 @@ from itertools import groupby
 from operator import itemgetter
 from statistics import NormalDist
 
-from forecast_skill import probes
-from forecast_skill.database import Database
+from forecast_skill.db import probes
+from forecast_skill.db.database import Database
+from forecast_skill.db.limits import require_few_sources
+from forecast_skill.db.policy import Policy
 from forecast_skill.errors import Failure
-from forecast_skill.limits import require_few_sources
-from forecast_skill.output import Row
-from forecast_skill.policy import Policy
 from forecast_skill.report.ensemble import Published, Weights, read_published, read_weights
+from forecast_skill.results import Row
 
 _BEST, _WORST = 6, 3
 _LATEST_CHANGES = 8

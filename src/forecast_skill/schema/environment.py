@@ -11,11 +11,11 @@ from alembic.runtime.migration import MigrationContext
 from psycopg.sql import quote
 
 from forecast_skill import progress
-from forecast_skill.connection import session
-from forecast_skill.database import as_json
+from forecast_skill.db.connection import session
+from forecast_skill.db.database import as_json
+from forecast_skill.db.revisions import refuse_newer
 from forecast_skill.errors import Failure, explain, explained
 from forecast_skill.schema import host_run, indexes, losses
-from forecast_skill.schema.revisions import refuse_newer
 from forecast_skill.schema.scripts import as_owner, execute, objects_at, run
 
 _OPTIONS = ("url", "index_wait", "allow_publication", "discard_data")

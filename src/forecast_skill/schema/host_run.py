@@ -9,7 +9,7 @@ import sqlalchemy
 from alembic import context, op
 from alembic.runtime.migration import MigrationContext
 
-from forecast_skill.connection import Address, relay, session
+from forecast_skill.db.connection import Address, relay, session
 
 _WHO_AND_WHERE = """
     SELECT concat_ws(' ', current_user, current_database(),

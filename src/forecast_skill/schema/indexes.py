@@ -7,7 +7,7 @@ import psycopg
 
 from forecast_skill import progress
 from forecast_skill.errors import explain
-from forecast_skill.output import printable
+from forecast_skill.text import printable
 
 DEFAULT_WAIT = 60
 LONGEST_WAIT = 86_400

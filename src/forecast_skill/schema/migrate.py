@@ -11,11 +11,11 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.util import CommandError
 
-from forecast_skill.connection import Address
+from forecast_skill.db.connection import Address
+from forecast_skill.db.revisions import MIGRATIONS, known_revisions
 from forecast_skill.errors import Failure
 from forecast_skill.schema import host_run
 from forecast_skill.schema.indexes import DEFAULT_WAIT
-from forecast_skill.schema.revisions import MIGRATIONS, known_revisions
 
 # Alembic keeps the state of a run in its modules' globals.
 _ONE_AT_A_TIME = threading.Lock()

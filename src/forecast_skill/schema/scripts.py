@@ -11,8 +11,8 @@ from alembic import context
 from psycopg.sql import quote
 from sqlalchemy import text
 
+from forecast_skill.db.revisions import MIGRATIONS
 from forecast_skill.schema import losses
-from forecast_skill.schema.revisions import MIGRATIONS
 from forecast_skill.schema.snapshots import files_at
 
 _CREATED = re.compile(r"(?m)^CREATE (?:OR REPLACE |UNLOGGED )?(VIEW|FUNCTION|TABLE) skill\.(\w+)")

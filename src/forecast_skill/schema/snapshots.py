@@ -6,7 +6,7 @@ from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-from forecast_skill.schema.revisions import MIGRATIONS, SQL
+from forecast_skill.db.revisions import MIGRATIONS, SQL
 
 SNAPSHOTS = MIGRATIONS / "snapshots"
 

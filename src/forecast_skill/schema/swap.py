@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from psycopg.sql import quote
 
-from forecast_skill.schema.revisions import MIGRATIONS
+from forecast_skill.db.revisions import MIGRATIONS
 from forecast_skill.schema.scripts import as_owner, drop_created, execute, objects_at, run
 from forecast_skill.schema.snapshots import files_at, object_name, read_folder
 

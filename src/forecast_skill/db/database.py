@@ -9,9 +9,9 @@ import psycopg
 from psycopg import sql
 from psycopg.rows import DictRow, dict_row
 
-from forecast_skill.connection import Address, session
+from forecast_skill.db.connection import Address, session
+from forecast_skill.db.revisions import require_current
 from forecast_skill.errors import Failure, explained
-from forecast_skill.schema.revisions import require_current
 
 Query = str | sql.SQL | sql.Composed
 Parameters = Sequence[Any] | Mapping[str, Any] | None

@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from forecast_skill import probes
-from forecast_skill.database import Database, call
+from forecast_skill.db import probes
+from forecast_skill.db.database import Database, call
 from forecast_skill.errors import Failure
-from forecast_skill.output import Row
-from forecast_skill.results import Result, from_query
+from forecast_skill.results import Result, Row, from_query
 
 _NOT_RANKED = """
     SELECT *, (SELECT reference = 'known' FROM skill.policy) AS needs_times

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from forecast_skill.database import Database, call
+from forecast_skill.db.database import Database, call
 
 #: For each probe that has found something, its detail.
 Warnings = dict[str, str]
@@ -48,3 +48,9 @@ def about_series(database: Database, arguments: Mapping[str, Any]) -> Warnings:
     """With these arguments of skill.series_warnings."""
     query = f"SELECT warning, detail FROM {call('series_warnings', arguments)}"
     return dict(database.connection.execute(query, arguments))
+
+
+def skipped_rules(database: Database) -> list[str]:
+    """A note for each automatic rule that lacks a column."""
+    rules = database.connection.execute("SELECT name, needs FROM skill._skipped_rules")
+    return [f"Skipped {name}: bind {needs}." for name, needs in rules]

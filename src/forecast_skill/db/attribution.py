@@ -5,7 +5,7 @@ from typing import Any
 
 import psycopg
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
 from forecast_skill.errors import Failure, explain
 
 # A row that the host has locked, or has moved by updating it, is left for the next pass.

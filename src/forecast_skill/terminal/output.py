@@ -8,13 +8,13 @@ import shutil
 import sys
 import textwrap
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import zip_longest
-from typing import Any
 
-Row = Mapping[str, Any]
+from forecast_skill.results import Row
+from forecast_skill.text import printable, shown_name
 
 _WIDTH = 100
 _NARROWEST_COLUMN = len("+0.100 to +0.200")
@@ -35,23 +35,6 @@ def print_rows(rows: Sequence[Row], columns: Sequence[str], output_format: str) 
         writer.writerows([_csv_cell(row[column]) for column in columns] for row in rows)
     else:
         print(table(rows, columns))
-
-
-def printable(text: str) -> str:
-    """Spell out newlines, terminal escapes and whatever else would act instead of showing."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
-
-
-def visible_name(name: str) -> str:
-    """In quotes, if it has spaces that would not show."""
-    return f'"{name}"' if name != name.strip(" ") or "  " in name else name
-
-
-def shown_name(name: str) -> str:
-    """A name as the terminal has it, in a table or a sentence."""
-    return printable(visible_name(name))
 
 
 def wrap(text: str, width: int, indent: str = "") -> list[str]:

@@ -6,9 +6,9 @@ from datetime import UTC
 from enum import IntEnum, auto
 from itertools import chain, zip_longest
 
-from forecast_skill.output import Row, table
-from forecast_skill.results import MEMBERS, OUT
-from forecast_skill.tables import transition, verdict_table
+from forecast_skill.results import MEMBERS, OUT, Row
+from forecast_skill.terminal.output import table
+from forecast_skill.terminal.pages import transition, verdict_table
 
 MOST_IN_FULL = 30
 _SHOWN = 15

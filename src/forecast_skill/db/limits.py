@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
 from forecast_skill.errors import Failure
 
 MOST_SOURCES = 500_000

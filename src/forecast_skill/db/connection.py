@@ -13,7 +13,7 @@ from psycopg.rows import tuple_row
 
 from forecast_skill import progress
 from forecast_skill.errors import Failure
-from forecast_skill.output import printable
+from forecast_skill.text import printable
 
 #: A URL, a connection of the caller's, or None for the environment's database.
 Address = str | psycopg.Connection[Any] | None

@@ -2,11 +2,11 @@
 
 import math
 
-from forecast_skill.database import Database, as_json
+from forecast_skill.db.database import Database, as_json
+from forecast_skill.db.probes import Warnings
+from forecast_skill.ensemble.fit import Examples, Objective, fit, time_left
+from forecast_skill.ensemble.lives import Lives
 from forecast_skill.errors import Failure, explained
-from forecast_skill.pooling.fit import Examples, Objective, fit, time_left
-from forecast_skill.pooling.lives import Lives
-from forecast_skill.probes import Warnings
 
 _VOICES = "SELECT ARRAY(SELECT forecaster FROM skill._voices WHERE NOT is_series)"
 # Not every step can be interrupted, and the changes of standing must still be printed in time.

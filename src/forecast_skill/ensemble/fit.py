@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
+from forecast_skill.ensemble.lives import Lives, moments_of
+from forecast_skill.ensemble.panel import Flags, Indexes, Panel, Pool, chance, sum_by
 from forecast_skill.errors import Failure
 from forecast_skill.judging.figures import Floats
 from forecast_skill.judging.twins import brier_loss
-from forecast_skill.pooling.lives import Lives, moments_of
-from forecast_skill.pooling.panel import Flags, Indexes, Panel, Pool, chance, sum_by
 
 _TENTHS_OF_A_LIFE = np.array([1, 3, 5, 7, 9])
 _QUESTIONS_OF_MEMORY = 500

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from forecast_skill.database import Database, as_json
+from forecast_skill.db.database import Database, as_json
 from forecast_skill.errors import Failure
 from forecast_skill.progress import say
 

@@ -12,12 +12,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from forecast_skill.database import Database
+from forecast_skill.db.database import Database
+from forecast_skill.ensemble.panel import Flags, Indexes, Panel
 from forecast_skill.judging.choices import CHOICE, Choices
 from forecast_skill.judging.clock import DAY, as_time
 from forecast_skill.judging.figures import Floats
 from forecast_skill.judging.versions import Versions
-from forecast_skill.pooling.panel import Flags, Indexes, Panel
 
 QUESTION = np.dtype(
     [

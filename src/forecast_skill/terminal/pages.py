@@ -5,9 +5,11 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from forecast_skill import boards
-from forecast_skill.database import Database
-from forecast_skill.output import Row, printable, table, wrap
+from forecast_skill.db import boards
+from forecast_skill.db.database import Database
+from forecast_skill.results import Row
+from forecast_skill.terminal.output import table, wrap
+from forecast_skill.text import printable
 
 _REASONS = (
     *("unattributed", "no_probability", "bad_probability", "bad_outcome"),
@@ -47,10 +49,6 @@ def transition(verdict: Row) -> str:
     if verdict["from_standing"] not in (None, verdict["standing"]):
         standing = f"{verdict['from_standing']} -> {standing}"
     return standing + (", pinned" if verdict.get("pinned") else "")
-
-
-def skipped_line(rule: Row) -> str:
-    return f"Skipped {rule['name']}: bind {rule['needs']}."
 
 
 def ensemble_table(scores: Sequence[Row], unanswered: int) -> str:

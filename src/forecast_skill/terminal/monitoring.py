@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from forecast_skill.errors import Failure
-from forecast_skill.output import Row, printable, table
+from forecast_skill.results import Row
+from forecast_skill.terminal.output import table
+from forecast_skill.text import printable
 
 # The exit statuses of a monitoring plugin.
 _STATUSES = ["ok", "warn", "fail"]

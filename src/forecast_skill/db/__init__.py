@@ -1,0 +1,1 @@
+"""The connection, the policy, and reading what SQL has worked out."""

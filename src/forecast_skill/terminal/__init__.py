@@ -1,0 +1,1 @@
+"""All that commands print: tables, CSV, JSON, mail and the formats of monitors."""

@@ -1,0 +1,18 @@
+"""Users' text, made safe to show."""
+
+
+def printable(text: str) -> str:
+    """Spell out newlines, terminal escapes and whatever else would act instead of showing."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def visible_name(name: str) -> str:
+    """In quotes, if it has spaces that would not show."""
+    return f'"{name}"' if name != name.strip(" ") or "  " in name else name
+
+
+def shown_name(name: str) -> str:
+    """A name as the terminal has it, in a table or a sentence."""
+    return printable(visible_name(name))
