@@ -29,7 +29,8 @@ AS $$
     WHERE pronamespace = 'skill'::regnamespace AND pg_has_role(proowner, 'USAGE') AND (
         provolatile <> 'v'
         OR (access, proname) IN (
-            ('cron', 'refresh'), ('cron', '_store_verdicts'), ('cron', '_store_fit'),
+            ('cron', 'refresh'), ('cron', '_store_leaderboard'),
+            ('cron', '_store_verdicts'), ('cron', '_store_fit'),
             ('cron', 'publish'), ('cron', '_store_published'),
             ('engine', 'publish'), ('engine', '_store_published'), ('engine', 'record_actual')))
 $$;

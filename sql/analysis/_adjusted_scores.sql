@@ -17,25 +17,18 @@ AS $$
 #variable_conflict use_column
 DECLARE
     policy skill.policy := (SELECT p FROM skill.policy AS p);
-    averaged boolean := policy.forecast = 'average';
-    -- A reference matters only where there are gaps for it to fill.
-    reference text := CASE WHEN averaged THEN policy.reference ELSE 'own' END;
 BEGIN
+    -- A reference matters only where there are gaps for it to fill.
+    IF policy.forecast <> 'average' THEN
+        policy.reference := 'own';
+    END IF;
+
     RETURN QUERY
     WITH losses AS MATERIALIZED (
         SELECT
-            s.forecaster,
-            (dense_rank() OVER (ORDER BY s.forecaster))::integer AS source,
-            s.question_id COLLATE "C" AS question_id,
-            CASE WHEN averaged THEN
-                skill._ranked_loss(s.loss, s.gap, s.gap * outcome::integer, skill._reference_rate(
-                    reference, count(outcome) OVER own, sum(outcome::integer) OVER own,
-                    count(outcome) OVER (), sum(outcome::integer) OVER ()))
-            ELSE s.loss END AS loss,
-            s.gap
-        FROM skill._ranked_rows(
-            reference, policy.forecast, NULL, NULL, since, until, _adjusted_scores.topic) AS s
-        WINDOW own AS (PARTITION BY s.forecaster)
+            forecaster, (dense_rank() OVER (ORDER BY forecaster))::integer AS source,
+            question_id COLLATE "C" AS question_id, ranked_loss AS loss, 1 - time_covered AS gap
+        FROM skill._scored(policy, since, until, _adjusted_scores.topic)
     ),
     questions AS MATERIALIZED (
         SELECT array_agg(source) AS members, array_agg(loss) AS losses, avg(loss) AS mean_loss

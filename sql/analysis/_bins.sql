@@ -13,6 +13,7 @@ RETURNS TABLE (
 )
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
+SET work_mem = '64MB'
 SET jit = off
 AS $$
 #variable_conflict use_column
@@ -22,32 +23,25 @@ BEGIN
     END IF;
 
     RETURN QUERY
-    -- Updates of one question are one observation. Rows without a key are a question each.
+    -- Updates of one question are one observation.
     WITH cells AS (
         SELECT
             forecaster,
             -- In binary, 0.29 * 100 falls just short of 29, the edge on which 0.29 belongs.
-            least(floor(probability * bins + 1e-9)::integer + 1, bins) AS bin,
+            CASE WHEN with_choices OR option IS NULL THEN
+                least(floor(probability * bins + 1e-9)::integer + 1, bins) END AS bin,
             outcome::integer AS yes,
-            CASE WHEN question_key IS NULL THEN count(*) ELSE 1 END AS n,
             sum(share) AS weight,
             -- As in skill.brier_loss, a probability whose square would underflow is zero.
             sum(share * CASE WHEN probability < 1e-30 THEN 0 ELSE probability END) AS said,
-            sum(share * loss) AS loss,
+            sum(share * skill.brier_loss(probability, outcome)) AS loss,
             count(*) FILTER (WHERE is_last) AS ended
-        FROM (
-            SELECT
-                forecaster, question_key, NULL AS option, probability, outcome, is_last, share, loss
-            FROM skill._counted(choices => FALSE)
-            UNION ALL
-            SELECT forecaster, question_key, option, probability, outcome, is_last, share, NULL
-            FROM skill._counted_options() WHERE with_choices
-        ) AS said
+        FROM skill._option_spans
         WHERE source IS NULL OR forecaster = source
-        GROUP BY 1, 2, outcome, question_key, CASE WHEN question_key IS NOT NULL THEN option END
+        GROUP BY 1, 2, outcome, question, copy, option
     )
     SELECT
-        forecaster, bin, sum(n)::bigint, sum(weight) ^ 2 / sum(weight ^ 2 / n), sum(weight),
+        forecaster, bin, count(*), sum(weight) ^ 2 / sum(weight ^ 2), sum(weight),
         sum(weight * yes), sum(said) / sum(weight), sum(loss),
         sum(ended)::bigint, sum(ended * yes)::bigint
     FROM cells
@@ -57,4 +51,5 @@ $$;
 
 COMMENT ON FUNCTION skill._bins IS
 'Counted forecasts of one source, or of all, in equal bins of probability numbered from 1, each
-weighted by its share. n questions had one there, and ended had their last. effective_n is Kish''s.';
+weighted by its share. n questions had one there, and ended had their last. effective_n is Kish''s.
+Options that are not wanted gather in the bin NULL.';

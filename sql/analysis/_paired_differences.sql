@@ -24,7 +24,7 @@ DECLARE
     chosen text := (SELECT forecast FROM skill.policy);
     averaged boolean := chosen = 'average';
     -- Where a replaced version's forecasts do not lapse, it would lose merely for being older.
-    by_version boolean := NOT skill._goes_by_time(chosen)
+    by_version boolean := chosen IN ('latest', 'first')
         AND EXISTS (SELECT FROM skill._versions WHERE forecaster = ANY (sources));
 BEGIN
     RETURN QUERY
@@ -35,9 +35,9 @@ BEGIN
             CASE WHEN clustered_by <> 'question'
                 THEN skill._period_start(resolved_at, clustered_by, zone) END AS period,
             loss, share, stands_from, stands_until, forecast_at, runs.newest, runs.began, runs.ended
-        FROM skill._counted(chosen) AS c
+        FROM skill._spans() AS c
         LEFT JOIN skill._version_runs() AS runs ON by_version AND runs.forecaster = c.forecaster
-        WHERE c.forecaster = ANY (sources)
+        WHERE c.forecaster = ANY (sources) AND share > 0
     ),
     whole AS MATERIALIZED (
         SELECT source, question_id, period, loss, forecast_at, newest, began, ended FROM counted

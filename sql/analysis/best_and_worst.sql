@@ -19,7 +19,7 @@ AS $$
 #variable_conflict use_column
 DECLARE
     source text := forecaster;
-    reference text := (skill._amended_policy('{}')).reference;
+    policy skill.policy := skill._amended_policy('{}');
 BEGIN
     PERFORM skill._require_source(source);
     IF (top >= 1) IS NOT TRUE THEN
@@ -27,32 +27,12 @@ BEGIN
     END IF;
 
     RETURN QUERY
-    WITH answers AS MATERIALIZED (
-        SELECT * FROM skill._rows_to_score(source)
-    ),
-    rated AS MATERIALIZED (
-        SELECT skill._reference_rate(
-            reference,
-            count(outcome) FILTER (WHERE forecaster = source),
-            count(*) FILTER (WHERE forecaster = source AND outcome),
-            count(outcome),
-            count(*) FILTER (WHERE outcome)) AS rate
-        FROM answers
-    ),
-    referenced AS (
+    WITH gains AS (
         SELECT
-            question_id, topic, resolved_at, probability, outcome, option,
-            skill._ranked_loss(loss, gap, gap * outcome::integer, rate) AS loss,
-            skill._reference_loss(1, outcome::integer, rate, reference_loss) AS reference_loss
-        FROM answers, rated
-        WHERE forecaster = source
-    ),
-    gains AS (
-        SELECT
-            *,
-            reference_loss - loss AS gain,
-            (reference_loss - loss) / nullif(sum(reference_loss) OVER (), 0) AS skill_gain
-        FROM referenced
+            question_id, topic, resolved_at, probability, outcome, winner AS option,
+            ranked_loss AS loss, reference_loss, reference_loss - ranked_loss AS gain,
+            (reference_loss - ranked_loss) / nullif(sum(reference_loss) OVER (), 0) AS skill_gain
+        FROM skill._scored(policy, only_source => source)
     ),
     placed AS (
         SELECT *, row_number() OVER (

@@ -11,9 +11,8 @@ RETURNS TABLE (
 )
 LANGUAGE sql STABLE
 AS $$
-    WITH said AS (
-        SELECT * FROM skill._bins(NULL, bins, with_choices => FALSE)
-    ),
+    WITH cells AS (SELECT * FROM skill._bins(NULL, bins, with_choices => FALSE)),
+    said AS (SELECT * FROM cells WHERE bin IS NOT NULL),
     sources AS (
         SELECT
             forecaster,
@@ -30,7 +29,7 @@ AS $$
         -- Time that is not covered is one more bin, which says the base rate.
         SELECT
             forecaster, gap, gap_on_yes, base_rate,
-            skill._reference_loss(gap, gap_on_yes, base_rate)
+            skill._loss_of_rate(gap, gap_on_yes, base_rate)
         FROM sources
         WHERE gap > 1e-9
     ),
@@ -44,7 +43,7 @@ AS $$
             sum(weight * (yes / weight - base_rate) ^ 2) AS between_bins,
             -- Murphy's terms add up to the loss of forecasts rounded to their bin's mean. What the
             -- unrounded ones gain on that is resolution too, and makes the sum exact.
-            sum(skill._reference_loss(weight, yes, mean_probability) - loss) AS within_bins
+            sum(skill._loss_of_rate(weight, yes, mean_probability) - loss) AS within_bins
         FROM binned INNER JOIN sources USING (forecaster)
         GROUP BY forecaster, base_rate, n
     )
@@ -53,7 +52,7 @@ AS $$
         base_rate * (1 - base_rate), within_bins / n, coalesce(left_out, 0)
     FROM sums
     FULL JOIN (
-        SELECT forecaster, count(*) AS left_out FROM skill._scored(choices => TRUE) GROUP BY 1
+        SELECT forecaster, ended_yes AS left_out FROM cells WHERE bin IS NULL
     ) AS choices USING (forecaster)
     ORDER BY forecaster COLLATE "C"
 $$;

@@ -2,28 +2,28 @@ CREATE OR REPLACE VIEW skill.log_scores AS
 WITH answers AS (
     SELECT
         forecaster,
-        (choice).family AS family,
-        (choice).options AS options,
-        count(*) FILTER (WHERE is_last) AS n,
+        options,
+        count(*) FILTER (WHERE fate = 'scored') AS n,
         sum(share * skill.log_loss(probability, outcome IS NOT FALSE)) AS covered_loss,
-        sum(is_last::integer - share) AS gap,
+        sum((fate = 'scored')::integer - share) AS gap,
         count(*) FILTER (
             WHERE skill.log_loss(probability, outcome IS NOT FALSE) = skill.log_loss(0, TRUE)
         ) AS clipped
-    FROM skill._counted()
-    GROUP BY forecaster, outcome, (choice).family, (choice).options, (choice).answer
+    FROM skill._spans()
+    WHERE share > 0
+    GROUP BY forecaster, options, outcome, winner
 ),
 
 referenced AS (
     SELECT
         *,
         skill.log_loss(CASE
-            WHEN sum(n) OVER own < (SELECT p.min_questions FROM skill.policy AS p) AND options > 0
-                THEN 1 / options::float8
+            WHEN sum(n) OVER own < (SELECT p.min_questions FROM skill.policy AS p)
+                AND options IS NOT NULL THEN 1 / cardinality(options)::float8
             ELSE n / (sum(n) OVER own)::float8
         END, TRUE) AS on_each
     FROM answers
-    WINDOW own AS (PARTITION BY forecaster, family)
+    WINDOW own AS (PARTITION BY forecaster, options)
 ),
 
 means AS (

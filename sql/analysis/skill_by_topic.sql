@@ -1,42 +1,14 @@
 CREATE OR REPLACE VIEW skill.skill_by_topic AS
-WITH topics AS (
-    SELECT
-        forecaster,
-        topic,
-        count(*) AS n,
-        count(outcome) AS yes_or_no,
-        count(*) FILTER (WHERE outcome) AS yes,
-        sum(loss) AS loss,
-        sum(gap) FILTER (WHERE outcome IS NOT NULL) AS gap,
-        sum(gap * outcome::integer) AS gap_on_yes,
-        sum(reference_loss) AS given_loss
-    FROM skill._ranked_rows(apart_by => 'topic')
-    GROUP BY forecaster, topic
-),
-
-rated AS (
-    SELECT
-        *,
-        skill._reference_rate(
-            (SELECT p.reference FROM skill._amended_policy('{}') AS p),
-            yes_or_no, yes, sum(yes_or_no) OVER pool, sum(yes) OVER pool
-        ) AS rate
-    FROM topics
-    WINDOW pool AS (PARTITION BY topic)
-)
-
 SELECT
     forecaster,
     topic,
-    n,
-    yes::float8 / nullif(yes_or_no, 0) AS base_rate,
-    skill._ranked_loss(loss, gap, gap_on_yes, rate) / n AS brier,
-    skill.skill_score(
-        skill._ranked_loss(loss, gap, gap_on_yes, rate),
-        skill._reference_loss(yes_or_no, yes, rate, given_loss)
-    ) AS skill
-FROM rated
-WHERE skill._require('skill by topic', 'topic');
+    count(*) AS n,
+    avg(outcome::integer::float8) AS base_rate,
+    avg(ranked_loss) AS brier,
+    skill.skill_score(sum(ranked_loss), sum(reference_loss)) AS skill
+FROM skill._scored(apart_by => 'topic')
+WHERE skill._require('skill by topic', 'topic')
+GROUP BY forecaster, topic;
 
 COMMENT ON VIEW skill.skill_by_topic IS
 'Every source on every topic, as skill.leaderboard_for would score it, with no minimum. Live.';

@@ -1,26 +1,21 @@
-CREATE OR REPLACE FUNCTION skill._lately(VARIADIC looks integer[])
-RETURNS SETOF timestamptz
-LANGUAGE sql STABLE
+CREATE OR REPLACE FUNCTION skill._lately()
+RETURNS TABLE (since timestamptz, questions text[])
+LANGUAGE sql STABLE ROWS 1
 SET work_mem = '64MB'
 SET jit = off
 AS $$
-    WITH questions AS MATERIALIZED (
-        SELECT
-            max(forecast_at) - CASE WHEN question_id IS NULL THEN 14 ELSE 0 END * interval '24h'
-                AS since,
-            row_number() OVER (ORDER BY max(forecast_at) DESC) AS age
-        FROM skill._forecasts()
-        WHERE forecast_at BETWEEN '0001-01-01Z' AND now()
-        GROUP BY question_id
-        ORDER BY age LIMIT looks[cardinality(looks)]
+    WITH questions AS (
+        SELECT question_id, max(forecast_at) AS last FROM skill._host_rows()
+        WHERE NOT skill._is_future(forecast_at) GROUP BY question_id
+    ),
+    newest AS (
+        SELECT last - CASE WHEN question_id IS NULL THEN 14 ELSE 0 END * interval '24h' AS since
+        FROM questions ORDER BY last DESC NULLS LAST LIMIT 30
     )
-    SELECT DISTINCT date_trunc('day', min(since), 'UTC')
-    FROM unnest(looks) AS look INNER JOIN questions ON age <= look
-    GROUP BY look
-    ORDER BY 1 DESC
+    SELECT since, ARRAY(SELECT question_id FROM questions WHERE last >= since)
+    FROM (SELECT date_trunc('day', min(since), 'UTC') AS since FROM newest) AS day
 $$;
 
 COMMENT ON FUNCTION skill._lately IS
-'For each of those rising numbers, the day since which so many questions were forecast, or two weeks
-of rows without one. Those forecasts clear most sources of suspicion, which spares sorting the rest.
-No result depends on which days they are.';
+'The day since which 30 questions were forecast, or two weeks of rows without one, and all the
+questions that were. No result depends on which day it is.';

@@ -7,23 +7,22 @@ AS $$
     WITH offers AS (
         SELECT
             question_id, NULL AS option, member, age, merit, log_weight, forecast_at, counts,
-            2 AS options, probability, row_serial, row_label, is_choice AS is_other_kind
-        FROM skill._offers WHERE NOT choices
+            2 AS options, probability, row_serial, row_label
+        FROM skill._offers AS o WHERE NOT choices AND o.options IS NULL
         UNION ALL
-        SELECT *, NULL, NULL, FALSE FROM skill._choice_offers WHERE choices
+        SELECT *, NULL, NULL FROM skill._choice_offers WHERE choices
     ),
     latest AS (
         SELECT DISTINCT ON (question_id, option, member)
-            question_id, option, options, is_other_kind,
+            question_id, option, options,
             CASE WHEN counts THEN merit END AS merit,
             CASE WHEN counts THEN skill._flushed(probability) END AS said,
             CASE WHEN counts THEN log_weight END
             + (SELECT decay FROM skill.ensemble_fit)
-            * CASE WHEN isfinite(forecast_at) THEN skill._days_between('epoch', forecast_at)
-                ELSE 0 END AS trust
+            * coalesce(skill._days_between('epoch', forecast_at), 0) AS trust
         FROM offers
         ORDER BY
-            question_id, option, member, is_other_kind DESC, counts DESC, age,
+            question_id, option, member, counts DESC, age,
             forecast_at DESC NULLS LAST, row_serial DESC, row_label COLLATE "C" DESC,
             probability DESC
     ),
@@ -43,7 +42,6 @@ AS $$
             sum(share * log_odds) / sum(share) FILTER (WHERE log_odds IS NOT NULL) AS log_odds
         FROM shared
         GROUP BY question_id, option
-        HAVING NOT bool_or(is_other_kind)
     )
     SELECT question_id, option, members, mean, weighted, CASE (SELECT ensemble FROM skill.policy)
         WHEN 'weighted' THEN weighted

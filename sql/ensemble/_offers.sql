@@ -5,23 +5,31 @@ SELECT
     f.question_id,
     f.probability,
     f.forecast_at,
-    f.is_choice,
-    f.option,
+    f.options,
+    f.probabilities,
+    q.ruled_out,
     v.age,
     coalesce(v.member, f.forecaster) AS member,
     coalesce(v.merit, 0) AS merit,
     coalesce(v.log_weight, 0) AS log_weight,
-    skill._is_usable(f.probability, f.forecast_at, f.resolved_at, f.closes_at) AND (
+    -- A choice is judged on the options that are left, in skill._choice_offers.
+    (f.fault IS NULL OR f.options IS NOT NULL)
+    AND (f.forecast_at < q.closes_at) IS NOT FALSE
+    AND (f.forecast_at < f.resolved_at OR f.ruled_out IS NOT NULL) IS NOT FALSE
+    AND NOT skill._is_future(f.forecast_at)
+    AND (
         v.member IS NOT NULL
         -- A newcomer that is admitted need not wait for a check.
         OR (SELECT p.newcomers = 'admit' FROM skill.policy AS p)
         AND skill._is_named(f.forecaster)
         AND f.forecaster NOT IN (SELECT decided.forecaster FROM skill._decided AS decided)
     ) AS counts
-FROM skill._open_rows AS f
-LEFT JOIN skill._voices AS v ON f.forecaster = v.forecaster AND NOT v.is_series
--- With a plain NOT, the planner expects one row, and goes through all the members for each.
-WHERE f.question_id IS NOT NULL AND f.is_answered::integer <> 1;
+-- Where its statistics are stale, the planner expects one open row, and would work out the other
+-- sides anew for each. It cannot loop over a FULL JOIN, and the test below leaves these FULL.
+FROM (SELECT * FROM skill._forecasts() WHERE is_open) AS f -- noqa: AM04, ST05
+FULL JOIN skill._questions AS q ON f.question = q.question AND f.question_id = q.question_id
+FULL JOIN skill._voices AS v ON f.forecaster = v.forecaster AND NOT v.is_series
+WHERE coalesce(f.is_open AND NOT q.is_resolved, FALSE);
 
 COMMENT ON VIEW skill._offers IS
 'Every forecast on an open question, and whether the ensemble may use it.';

@@ -7,7 +7,7 @@ WHERE NOT coalesce(
         -- A newcomer keeps its seat after it has left, so it must answer something that is open.
         (SELECT bool_or(o.counts) FROM skill._offers AS o),
         EXISTS (SELECT FROM skill.ensemble_weights)
-    ) AND EXISTS (SELECT FROM skill._forecasts());
+    ) AND EXISTS (SELECT FROM skill._host_rows());
 
 COMMENT ON VIEW skill._empty_ensemble IS
 'A row if there are forecasts of questions to publish and no member to publish them.';

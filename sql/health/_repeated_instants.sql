@@ -1,44 +1,41 @@
 CREATE OR REPLACE VIEW skill._repeated_instants AS
-WITH keyed AS NOT MATERIALIZED (
-    SELECT
-        forecaster,
-        question_id,
-        probability,
-        outcome,
-        forecast_at,
-        skill._instant_key(forecaster, question_id, forecast_at) AS instant
-    FROM skill._forecasts()
+WITH said AS NOT MATERIALIZED (
+    SELECT * FROM skill._host_rows() -- noqa: AM04
     WHERE question_id IS NOT NULL AND (is_resolved OR is_open) AND NOT is_void AND NOT is_choice
 ),
 
--- One sort of bare integers clears most tables. skill._rows_per_answer explains the FILTER.
+-- One sort of bare integers clears most tables. The FILTER changes no count: without it,
+-- PostgreSQL 18 sorts whole rows.
 repeats AS (
-    SELECT count(*) - count(DISTINCT instant) FILTER (WHERE question_id IS NOT NULL) AS n
-    FROM keyed
-    WHERE (SELECT skill._rows_per_answer() > 1)
+    SELECT
+        count(*) - count(DISTINCT hashfloat8extended(
+            coalesce(date_part('epoch', forecast_at), 0),
+            hashtextextended(question_id, hashtextextended(coalesce(forecaster, ''), 0))
+        )) FILTER (WHERE question_id IS NOT NULL) AS n
+    FROM said
 ),
 
-ambiguous AS MATERIALIZED (
-    SELECT instant FROM keyed
-    WHERE (SELECT r.n >= 2 FROM repeats AS r)
-    GROUP BY instant
-    -- Rows with a day or no time at all may be updates, unless their outcomes differ too.
-    HAVING min(probability) <> max(probability)
-        AND (
+instants AS (
+    SELECT
+        forecaster,
+        question_id,
+        -- Rows with a day or no time at all may be updates, unless their outcomes differ too.
+        min(probability) <> max(probability) AND (
             bool_or(outcome) <> bool_and(outcome)
-            OR timezone((SELECT skill._zone()), max(forecast_at))::time <> '00:00'
-        )
+            OR timezone((SELECT skill._zone()), forecast_at)::time <> '00:00'
+        ) AS is_ambiguous
+    FROM said
+    WHERE (SELECT r.n >= 2 FROM repeats AS r)
+    GROUP BY forecaster, question_id, forecast_at
 ),
 
 sources AS (
     SELECT
-        keyed.forecaster,
-        count(DISTINCT keyed.question_id) AS questions,
-        count(DISTINCT keyed.question_id) FILTER (WHERE a.instant IS NOT NULL) AS affected
-    FROM keyed
-    LEFT JOIN ambiguous AS a ON keyed.instant = a.instant
-    WHERE (SELECT count(*) >= 2 FROM ambiguous)
-    GROUP BY keyed.forecaster
+        forecaster,
+        count(DISTINCT question_id) AS questions,
+        count(DISTINCT question_id) FILTER (WHERE is_ambiguous) AS affected
+    FROM instants
+    GROUP BY forecaster
 )
 
 SELECT

@@ -1,39 +1,21 @@
 CREATE OR REPLACE VIEW skill._repeated_rows AS
-WITH keyed AS NOT MATERIALIZED (
-    SELECT
-        forecaster,
-        outcome,
-        -- Without a time, nothing tells a copy from one more round number.
-        coalesce(resolved_at, forecast_at) IS NOT NULL
-        OR abs(probability * 20 - round(probability * 20)) > 1e-6 AS is_distinctive,
-        hashfloat8extended(probability, hashfloat8extended(
-            coalesce(date_part('epoch', coalesce(resolved_at, forecast_at)), 0),
-            skill._answer_key(forecaster, coalesce(topic, ''))
-        )) AS likeness
-    FROM skill._forecasts()
-    WHERE question_id IS NULL
-        AND is_resolved
-        AND NOT is_choice
-        AND skill._bad_value(probability, outcome IS NOT NULL) IS NULL
-),
-
-repeats AS (
-    SELECT count(*) - count(DISTINCT likeness) FILTER (WHERE outcome IS NOT NULL) AS n
-    FROM keyed
-),
-
-alike AS (
+WITH alike AS (
     SELECT
         forecaster,
         count(*) AS n,
-        -- Forecasts that merely look alike will soon differ in their outcomes.
+        -- Forecasts that merely look alike will soon differ in their outcomes. And without a time,
+        -- nothing tells a copy from one more round number.
         CASE
-            WHEN bool_and(is_distinctive) AND bool_and(outcome) = bool_or(outcome) THEN count(*) - 1
+            WHEN bool_and(outcome) = bool_or(outcome) AND (
+                    coalesce(resolved_at, forecast_at) IS NOT NULL
+                    OR abs(probability * 20 - round(probability * 20)) > 1e-6
+                ) THEN count(*) - 1
             ELSE 0
         END AS copies
-    FROM keyed
-    WHERE (SELECT r.n >= 10 FROM repeats AS r)
-    GROUP BY forecaster, likeness
+    FROM skill._host_rows()
+    WHERE question_id IS NULL AND is_resolved AND NOT is_choice
+        AND probability BETWEEN 0 AND 1 AND outcome IS NOT NULL
+    GROUP BY probability, coalesce(resolved_at, forecast_at), forecaster, topic
 )
 
 SELECT

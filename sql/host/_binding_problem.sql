@@ -3,7 +3,7 @@ RETURNS text
 LANGUAGE plpgsql STABLE
 AS $$
 BEGIN
-    PERFORM FROM skill._forecasts() LIMIT 0;
+    PERFORM FROM skill._host_rows() LIMIT 0;
     RETURN NULL;
 EXCEPTION
     WHEN undefined_table OR undefined_column OR undefined_function OR cannot_coerce

@@ -18,8 +18,8 @@ DECLARE
             skill._as_words(skill._bound('yes')), skill._as_words(skill._bound('no')))
         FROM skill._roles WHERE role IN ('yes', 'no') AND skill._bound(role) <> by_default LIMIT 1);
     -- A date stands for the whole day.
-    from_day_start text := 'skill._as_instant(%s, %L, ''00:00'')';
-    to_day_end text := 'skill._as_instant(%s, %L, ''23:59:59.999999'')';
+    from_day_start text := 'skill._real_date(skill._as_instant(%s, %L, ''00:00''))';
+    to_day_end text := 'skill._real_date(skill._as_instant(%s, %L, ''23:59:59.999999''))';
     is_void text := 'FALSE';
     is_resolved text := format('%s::text = ANY (%L::text[])',
         host_column ->> 'status', string_to_array(skill._bound('resolved'), ','));
@@ -44,9 +44,9 @@ BEGIN
 
     -- The planner inlines it only while it is STABLE, in SQL, and has no SET or SECURITY DEFINER.
     EXECUTE format(
-        'CREATE OR REPLACE FUNCTION skill._forecasts() RETURNS %s '
+        'CREATE OR REPLACE FUNCTION skill._host_rows() RETURNS %s '
         'LANGUAGE sql STABLE PARALLEL SAFE AS %L',
-        pg_get_function_result('skill._forecasts'::regproc),
+        pg_get_function_result('skill._host_rows'::regproc),
         format('SELECT %s FROM %s AS h', concat_ws(E',\n',
             CASE WHEN key_is_serial THEN host_column ->> 'row_key' ELSE 'NULL' END || '::numeric',
             CASE WHEN key_is_serial THEN 'NULL' ELSE host_column ->> 'row_key' END || '::text',
@@ -70,6 +70,6 @@ BEGIN
 END
 $$;
 
-COMMENT ON FUNCTION skill._write_adapter IS 'Rewrites skill._forecasts from the stored binding.';
+COMMENT ON FUNCTION skill._write_adapter IS 'Rewrites skill._host_rows from the stored binding.';
 
 REVOKE ALL ON FUNCTION skill._write_adapter FROM public;

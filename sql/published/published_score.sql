@@ -1,54 +1,23 @@
 CREATE OR REPLACE VIEW skill.published_score AS
-WITH answers AS (
-    SELECT
-        ensemble,
-        forecaster,
-        (choice).family AS family,
-        (choice).options AS options,
-        count(*) AS n,
-        sum(loss) AS loss,
-        sum(1 - time_covered) AS gap
-    FROM skill._published_losses()
-    GROUP BY ensemble, forecaster, outcome, (choice).family, (choice).options, (choice).answer
-),
-
--- Yes and no are one more family, which always has enough questions.
-referenced AS (
+WITH places AS (
     SELECT
         *,
-        skill._base_rate_loss(
-            n, sum(n) OVER own, sum(n * n) OVER own, options,
-            options IS NULL OR sum(n) OVER own >= (SELECT p.min_questions FROM skill.policy AS p)
-        ) AS on_each
-    FROM answers
-    WINDOW own AS (PARTITION BY ensemble, forecaster, family)
-),
-
-scores AS (
-    SELECT
-        ensemble,
-        forecaster,
-        sum(n)::bigint AS n,
-        sum(gap) AS gap,
-        sum(loss + gap * on_each) / sum(n) AS brier,
-        sum(n * on_each) / sum(n) AS reference_brier,
-        array_position('{published,everyone_equally,best_in_hindsight}', ensemble) AS place,
-        max(sum(n)) OVER (PARTITION BY ensemble) AS most
-    FROM referenced
-    GROUP BY ensemble, forecaster
+        CASE forecaster WHEN '' THEN 1 WHEN ' ' THEN 2 ELSE 3 END AS place,
+        max(n) OVER (PARTITION BY skill._is_named(forecaster)) AS most
+    FROM skill._summaries(skill._amended_policy('{"reference": "own"}'), published => TRUE)
 )
 
 SELECT DISTINCT ON (place)
-    ensemble,
-    forecaster,
+    ('{published,everyone_equally,best_in_hindsight}'::text[])[place] AS ensemble,
+    CASE place WHEN 3 THEN forecaster END AS forecaster,
     n,
     brier,
     reference_brier,
-    skill.skill_score(brier, reference_brier) AS skill,
-    1 - gap / n AS time_covered
-FROM scores
+    skill,
+    time_covered
+FROM places
 -- A source that answered only a few easy questions is not the best.
-WHERE n >= 0.9 * most
+WHERE place < 3 OR n >= 0.9 * most
 ORDER BY place, brier, forecaster COLLATE "C";
 
 COMMENT ON VIEW skill.published_score IS

@@ -6,7 +6,7 @@ AS $$
 BEGIN
     RETURN EXISTS (SELECT FROM skill.series_forecast WHERE forecaster = name)
         OR EXISTS (SELECT FROM skill.series_quantile WHERE forecaster = name)
-        OR EXISTS (SELECT FROM skill._forecasts() WHERE forecaster = name);
+        OR EXISTS (SELECT FROM skill._host_rows() WHERE forecaster = name);
 END
 $$;
 

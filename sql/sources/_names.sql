@@ -7,7 +7,7 @@ SELECT forecaster FROM skill._series_forecasts()
 UNION ALL
 SELECT forecaster FROM skill._series_quantiles()
 UNION ALL
-SELECT forecaster FROM skill._forecasts()
+SELECT forecaster FROM skill._host_rows()
 WHERE skill._is_named(forecaster);
 
 COMMENT ON VIEW skill._names IS 'Every mention of a source, with repeats, cheapest first.';

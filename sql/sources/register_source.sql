@@ -62,8 +62,8 @@ BEGIN
         'replaces ' || source.replaces));
 
     RETURN (
-        SELECT coalesce(sum(coalesce((r.choice).host_rows, 1)), 0) FROM skill._resolved AS r
-        WHERE r.forecaster = name AND r.fault = 'before_cutoff'
+        SELECT coalesce(sum(r.host_rows), 0) FROM skill._spans() AS r
+        WHERE r.forecaster = name AND r.fate = 'before_cutoff'
     ) + (
         SELECT count(*) FROM skill.series_excluded AS r
         WHERE r.forecaster = name AND r.reason = 'before_cutoff'

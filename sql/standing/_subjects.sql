@@ -1,70 +1,42 @@
-CREATE OR REPLACE VIEW skill._subjects AS
-WITH mentions AS (
-    SELECT
-        forecaster COLLATE "C" AS forecaster,
-        '' AS series,
-        min(forecast_at) AS first_open
-    FROM skill._open_rows
-    WHERE isfinite(forecast_at) AND NOT is_answered
-    GROUP BY forecaster COLLATE "C"
-    UNION ALL
-    SELECT
-        forecaster COLLATE "C" AS forecaster,
-        '' AS series,
-        NULL AS first_open
-    FROM skill._forecasts()
-    GROUP BY forecaster COLLATE "C"
-    UNION ALL
-    SELECT DISTINCT
-        forecaster,
-        series,
-        NULL::timestamptz AS first_open
-    FROM skill.series_forecast
-    UNION ALL
-    SELECT
-        forecaster,
-        series,
-        NULL AS first_open
-    FROM skill._standing
-    UNION ALL
-    SELECT
-        v.newest AS forecaster,
-        s.series,
-        NULL AS first_open
-    FROM skill._standing AS s
-    INNER JOIN skill._versions AS v ON s.forecaster = v.forecaster
-),
-
-subjects AS (
-    SELECT
-        forecaster,
-        series,
-        min(first_open) AS first_open
-    FROM mentions
-    GROUP BY forecaster, series
+CREATE OR REPLACE FUNCTION skill._subjects(names text[])
+RETURNS TABLE (
+    forecaster text,
+    series text,
+    standing text,
+    reason text,
+    final boolean,
+    window_fired boolean,
+    is_reference boolean,
+    is_successor boolean,
+    reinstated boolean,
+    pinned boolean,
+    final_n bigint,
+    final_loss float8
 )
+LANGUAGE sql STABLE
+SET enable_nestloop = off
+AS $$
+    SELECT skill._require_all_rows(current_user);
 
-SELECT
-    subjects.forecaster,
-    subjects.series,
-    timestamptz_send(coalesce(subjects.first_open, 'infinity')) AS first_open,
-    s.standing,
-    coalesce(s.reason, source.retired_because) AS reason,
-    coalesce(s.final, source.retired_because IS NOT NULL) AS final,
-    coalesce(s.pinned, source.pinned, FALSE) AS pinned,
-    coalesce(s.window_fired, FALSE) AS window_fired,
-    s.final_n,
-    s.final_loss,
-    coalesce(source.kind = 'reference', FALSE) AS is_reference,
-    coalesce(s.reinstated, FALSE) AS reinstated,
-    source.replaces IS NOT NULL AS is_successor
-FROM subjects
-LEFT JOIN skill._standing AS s
-    ON subjects.forecaster = s.forecaster AND subjects.series = s.series
-LEFT JOIN skill.source ON subjects.forecaster = source.forecaster
-WHERE (SELECT skill._require_all_rows(current_user))
-    -- An earlier release may have judged a longer name, if it compressed well.
-    AND (skill._is_named(subjects.forecaster) OR subjects.series <> '' OR s.standing IS NOT NULL);
+    SELECT
+        forecaster, series, s.standing, coalesce(s.reason, source.retired_because),
+        coalesce(s.final, source.retired_because IS NOT NULL), s.window_fired IS TRUE,
+        source.kind IS NOT DISTINCT FROM 'reference', source.is_successor IS TRUE,
+        s.reinstated IS TRUE, coalesce(s.pinned, source.pinned, FALSE), s.final_n, s.final_loss
+    FROM (
+        SELECT forecaster, '' AS series FROM unnest(names) AS forecaster
+        WHERE skill._is_named(forecaster)
+        UNION
+        SELECT DISTINCT forecaster, series FROM skill._series_forecasts()
+        UNION
+        SELECT forecaster, series FROM skill._verdicts
+        UNION
+        SELECT newest, series FROM skill._verdicts INNER JOIN skill._versions USING (forecaster)
+    ) AS subjects
+    LEFT JOIN skill._verdicts AS s USING (forecaster, series)
+    LEFT JOIN skill._sources AS source USING (forecaster);
+$$;
 
-COMMENT ON VIEW skill._subjects IS
-'All that a check judges, with its state so far. An empty series stands for the questions.';
+COMMENT ON FUNCTION skill._subjects IS
+'All that a check judges, given the names in the host, with its state so far. An empty series stands
+for the questions.';

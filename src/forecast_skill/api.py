@@ -129,7 +129,7 @@ def check(
     preset: str | None = None,
 ) -> Result[results.Standing]:
     """Refresh and judge. A row for each verdict, or with `quiet` for each one that changed."""
-    from forecast_skill.judging.check import run_check
+    from forecast_skill.checking.run import run_check
 
     changes = arguments.policy_changes(policy)
     with Database.open(url, timeout) as database:
@@ -142,7 +142,7 @@ def check(
         lines += map(": ".join, done.new_warnings.items())
         raise Failure(f"standings that changed: {len(changed)}", "\n".join(map(printable, lines)))
     rows = changed if quiet else done.standings
-    return Result(results.Standing, rows, [*left_out, *done.notes()], done.new_warnings)
+    return Result(results.Standing, rows, [*left_out, *done.notes], done.new_warnings)
 
 
 @_public
@@ -259,9 +259,9 @@ def replay(
         past = Past.read(database, changes, end)
     done = run_replay(past, first, end, after_each_night)
 
-    scores = done.scoreboard.scores()
+    scores = done.ensembles
     kind, rows = (results.EnsembleScore, scores) if ensembles else (results.Change, done.changes)
-    result = results.Replayed(kind, rows, [*left_out, *past.notes(), *done.notes])
+    result = results.Replayed(kind, rows, [*left_out, *past.notes, *done.notes])
     result.ensembles = Result(results.EnsembleScore, scores)
-    result.unanswered = done.scoreboard.unanswered
+    result.unanswered = done.unanswered
     return result

@@ -40,7 +40,7 @@ def test_one_question_is_looked_up_where_the_host_indexes_questions(bare, kind):
     bare.execute("CREATE INDEX ON forecast_resolution (question_id)")
     bare.run("upgrade")
     add_rows(bare, "md5((k / 100)::text)::uuid" if kind == "uuid" else "k / 100")
-    steps = plan(bare, "SELECT * FROM skill._forecasts() WHERE question_id = '7'")
+    steps = plan(bare, "SELECT * FROM skill._host_rows() WHERE question_id = '7'")
     assert re.search("Index Cond: .*question_id", steps), steps
 
 

@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 import pytest
+from forecast_skill.judging.records import question_records
 from pytest import approx
 
 import forecast_skill
@@ -12,7 +13,6 @@ from forecast_skill.db.policy import Policy
 from forecast_skill.judging import twins
 from forecast_skill.judging.decision import Verdict
 from forecast_skill.judging.figures import skill_of
-from forecast_skill.judging.records import question_records
 from forecast_skill.judging.subject import Subject
 from forecast_skill.judging.versions import Claim, Versions
 from tests.support.office import day

@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
+from forecast_skill.judging.records import question_records
 from pytest import approx
 from scipy import stats
 
 import forecast_skill
 from forecast_skill.db.database import Database
 from forecast_skill.db.policy import Policy
-from forecast_skill.judging.records import question_records
 from tests.support.records import BAD, GOOD, SLIGHTLY_BAD, SLIGHTLY_GOOD, record
 from tests.support.updates import by_question, day_by_day, generated, write
 

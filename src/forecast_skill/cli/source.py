@@ -13,7 +13,7 @@ from forecast_skill.text import shown_name
 _SUCCESSOR = """
     SELECT
         EXISTS (SELECT FROM skill._seats WHERE forecaster = %(name)s) AS seated,
-        EXISTS (SELECT FROM skill._forecasts() WHERE forecaster = %(name)s)
+        EXISTS (SELECT FROM skill._host_rows() WHERE forecaster = %(name)s)
         OR EXISTS (SELECT FROM skill.series_quantile WHERE forecaster = %(name)s)
         OR EXISTS (SELECT FROM skill.series_forecast WHERE forecaster = %(name)s) AS has_forecast"""
 

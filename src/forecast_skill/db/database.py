@@ -1,9 +1,10 @@
 """An installed database, used one consistent transaction at a time."""
 
 import json
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing, contextmanager
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import psycopg
 from psycopg import sql
@@ -13,6 +14,7 @@ from forecast_skill.db.connection import Address, session
 from forecast_skill.db.revisions import require_current
 from forecast_skill.errors import Failure, explained
 
+T = TypeVar("T")
 Query = str | sql.SQL | sql.Composed
 Parameters = Sequence[Any] | Mapping[str, Any] | None
 
@@ -116,6 +118,19 @@ class Database:
 
     def value(self, query: Query, parameters: Parameters = None) -> Any:
         return self.connection.execute(query, parameters).fetchall()[0][0]
+
+    @contextmanager
+    def meanwhile(self, work: Callable[[], T]) -> Iterator[Callable[[], T]]:
+        """Has the server do that while the block computes. Gives a function that waits for it."""
+        with ThreadPoolExecutor(max_workers=1) as thread:
+            future = thread.submit(work)
+            try:
+                yield future.result
+                future.result()
+            except BaseException:
+                if not future.done():
+                    self.connection.cancel_safe()
+                raise
 
     @contextmanager
     def stream(self, query: Query, parameters: Parameters = None) -> Iterator[Iterator[Any]]:

@@ -32,7 +32,7 @@ class Policy:
 
     @property
     def goes_by_time(self) -> bool:
-        """skill._goes_by_time."""
+        """Whether it asks when a forecast stood, and not just for their order."""
         return self.forecast in ("average", "lead")
 
     @classmethod

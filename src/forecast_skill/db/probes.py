@@ -3,17 +3,25 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from forecast_skill.db import limits
 from forecast_skill.db.database import Database, call
 
 #: For each probe that has found something, its detail.
 Warnings = dict[str, str]
 
 _NOW = "SELECT probe, detail FROM skill._run_probes(%s) WHERE value > target"
+_TALLIES = """
+    SELECT
+        coalesce(array_agg(forecaster), '{}'),
+        coalesce(sum(rows) FILTER (WHERE NOT skill._is_named(forecaster)), 0)::bigint,
+        coalesce(array_agg(t::skill._tallies), '{}')::text
+    FROM (SELECT * FROM skill._tallies LIMIT %s) AS t"""
 _FOR_A_CHECK = """
     SELECT probe, detail, sources, (
         (SELECT warned_of FROM skill._checks ORDER BY id DESC LIMIT 1) -> probe @> sources
     ) IS NOT TRUE, by_source
-    FROM skill._run_probes('check'), jsonb_path_query_array(by_source, '$[*].source') AS sources
+    FROM skill._run_probes('check', %s::skill._tallies[]),
+        jsonb_path_query_array(by_source, '$[*].source') AS sources
     WHERE value > target"""
 _AT_THE_LAST_CHECK = """
     SELECT probe, warnings ->> probe
@@ -32,8 +40,24 @@ class Finding(NamedTuple):
     by_source: list[dict[str, Any]]
 
 
-def for_a_check(database: Database) -> list[Finding]:
-    return list(map(Finding._make, database.connection.execute(_FOR_A_CHECK)))
+class Tallies(NamedTuple):
+    """skill._tallies, which a check reads once."""
+
+    names: list[str]
+    #: How many rows have no source.
+    unattributed: int
+    #: To be handed back to the probes.
+    as_text: str
+
+
+def read_tallies(database: Database) -> Tallies:
+    """Far past the limit on sources they are cut short, which the limit then refuses."""
+    (row,) = database.connection.execute(_TALLIES, [2 * limits.MOST_SOURCES + 1])
+    return Tallies(*row)
+
+
+def for_a_check(database: Database, tallies: Tallies) -> list[Finding]:
+    return list(map(Finding._make, database.connection.execute(_FOR_A_CHECK, [tallies.as_text])))
 
 
 def now(database: Database, command: str) -> Warnings:

@@ -1,11 +1,11 @@
 """The demo on a newcomer's own file: load it, judge it, and show who is ahead."""
 
+from forecast_skill.checking.run import run_check
 from forecast_skill.db import boards, probes
 from forecast_skill.db.database import Database
 from forecast_skill.db.policy import Policy
 from forecast_skill.demo.cluster import demo_server
 from forecast_skill.errors import BadUsage
-from forecast_skill.judging.check import run_check
 from forecast_skill.loading.load import load_file, show_load
 from forecast_skill.loading.request import Request
 from forecast_skill.schema.migrate import upgrade
@@ -23,7 +23,7 @@ _ROLES_IT_LACKS = """
         'question', CASE count(question_id) WHEN 0 THEN '' END,
         'forecast_at', CASE count(forecast_at) WHEN 0 THEN '' END,
         'resolved_at', CASE count(resolved_at) WHEN 0 THEN '' END))::text
-    FROM skill._forecasts()"""
+    FROM skill._host_rows()"""
 
 
 def rank_file(request: Request, *, keep: bool, preset: str | None) -> None:

@@ -1,12 +1,12 @@
 """The demo, scene by scene."""
 
+from forecast_skill.checking.run import run_check
 from forecast_skill.db import boards
 from forecast_skill.db.connection import connect
 from forecast_skill.db.database import Database
 from forecast_skill.db.policy import Policy
 from forecast_skill.demo import engine, gold
 from forecast_skill.demo.cluster import demo_server
-from forecast_skill.judging.check import run_check
 from forecast_skill.schema.migrate import upgrade
 from forecast_skill.terminal.output import table
 from forecast_skill.terminal.pages import leaderboard_page, paragraph, verdict_table

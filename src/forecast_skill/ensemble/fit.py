@@ -6,10 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from forecast_skill.ensemble.lives import Lives, moments_of
-from forecast_skill.ensemble.panel import Flags, Indexes, Panel, Pool, chance, sum_by
+from forecast_skill.ensemble.lives import Lives
+from forecast_skill.ensemble.moments import Moments
+from forecast_skill.ensemble.panel import Panel, Pool, chance, sum_by
 from forecast_skill.errors import Failure
-from forecast_skill.judging.figures import Floats
+from forecast_skill.judging.figures import Flags, Floats, Indexes
 from forecast_skill.judging.twins import brier_loss
 
 _TENTHS_OF_A_LIFE = np.array([1, 3, 5, 7, 9])
@@ -38,13 +39,14 @@ class Examples:
         life = lives.closes - lives.opens
         times = lives.opens[:, None] + life[:, None] * _TENTHS_OF_A_LIFE / 10
         question, which = np.nonzero(times < lives.ends[:, None])
-        moments = moments_of(question, times[question, which])
+        moments, forecasts = Moments(question, times[question, which]), lives.forecasts
         # Ageing together changes no share, so only a new forecast makes a new example.
-        state = question + np.searchsorted(lives.forecasts.changes(), moments, side="right")
-        _, first, alike = np.unique(state, return_index=True, return_counts=True)
-        panel = lives.forecasts.at(moments[first], lives.options)
-        part = lives.part[question[first]] * alike / len(_TENTHS_OF_A_LIFE)
-        return cls(lives, panel, question[first], part)
+        is_new = np.diff(question, prepend=-1) != 0
+        heard = moments.first_from(forecasts.question, forecasts.stands_from)
+        is_new[heard[heard < len(moments)]] = True
+        alike = np.diff(np.flatnonzero(is_new), append=len(moments))
+        part = lives.part[question[is_new]] * alike / len(_TENTHS_OF_A_LIFE)
+        return cls(lives, forecasts.at(moments[is_new], lives.options), question[is_new], part)
 
     def objective(self, voices: Flags | None = None, before: float = np.inf) -> "Objective":
         """On the forecasts of those sources, and the questions that resolved before that time."""

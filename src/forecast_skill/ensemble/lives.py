@@ -7,36 +7,17 @@ Times are floats, which hold each microsecond for centuries and cannot overflow.
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from forecast_skill.db.database import Database
-from forecast_skill.ensemble.panel import Flags, Indexes, Panel
-from forecast_skill.judging.choices import CHOICE, Choices
-from forecast_skill.judging.clock import DAY, as_time
-from forecast_skill.judging.figures import Floats
+from forecast_skill.ensemble.moments import Moments
+from forecast_skill.ensemble.panel import Panel
+from forecast_skill.judging.choices import Choices
+from forecast_skill.judging.clock import DAY, UNIX_EPOCH, is_dated
+from forecast_skill.judging.figures import Flags, Floats, Indexes
+from forecast_skill.judging.scored import FORECAST, Rows, Scored
 from forecast_skill.judging.versions import Versions
-
-QUESTION = np.dtype(
-    [
-        *((time, ">i8") for time in ("opens", "closes", "resolves")),
-        ("outcome", "?"),
-        ("place", ">i4"),
-        ("choice", CHOICE),
-    ]
-)
-FORECAST = np.dtype([("source", ">i4"), ("made", ">i8"), ("probability", ">f8")])
-_VERSION_ENDS = """
-    SELECT forecaster, timestamptz_send(ended) FROM skill._version_runs() WHERE ended IS NOT NULL"""
-
-#: Each is a question and a time, as one complex number, since NumPy sorts those in that order.
-Moments = NDArray[np.complexfloating[Any, Any]]
-
-
-def moments_of(question: Indexes, time: Floats) -> Moments:
-    return question + 1j * time
 
 
 @dataclass(frozen=True)
@@ -61,23 +42,17 @@ class Forecasts:
             stands_until=np.minimum(kept.stands_until, stop),
         )
 
-    def changes(self) -> Moments:
-        """The moments at which one begins to stand."""
-        return np.unique(moments_of(self.question, self.stands_from))
-
     def at(self, moments: Moments, options: Indexes) -> Panel:
-        """The moments must be in order. `options` are each question's."""
-        first, end = (
-            np.searchsorted(moments, moments_of(self.question, time))
-            for time in (self.stands_from, self.stands_until)
-        )
+        """`options` are each question's."""
+        first = moments.first_from(self.question, self.stands_from)
+        end = moments.first_from(self.question, self.stands_until)
         counts = end - first
         row = np.repeat(np.arange(len(counts)), counts)
         moment = np.arange(len(row)) + (first - (np.cumsum(counts) - counts))[row]
         order = np.argsort(moment, kind="stable")
         row, moment = row[order], moment[order]
-        age = (moments.imag[moment] - self.made[row]) / DAY
-        of_each = options[moments.real.astype(np.intp)]
+        age = (moments.time[moment] - self.made[row]) / DAY
+        of_each = options[moments.question]
         return Panel(len(moments), moment, self.source[row], self.probability[row], age, of_each)
 
 
@@ -86,8 +61,6 @@ class Lives:
     #: The sources. Versions of one are next to each other, newest first, and have the same seat.
     names: list[str]
     seats: Indexes
-    #: When each ended as a version. Past that, only the members' ensembles fall back on it.
-    replaced: Floats
     #: Of the questions, in order of resolution.
     opens: Floats
     closes: Floats
@@ -99,30 +72,37 @@ class Lives:
     choices: Choices
 
     @classmethod
-    def read(cls, database: Database, names: Iterable[str], *, fresh_only: bool) -> Self:
-        versions = Versions.read(database)
+    def of(
+        cls, scored: Scored, names: Iterable[str], versions: Versions, *, with_undated: bool = False
+    ) -> Self:
+        """Of the questions with an id, a resolution time, and a forecast by one of those."""
         names = sorted(names, key=lambda name: (versions.newest(name), versions.age(name)))
         seats = np.cumsum([False, *(a != b for a, b in pairwise(map(versions.newest, names)))])
-        ended = {name: as_time(at) for name, at in database.connection.execute(_VERSION_ENDS)}
-        replaced = np.array([ended.get(name, np.inf) for name in names], np.float64)
+        by_source = [scored.forecasts.get(name, np.empty(0, FORECAST)) for name in names]
+        rows = np.frombuffer(b"".join(own.data for own in by_source), FORECAST)
+        source = np.repeat(np.arange(len(names)), list(map(len, by_source)))
+        is_usable = scored.questions["has_id"] & is_dated(scored.questions["resolves"])
+        kept = is_usable[rows["question"]] & (with_undated | is_dated(rows["made"]))
+        rows, source = rows[kept], source[kept]
 
-        heads, bodies, counts = bytearray(), bytearray(), []
-        query = "SELECT * FROM skill._question_lives(%s::text[], %s)"
-        with database.stream(query, [names, fresh_only]) as rows:
-            for head, body in rows:
-                heads += head
-                bodies += body
-                counts.append(len(body) // FORECAST.itemsize)
+        (numbers,) = np.nonzero(np.bincount(rows["question"]))
+        numbers = numbers[np.argsort(scored.questions["resolves"][numbers], kind="stable")]
+        sizes = scored.questions["choice"]["options"][numbers].clip(min=1)
+        whole = np.repeat(np.arange(len(numbers)), sizes)
+        first = np.zeros(len(scored.questions), np.intp)
+        first[numbers] = np.cumsum(sizes) - sizes
+        questions = scored.questions[numbers[whole]]
 
-        questions = np.frombuffer(heads, QUESTION)
+        place = np.arange(len(whole)) - first[numbers[whole]] + 1
+        outcome = np.where(questions["winner"], questions["winner"] == place, questions["outcome"])
         opens, closes, resolves = (
-            questions[time].astype(np.float64) for time in ("opens", "closes", "resolves")
+            np.where(is_dated(questions[time]), questions[time], np.nan)
+            for time in ("opens", "closes", "resolves")
         )
-        forecasts = _forecasts(np.frombuffer(bodies, FORECAST), counts, resolves)
-        whole = np.cumsum(questions["place"] == 1) - 1
-        outcome, choices = questions["outcome"], questions["choice"]
+        question = first[rows["question"]] + rows["place"] - 1
+        forecasts = _in_order(rows, question, source, resolves)
         return cls(
-            names, seats, replaced, opens, closes, resolves, outcome, forecasts, whole, choices
+            names, seats, opens, closes, resolves, outcome, forecasts, whole, questions["choice"]
         )
 
     @property
@@ -140,12 +120,15 @@ class Lives:
         return np.minimum(self.closes, self.resolves)
 
 
-def _forecasts(rows: NDArray[np.void], counts: list[int], resolves: Floats) -> Forecasts:
+def _in_order(rows: Rows, question: Indexes, source: Indexes, resolves: Floats) -> Forecasts:
     """Each stands until its source's next one or, failing that, through the resolution."""
-    question = np.repeat(np.arange(len(counts)), counts)
-    rows = rows[np.lexsort((rows["made"], rows["source"], question))]
-    source, made = rows["source"].astype(np.intp), rows["made"].astype(np.float64)
+    since = np.where(is_dated(rows["made"]), rows["made"], -np.inf)
+    order = np.lexsort((since, source, question))
+    question, source, since = question[order], source[order], since[order]
     until = np.nextafter(resolves, np.inf)[question]
     (updated,) = np.nonzero((np.diff(question) == 0) & (np.diff(source) == 0))
-    until[updated] = made[updated + 1]
-    return Forecasts(question, source, rows["probability"].astype(np.float64), made, made, until)
+    until[updated] = since[updated + 1]
+    # As in skill._mixes, a forecast without a time is as stale as one from 1970.
+    made = np.where(np.isfinite(since), since, UNIX_EPOCH)
+    probability = rows["probability"][order].astype(np.float64)
+    return Forecasts(question, source, probability, made, since, until)

@@ -3,12 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from forecast_skill.judging.figures import Floats
-
-Indexes = NDArray[np.intp]
-Flags = NDArray[np.bool_]
+from forecast_skill.judging.figures import Flags, Floats, Indexes
 
 _CLIP_OF_ALL_OPTIONS = 0.02
 

@@ -1,6 +1,6 @@
 """When each source was stuck or inverted, from its forecasts as they stood on each day.
 
-These are the twins of skill._stuck_runs and skill._inversions, which can tell only of today.
+These are the twins of skill._symptoms, which can tell only of today.
 """
 
 import math
@@ -19,7 +19,7 @@ Timeline = Sequence[tuple[int, Breakdown | None]]
 
 _HEARD = """
     SELECT day - date '2000-01-01', forecaster, version, question_id, probability
-    FROM skill._heard
+    FROM skill._heard()
     ORDER BY forecast_at, row_serial, question_id, row_label, probability"""
 
 _RECENT = 25

@@ -1,22 +1,20 @@
 """Standings night by night, from records in memory."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from forecast_skill.db.policy import Policy
 from forecast_skill.history.breakdowns import Timeline
-from forecast_skill.judging.choices import base_rate_losses, by_answer
 from forecast_skill.judging.clock import DAY, NEVER, Times
-from forecast_skill.judging.decision import Verdict, decide
-from forecast_skill.judging.figures import Breakdown, Figures
+from forecast_skill.judging.decision import Verdict
+from forecast_skill.judging.figures import Breakdown
+from forecast_skill.judging.night import Judgement, judge_night
 from forecast_skill.judging.questions import Questions
-from forecast_skill.judging.records import Record, figures_of
 from forecast_skill.judging.series import Series
-from forecast_skill.judging.subject import Subject, listing_order
-from forecast_skill.judging.twins import base_rate
+from forecast_skill.judging.subject import State, Subject, listing_order
 
 
 class QuestionHistory:
@@ -50,12 +48,6 @@ History = QuestionHistory | Series
 
 
 @dataclass(frozen=True)
-class Judgement:
-    verdict: Verdict = field(default_factory=lambda: Verdict("unranked"))
-    figures: Figures = field(default_factory=Figures)
-
-
-@dataclass(frozen=True)
 class Night:
     """The check at the end of a UTC day."""
 
@@ -79,42 +71,22 @@ def judge_nightly(
     histories: Mapping[Subject, History],
     days: Mapping[int, list[Subject]],
     policy: Policy,
-    references: Collection[str] = (),
-    successors: Collection[str] = (),
+    first_states: Mapping[Subject, State] | None = None,
 ) -> Iterator[Night]:
+    states = dict(first_states or dict.fromkeys(histories, State()))
     standings = dict.fromkeys(histories, Judgement())
-    on_questions = [key for key, history in histories.items() if not isinstance(history, Series)]
-    pool = on_questions if policy.reference == "pooled" else []
+    on_questions = {key: own for key, own in histories.items() if isinstance(own, QuestionHistory)}
+    # Anyone's resolution moves the pooled rate, and with it everyone's skill.
+    pool = list(on_questions) if policy.reference == "pooled" else []
     for day, subjects in days.items():
         end = (day + 1) * DAY
-        # Anyone's resolution moves the pooled rate, and with it everyone's skill.
-        records = {subject: histories[subject].before(end) for subject in [*subjects, *pool]}
-        records = _pooled(records, policy) if pool else records
-        measured = figures_of(list(records.values()), policy)
+        records = {key: histories[key].before(end) for key in [*subjects, *pool]}
+        broken = {
+            key: on_questions[key].breakdown_before(end) for key in records if key in on_questions
+        }
         overturned = {}
-        for (subject, record), figures in zip(records.items(), measured, strict=True):
-            before = standings[subject].verdict
-            if isinstance(history := histories[subject], QuestionHistory):
-                figures = replace(figures, breakdown=history.breakdown_before(end))
-            verdict = decide(
-                figures,
-                before,
-                policy,
-                is_reference=subject.forecaster in references,
-                unit=record.unit,
-                is_successor=subject.forecaster in successors,
-            )
-            standings[subject] = Judgement(verdict, figures)
-            if verdict.differs_from(before):
-                overturned[subject] = before
+        for subject, now in judge_night(records, states, broken.get, policy).items():
+            if now.verdict.differs_from(states[subject].verdict):
+                overturned[subject] = states[subject].verdict
+            standings[subject], states[subject] = now, states[subject]._replace(verdict=now.verdict)
         yield Night(day, dict(standings), overturned)
-
-
-def _pooled(records: Mapping[Subject, Record], policy: Policy) -> dict[Subject, Record]:
-    pool = {key: record for key, record in records.items() if isinstance(record, Questions)}
-    rate = base_rate(*(record.yes_or_no for record in pool.values()))
-    chosen = np.concatenate([record.chosen for record in pool.values()])
-    losses = by_answer(chosen["answer"], base_rate_losses(chosen, policy.min_questions))
-    return {**records} | {
-        key: replace(record, pooled_rate=rate, pooled_losses=losses) for key, record in pool.items()
-    }

@@ -4,21 +4,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from forecast_skill.history.ensembles import Scoreboard
 from forecast_skill.history.nights import Night, judge_nightly, schedule
 from forecast_skill.history.past import Past
 from forecast_skill.history.tally import Tally
 from forecast_skill.history.weights import Weights
 from forecast_skill.judging.clock import DAY, as_date, as_day
 from forecast_skill.progress import on_terminal, say
-from forecast_skill.results import Change
+from forecast_skill.results import Change, EnsembleScore
 
 
 @dataclass(frozen=True)
 class Replay:
     #: Oldest first.
     changes: list[Change]
-    scoreboard: Scoreboard
+    ensembles: list[EnsembleScore]
+    #: Questions left out of every ensemble, because no member answered them.
+    unanswered: int
     notes: list[str]
 
 
@@ -31,25 +32,19 @@ def run_replay(
     """The nights before `since` are judged too, for the standings that they leave, but not told."""
     days = {day: who for day, who in schedule(past.histories).items() if day < as_day(until)}
     changes: list[Change] = []
-    scoreboard, weights = Scoreboard(past.versions), Weights(past)
-    tally = Tally(past.lives, past.policy) if past.lives else None
-    nights = judge_nightly(past.histories, days, past.policy, past.references, past.successors)
-    for done, night in enumerate(nights, 1):
+    weights = Weights(past)
+    lives = past.lives(with_undated=not past.policy.goes_by_time)
+    tally = Tally(lives, past.version_ends, past.policy)
+    for done, night in enumerate(judge_nightly(past.histories, days, past.policy, past.states), 1):
         # Until this night, the weights were those of the one before.
-        if tally:
-            tally.run_until((night.day + 1) * DAY, weights)
+        tally.run_until((night.day + 1) * DAY, weights)
         if night.day >= as_day(since):
-            for question in past.questions.get(night.day, []):
-                scoreboard.score(*question, weights.merits)
-            for options in past.choices.get(night.day, {}).values():
-                scoreboard.score_options(options, weights.merits)
             changes.extend(_changes(night))
         weights.update(night)
         progress(done, len(days))
-    if tally:
-        tally.run_until(as_day(until) * DAY, weights)
-        tally.score(scoreboard, as_day(since) * DAY, as_day(until) * DAY)
-    return Replay(changes, scoreboard, weights.notes())
+    tally.run_until(as_day(until) * DAY, weights)
+    ensembles, unanswered = tally.scores(as_day(since) * DAY, as_day(until) * DAY)
+    return Replay(changes, ensembles, unanswered, weights.notes())
 
 
 def say_progress(done: int, total: int) -> None:

@@ -1,30 +1,33 @@
 """The ensembles as they stood from moment to moment, and what they lost in the time that counts."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from forecast_skill.db.policy import Policy
-from forecast_skill.ensemble.lives import Forecasts, Lives, Moments, moments_of
-from forecast_skill.ensemble.panel import Flags, Indexes, Panel, sum_by
-from forecast_skill.history.ensembles import Scoreboard
+from forecast_skill.ensemble.lives import Forecasts, Lives
+from forecast_skill.ensemble.moments import Moments
+from forecast_skill.ensemble.panel import Panel, sum_by
 from forecast_skill.history.weights import Weights
 from forecast_skill.judging.choices import base_rate_losses
 from forecast_skill.judging.clock import DAY
-from forecast_skill.judging.figures import Floats
+from forecast_skill.judging.figures import Flags, Floats, Indexes
 from forecast_skill.judging.twins import base_rate, brier_loss, ranked_loss
+from forecast_skill.results import EnsembleScore
 
 # About 100 MB while they are mixed.
 _MOST_ROWS_AT_ONCE = 1_000_000
+# A source that answered only a few easy questions is not the best.
+_SHARE_OF_THE_MOST_ACTIVE = 0.9
 
 
 class Tally:
-    def __init__(self, lives: Lives, policy: Policy) -> None:
+    def __init__(self, lives: Lives, version_ends: Mapping[str, int], policy: Policy) -> None:
         self._lives, self._options, self._part = lives, lives.options, lives.part
         self._fewest = policy.min_questions
-        # Otherwise the scoreboard mixes the last forecasts itself, which needs no times.
-        self._only_learned = not policy.goes_by_time
+        # Past the end of a version, only the members' ensembles fall back on it.
+        self._replaced = np.array([version_ends.get(name, np.inf) for name in lives.names], float)
         start, self._stop, self._length = _time_that_counts(lives, policy)
         question = lives.forecasts.question
         self._forecasts = lives.forecasts.during(start[question], self._stop[question])
@@ -37,11 +40,11 @@ class Tally:
         """Lets time pass under those weights."""
         forecasts, self._now = self._forecasts.during(self._now, time), time
         moments = self._changes(forecasts)
-        question = moments.real.astype(np.intp)
+        question = moments.question
         until = np.minimum(self._stop[question], time)
         (followed,) = np.nonzero(np.diff(question) == 0)
-        until[followed] = moments.imag[followed + 1]
-        share = (until - moments.imag) / self._length[question]
+        until[followed] = moments.time[followed + 1]
+        share = (until - moments.time) / self._length[question]
 
         step = _MOST_ROWS_AT_ONCE // (len(self._lives.names) + 1) + 1
         figures: dict[str, Floats] = defaultdict(lambda: np.zeros(len(moments)))
@@ -56,21 +59,27 @@ class Tally:
             np.add.at(self._covered[name], question[stood], share[stood])
             np.add.at(self._loss[name], question[stood], share[stood] * loss)
 
-    def score(self, scoreboard: Scoreboard, since: float, until: float) -> None:
-        """Enters the questions that resolved in that period."""
+    def scores(self, since: float, until: float) -> tuple[list[EnsembleScore], int]:
+        """On the questions that resolved in that period; and how many no member answered."""
         lives = self._lives
         asked = np.isin(np.arange(len(lives.outcome)), self._forecasts.question)
         asked &= (since <= lives.resolves) & (lives.resolves < until)
-        counts = asked & (self._covered["learned" if self._only_learned else "members_equally"] > 0)
-        for name, loss in self._loss.items():
-            scoreboard.losses[name] = self._ranked(loss, self._covered[name], counts).tolist()
-        if not self._only_learned:
-            scoreboard.unanswered += len(np.unique(lives.whole[asked & ~counts]))
-            self._credit_the_sources(scoreboard, counts)
+        counts = asked & (self._covered["members_equally"] > 0)
+        unanswered = len(np.unique(lives.whole[asked & ~counts]))
+        if not (sources := list(self._sources(counts))):
+            return [], unanswered
+        enough = _SHARE_OF_THE_MOST_ACTIVE * max(source.n for source in sources)
+        best = min((s for s in sources if s.n >= enough), key=lambda s: (s.brier, s.forecaster))
+        mixed = [
+            EnsembleScore(name, None, *self._ranked(loss, self._covered[name], counts))
+            for name, loss in self._loss.items()
+        ]
+        return [*mixed, best], unanswered
 
-    def _credit_the_sources(self, scoreboard: Scoreboard, counts: Flags) -> None:
+    def _sources(self, counts: Flags) -> Iterator[EnsembleScore]:
+        """Each one's own score on those questions."""
         lives = self._lives
-        forecasts = self._forecasts.during(-np.inf, lives.replaced[self._forecasts.source])
+        forecasts = self._forecasts.during(-np.inf, self._replaced[self._forecasts.source])
         share = (forecasts.stands_until - forecasts.stands_from) / self._length[forecasts.question]
         lost = share * brier_loss(forecasts.probability, lives.outcome[forecasts.question])
         for source, rows in _groups(forecasts.source):
@@ -78,22 +87,25 @@ class Tally:
                 sum_by(forecasts.question[rows], values[rows], len(counts))
                 for values in (share, lost)
             )
-            losses = self._ranked(loss, covered, counts & (covered > 0))
-            scoreboard.credit(lives.names[source], losses.tolist())
+            if (answered := counts & (covered > 0)).any():
+                figures = self._ranked(loss, covered, answered)
+                yield EnsembleScore("best_in_hindsight", lives.names[source], *figures)
 
     def _rescale(self, said: Floats, moments: Moments) -> None:
         """So that the options of a question sum to 1 at each moment."""
-        question = moments.real.astype(np.intp)
-        (rows,) = np.nonzero(self._options[question])
-        whole = moments_of(self._lives.whole[question[rows]], moments.imag[rows].astype(np.float64))
-        _, together = np.unique(whole, return_inverse=True)
+        (rows,) = np.nonzero(self._options[moments.question])
+        point = self._lives.whole[moments.question[rows]], moments.time[rows]
+        together = Moments.distinct(*point).first_from(*point)
         said[rows] /= sum_by(together, said[rows], 0)[together]
 
     def _changes(self, forecasts: Forecasts) -> Moments:
         """The moments at which a forecast begins to stand, or its version ends."""
-        end = self._lives.replaced[forecasts.source]
+        end = self._replaced[forecasts.source]
         cut = (forecasts.stands_from < end) & (end < forecasts.stands_until)
-        return np.union1d(forecasts.changes(), moments_of(forecasts.question[cut], end[cut]))
+        return Moments.distinct(
+            np.concatenate([forecasts.question, forecasts.question[cut]]),
+            np.concatenate([forecasts.stands_from, end[cut]]),
+        )
 
     def _ensembles(
         self, forecasts: Forecasts, moments: Moments, weights: Weights
@@ -101,29 +113,29 @@ class Tally:
         lives, said = self._lives, forecasts.at(moments, self._options)
         merit = np.array([weights.merits.get(name, np.nan) for name in lives.names])
         members = said.of_members(~np.isnan(merit), lives.seats)
-        if not self._only_learned:
-            everyone = said.where(moments.imag[said.moment] < lives.replaced[said.source])
-            yield "everyone_equally", everyone, everyone.mean(everyone.probability)
-            yield "members_equally", members, members.mean(members.probability)
-            yield "members_weighted", members, members.mixed(merit)
+        everyone = said.where(moments.time[said.moment] < self._replaced[said.source])
+        yield "everyone_equally", everyone, everyone.mean(everyone.probability)
+        yield "members_equally", members, members.mean(members.probability)
+        yield "members_weighted", members, members.mixed(merit)
         if pool := weights.pool:
             yield "learned", members, pool.probability(members)
 
-    def _ranked(self, loss: Floats, covered: Floats, questions: Flags) -> Floats:
-        """On those questions, whole, with the time that is not covered scored as `own` is."""
+    def _ranked(self, loss: Floats, covered: Floats, questions: Flags) -> tuple[int, float]:
+        """How many whole questions, and their Brier with time not covered scored as `own` is."""
         lives, (rows,) = self._lives, np.nonzero(questions)
         _, first, whole = np.unique(lives.whole[rows], return_index=True, return_inverse=True)
         lost, rows = sum_by(whole, self._part[rows] * loss[rows], len(first)), rows[first]
         outcome, is_choice = lives.outcome[rows], self._options[rows] > 0
         reference = brier_loss(base_rate(outcome[~is_choice]), outcome)
         reference[is_choice] = base_rate_losses(lives.choices[rows[is_choice]], self._fewest)
-        return ranked_loss(lost, 1 - covered[rows], reference)
+        return len(rows), float(ranked_loss(lost, 1 - covered[rows], reference).mean())
 
 
 def _time_that_counts(lives: Lives, policy: Policy) -> tuple[Floats, Floats, Floats]:
-    """For each question: from when, until when, and the length that a share is taken of."""
+    """For each question: from when, or NaN for never; until when; and what a share is taken of."""
     if policy.forecast == "average":
-        return lives.opens, lives.ends, lives.closes - lives.opens
+        start = np.where(lives.opens < lives.ends, lives.opens, np.nan)
+        return start, lives.ends, lives.closes - lives.opens
     instant = lives.ends
     if policy.forecast == "lead":
         instant = lives.closes - policy.lead_days * DAY

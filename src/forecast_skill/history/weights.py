@@ -8,11 +8,11 @@ import numpy as np
 from forecast_skill.ensemble.fit import Examples, fit
 from forecast_skill.ensemble.panel import Pool
 from forecast_skill.errors import Failure
-from forecast_skill.history.nights import Judgement, Night
+from forecast_skill.history.nights import Night
 from forecast_skill.history.past import Past
 from forecast_skill.judging.clock import DAY
-from forecast_skill.judging.subject import Subject
-from forecast_skill.judging.versions import Claim
+from forecast_skill.judging.night import Judgement
+from forecast_skill.judging.subject import State, Subject
 
 _GROWTH_FOR_A_REFIT = 0.02
 
@@ -22,10 +22,8 @@ class Weights:
 
     def __init__(self, past: Past) -> None:
         self._past = past
-        self._names = past.lives.names if past.lives else []
-        self._examples = None
-        if past.lives and past.policy.ensemble == "learned":
-            self._examples = Examples.of(past.lives)
+        self._examples = Examples.of(past.lives()) if past.policy.ensemble == "learned" else None
+        self._names = self._examples.lives.names if self._examples else []
         self._fitted = Pool(np.zeros(len(self._names)))
         self._fitted_on = (0, set[str]())
         self._fits = self._failures = 0
@@ -60,8 +58,8 @@ class Weights:
         everyone = self._unseen | {
             subject: now for subject, now in standings.items() if not subject.is_series
         }
-        claims = {subject: Claim(now.verdict) for subject, now in everyone.items()}
-        voices = self._past.versions.voices(claims, self._past.policy)
+        states = {subject: State(now.verdict) for subject, now in everyone.items()}
+        voices = self._past.versions.voices(states, self._past.policy)
         self._holders = {voice.forecaster: holder.forecaster for voice, holder in voices.items()}
         #: Of each source whose forecasts may be used.
         self.merits = {

@@ -77,10 +77,7 @@ def _with_interval(skill: float, error: float, groups: int, confidence: float) -
 
 @cache
 def t_bound(confidence: float, freedom: int) -> float:
-    """The t within which that share of Student's distribution lies, to about six digits.
+    """The t within which that share of Student's distribution lies."""
+    from scipy.special import stdtrit
 
-    With t = sqrt(freedom) * tan(angle), the angle's density is cos(angle) ** (freedom - 1).
-    """
-    angles = np.linspace(0, min(math.pi / 2, 10 / math.sqrt(freedom)), 20_001)
-    mass = np.cumsum(np.cos((angles[:-1] + angles[1:]) / 2) ** (freedom - 1))
-    return math.sqrt(freedom) * math.tan(np.interp(confidence * mass[-1], mass, angles[1:]))
+    return float(stdtrit(freedom, (1 + confidence) / 2))

@@ -10,14 +10,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
 from forecast_skill.db.policy import Policy
 from forecast_skill.judging.figures import Estimate, Floats, skill_of, snapped
-
-#: A record's loss on each question, and its reference's.
-Losses = tuple[Floats, Floats]
 
 _LONGEST_IN_FULL = 400
 # What is left then has a skewness of about 1 / sqrt(128) at most.
@@ -28,25 +26,36 @@ _CELLS_WORTH_KEEPING = 5_000_000  # 40 MB
 _MOST_SKEWNESS = 0.15
 
 
+class Losses(NamedTuple):
+    """A record's on each question, and its reference's."""
+
+    loss: Floats
+    reference: Floats
+    #: Whether it has enough of each outcome for the closed form.
+    is_varied: bool = False
+
+
 def bootstrap(loss: Floats, reference: Floats, policy: Policy) -> Estimate:
-    return bootstraps([(loss, reference)], policy)[0]
+    return bootstraps([Losses(loss, reference)], policy)[0]
 
 
 def bootstraps(records: Sequence[Losses], policy: Policy) -> list[Estimate]:
     """Records of one length share their draws, and one product. All long ones have one length."""
-    skills = [skill_of(*record) for record in records]
+    estimates = []
     by_length: dict[int | None, list[int]] = defaultdict(list)
-    for index, (loss, _) in enumerate(records):
-        if skills[index] is not None:
+    for index, (loss, reference, is_varied) in enumerate(records):
+        closed = closed_form(loss, reference, policy) if is_varied else None
+        estimates.append(closed or Estimate(skill_of(loss, reference)))
+        if not closed and estimates[index].skill is not None:
             by_length[len(loss) if len(loss) <= _LONGEST_IN_FULL else None].append(index)
 
-    estimates = [Estimate()] * len(records)
     step = max(1, _CELLS_IN_A_CHUNK // 2 // policy.resamples)
     for length, indexes in by_length.items():
         for some in (indexes[first : first + step] for first in range(0, len(indexes), step)):
-            rows = np.array([records[i] if length else _condensed(*records[i]) for i in some])
+            pairs = [records[index][:2] for index in some]
+            rows = np.array(pairs if length else [_condensed(*pair) for pair in pairs])
             for index, low, high in zip(some, *_bounds(rows, length, policy), strict=True):
-                estimates[index] = Estimate(skills[index], snapped(low), snapped(high))
+                estimates[index] = Estimate(estimates[index].skill, snapped(low), snapped(high))
     return estimates
 
 
@@ -119,8 +128,7 @@ def _weights(length: int | None, policy: Policy) -> Iterable[Floats]:
     return draw(length, policy.resamples, policy.seed)
 
 
-# One for the windows, one for long records, and for each thread one of the others,
-# which arrive sorted by length.
+# A replay asks each night for those of the windows, of long records and of the day's lengths.
 @lru_cache(maxsize=4)
 def _kept(length: int | None, resamples: int, seed: int) -> list[Floats]:
     return list(_drawn(length, resamples, seed))

@@ -1,4 +1,4 @@
-"""What a reference loses on choice questions: the twins of the functions in sql/choices/."""
+"""What a reference loses on choice questions: twins of the parts of skill._scored."""
 
 from typing import Any
 
@@ -8,18 +8,19 @@ from numpy.typing import ArrayLike, NDArray
 from forecast_skill.judging.clock import Times, is_dated
 from forecast_skill.judging.figures import Floats
 
-#: As in skill._choice. All are 0 for a yes/no question.
+#: How many options, or 0 for yes or no; and numbers that those with the same options share, those
+#: with the same winner too, and that of the question.
 CHOICE = np.dtype([(name, ">i4") for name in ("options", "family", "answer", "question")])
 Choices = NDArray[np.void]
 
 
-def family_loss(alike: Any, total: Any, squares: Any) -> Floats:
-    """skill._family_loss."""
+def rates_loss(alike: Any, total: Any, squares: Any) -> Floats:
+    """skill._rates_loss."""
     return np.asarray(((total - alike) ** 2 + squares - alike**2) / (2 * total**2), np.float64)
 
 
 def base_rate_losses(choices: Choices, fewest: int) -> Floats:
-    """skill._referenced_choices: `own` for one source's questions, and `pooled` for everyone's."""
+    """`own` for one source's questions, and `pooled` for everyone's."""
     _, family = np.unique(choices["family"], return_inverse=True)
     _, answer = np.unique(choices["answer"], return_inverse=True)
     alike = np.bincount(answer)[answer].astype(np.float64)
@@ -27,9 +28,7 @@ def base_rate_losses(choices: Choices, fewest: int) -> Floats:
     _, once = np.unique(choices["question"], return_index=True)
     options = choices["options"].astype(np.float64)
     has_enough = np.bincount(family[once])[family] >= fewest
-    return np.where(
-        has_enough, family_loss(alike, total, squares), family_loss(1, options, options)
-    )
+    return np.where(has_enough, rates_loss(alike, total, squares), rates_loss(1, options, options))
 
 
 def by_answer(answers: ArrayLike, losses: ArrayLike) -> Floats:
@@ -43,7 +42,7 @@ def by_answer(answers: ArrayLike, losses: ArrayLike) -> Floats:
 def known_counts(
     choices: Choices, forecast_at: Times, resolved_at: Times
 ) -> tuple[Floats, Floats, Floats]:
-    """What skill._known_choices gives skill._family_loss, for questions in order of resolution."""
+    """What `known` gives `rates_loss`, for questions in order of resolution."""
     dated = is_dated(resolved_at)
     known = np.searchsorted(resolved_at[dated], forecast_at)
 

@@ -13,6 +13,7 @@ UNDATED = int(np.iinfo(np.int64).min)
 NEVER = int(np.iinfo(np.int64).max)
 
 _EPOCH = date(2000, 1, 1)
+UNIX_EPOCH = (date(1970, 1, 1) - _EPOCH).days * DAY
 
 
 def is_dated(times: Times) -> NDArray[np.bool_]:

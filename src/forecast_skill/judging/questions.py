@@ -2,41 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from functools import partial
+from typing import ClassVar, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from forecast_skill.db.policy import Policy
 from forecast_skill.judging.blocks import Grouping, by_day, steady_estimate, trailing
-from forecast_skill.judging.bootstrap import Losses, bootstraps, closed_form
+from forecast_skill.judging.bootstrap import Losses, bootstraps
 from forecast_skill.judging.choices import (
     CHOICE,
     Choices,
     base_rate_losses,
-    family_loss,
     known_counts,
     largest_lead,
+    rates_loss,
 )
 from forecast_skill.judging.clock import DAY, NEVER, Times, is_dated
 from forecast_skill.judging.evidence import daily_means, e_value, steady_e_value
-from forecast_skill.judging.figures import Estimate, Figures, Floats
+from forecast_skill.judging.figures import Estimate, Figures, Flags, Floats
 from forecast_skill.judging.twins import base_rate, brier_loss, known_rates, ranked_loss
-
-#: One question as skill._question_records packs it.
-ROW = np.dtype(
-    [
-        ("loss", ">f8"),
-        ("forecast_at", ">i8"),
-        ("resolved_at", ">i8"),
-        ("outcome", "?"),
-        ("fresh", "?"),
-    ]
-)
-#: The same under forecast = "average".
-ROW_WITH_GAP = np.dtype([*ROW.descr, ("gap", ">f8"), ("probability", ">f8")])
-#: The same in an office that has choice questions.
-ROW_WITH_CHOICE = np.dtype([*ROW_WITH_GAP.descr, ("choice", CHOICE)])
 
 _EACH_OUTCOME_FOR_CLOSED_FORM = 200
 
@@ -46,22 +31,23 @@ class Questions:
     """Scored questions, oldest first, as parallel arrays."""
 
     unit: ClassVar[str] = "questions"
+    #: Over the time covered, and the share of each question's life that is not.
     loss: Floats
-    outcome: NDArray[np.bool_]
+    gap: Floats
+    probability: Floats
+    outcome: Flags
     forecast_at: Times
     resolved_at: Times
     known_loss: Floats
-    is_fresh: NDArray[np.bool_]
+    is_fresh: Flags
     #: False where no row has a time or a serial number, so that none is the latest.
     ordered: bool = True
     #: When the oldest of the source's forecasts on open questions was made.
     first_open: int = NEVER
+    #: How many more there are that `known` cannot rank, for want of a forecast time.
+    left_out: int = 0
     #: The base rate of all sources, if the policy's reference is `pooled`.
     pooled_rate: float | None = None
-    #: Under `average`, the share of each question's life that is not covered, nor in its loss.
-    gap: Floats | None = None
-    #: Under `average`, the mean forecast on each. Otherwise the loss tells what the forecast was.
-    probability: Floats | None = None
     #: If it has choice questions. Their outcome is true, and their probability the winner's.
     choices: Choices | None = None
     #: With those: the sum of the squares of each question's `known` rates.
@@ -70,23 +56,35 @@ class Questions:
     pooled_losses: Floats | None = None
 
     @classmethod
-    def from_rows(cls, rows: NDArray[Any], policy: Policy, *, ordered: bool = True) -> Self:
-        outcome = rows["outcome"].copy()
-        forecast_at = rows["forecast_at"].astype(np.int64)
-        resolved_at = rows["resolved_at"].astype(np.int64)
+    def of(
+        cls,
+        policy: Policy,
+        *,
+        loss: Floats,
+        gap: Floats,
+        probability: Floats,
+        outcome: Flags,
+        forecast_at: Times,
+        resolved_at: Times,
+        is_fresh: Flags,
+        choices: Choices | None = None,
+    ) -> Self:
+        """Those that the policy's reference can rank."""
         known_loss = brier_loss(known_rates(outcome, forecast_at, resolved_at), outcome)
-        loss = rows["loss"].astype(np.float64)
-        record = cls(loss, outcome, forecast_at, resolved_at, known_loss, rows["fresh"], ordered)
-        if rows.dtype != ROW:
-            gap, probability = (rows[name].astype(np.float64) for name in ("gap", "probability"))
-            record = replace(record, gap=gap, probability=probability)
-        if rows.dtype == ROW_WITH_CHOICE and rows["choice"]["options"].any():
-            record = record._with_choices(rows["choice"].copy())
-        return record[is_dated(forecast_at)] if policy.reference == "known" else record
+        record = cls(
+            loss, gap, probability, outcome, forecast_at, resolved_at, known_loss, is_fresh
+        )
+        if choices is not None and choices["options"].any():
+            record = record._with_choices(choices.copy())
+        if policy.reference != "known":
+            return record
+        dated = record[is_dated(forecast_at)]
+        return replace(dated, left_out=len(record) - len(dated))
 
     @classmethod
-    def empty(cls, policy: Policy) -> Self:
-        return cls.from_rows(np.empty(0, ROW), policy)
+    def empty(cls) -> Self:
+        figures, flags, times = np.empty(0), np.empty(0, np.bool_), np.empty(0, np.int64)
+        return cls(figures, figures, figures, flags, times, times, figures, flags)
 
     def _with_choices(self, choices: Choices) -> Self:
         is_choice = choices["options"] > 0
@@ -97,14 +95,14 @@ class Questions:
         alike, total, squares = known_counts(
             choices[is_choice], chosen.forecast_at, chosen.resolved_at
         )
-        known_loss[is_choice] = family_loss(alike, total, squares)
+        known_loss[is_choice] = rates_loss(alike, total, squares)
         known_squares[is_choice] = squares / total**2
         return replace(self, choices=choices, known_loss=known_loss, known_squares=known_squares)
 
     def __len__(self) -> int:
         return len(self.loss)
 
-    def __getitem__(self, which: slice | NDArray[np.bool_]) -> Self:
+    def __getitem__(self, which: slice | Flags) -> Self:
         return replace(
             self,
             loss=self.loss[which],
@@ -113,14 +111,14 @@ class Questions:
             resolved_at=self.resolved_at[which],
             known_loss=self.known_loss[which],
             is_fresh=self.is_fresh[which],
-            gap=None if self.gap is None else self.gap[which],
-            probability=None if self.probability is None else self.probability[which],
+            gap=self.gap[which],
+            probability=self.probability[which],
             choices=None if self.choices is None else self.choices[which],
             known_squares=None if self.known_squares is None else self.known_squares[which],
         )
 
     @property
-    def yes_or_no(self) -> NDArray[np.bool_]:
+    def yes_or_no(self) -> Flags:
         """The outcomes of its yes/no questions."""
         return self.outcome if self.choices is None else self.outcome[self.choices["options"] == 0]
 
@@ -131,45 +129,37 @@ class Questions:
         return choices[choices["options"] > 0]
 
     def fresh(self) -> Self:
-        return self if self.is_fresh.all() else self[self.is_fresh]
+        return self[self.is_fresh]
 
     def first(self, n: int) -> Self:
         return self[:n]
 
     def figures(self, policy: Policy) -> Figures:
-        return self.figures_of([self], policy)[0]
+        return figures_of([self], policy)[0]
 
-    @classmethod
-    def figures_of(cls, records: Sequence[Self], policy: Policy) -> list[Figures]:
-        """The figures of each. Together they take less time."""
-        size = policy.window_size
-        windows = [record[-size:] if len(record) > size else record for record in records]
-        full = [window if window.ordered and len(window) == size else None for window in windows]
-        estimates = zip(cls._estimates(records, policy), cls._estimates(full, policy), strict=True)
-        return [
-            Figures(
-                n=len(record),
-                loss=float(record.loss.sum()),
-                record=overall,
-                window=recent,
-                behind_known=window._is_behind_known() if window._dated().all() else None,
-                evidence=record._evidence(policy),
-                lately=last._lately(policy) if last and policy.rules == "steady" else Estimate(),
-            )
-            if record
-            else Figures()
-            for record, window, last, (overall, recent) in zip(
-                records, windows, full, estimates, strict=True
-            )
-        ]
+    def _figures(self, whole: Estimate, recent: Estimate, policy: Policy) -> Figures:
+        if not self:
+            return Figures()
+        last = self[-policy.window_size :]
+        is_steady = policy.rules == "steady" and self._fills_a_window(policy)
+        return Figures(
+            n=len(self),
+            loss=float(self.loss.sum()),
+            record=whole,
+            window=recent,
+            behind_known=last._is_behind_known() if last.dated().all() else None,
+            evidence=self._evidence(policy),
+            lately=last._lately(policy) if is_steady else Estimate(),
+        )
 
-    @classmethod
-    def _estimates(cls, records: Sequence[Self | None], policy: Policy) -> list[Estimate]:
-        found = [record._estimate(policy) if record else Estimate() for record in records]
-        resampled = iter(bootstraps([each for each in found if isinstance(each, tuple)], policy))
-        return [next(resampled) if isinstance(each, tuple) else each for each in found]
+    def _fills_a_window(self, policy: Policy) -> bool:
+        return self.ordered and len(self) >= policy.window_size
 
-    def _dated(self) -> NDArray[np.bool_]:
+    def _window(self, policy: Policy) -> Self:
+        """Empty until it is full."""
+        return self[-policy.window_size :] if self._fills_a_window(policy) else self[:0]
+
+    def dated(self) -> Flags:
         return is_dated(self.forecast_at) & is_dated(self.resolved_at)
 
     def _most_gain(self, excess: Floats) -> Floats:
@@ -177,10 +167,6 @@ class Questions:
 
         A miss of e would then have been 1 - e, so the gain would be less by twice `nearer`.
         """
-        if self.gap is None or self.probability is None:
-            nearer = np.sqrt(self.known_loss) - np.sqrt(self.loss)
-            return np.asarray(-excess - 2 * nearer.clip(max=0))
-
         covered = 1 - self.gap
         nearer = covered * (np.sqrt(self.known_loss) - abs(self.probability - self.outcome))
         most = np.asarray(-excess - 2 * nearer.clip(max=0))
@@ -195,7 +181,7 @@ class Questions:
         return bool(ranked_loss(self.loss, self.gap, self.known_loss).sum() > self.known_loss.sum())
 
     def _lately(self, policy: Policy) -> Estimate:
-        reference = self.known_loss if self._dated().all() else self._reference_loss(policy)
+        reference = self.known_loss if self.dated().all() else self._reference_loss(policy)
         return trailing(ranked_loss(self.loss, self.gap, reference), reference, self._days())
 
     def _days(self) -> list[Grouping]:
@@ -207,7 +193,7 @@ class Questions:
         Questions asked together can resolve over weeks and still share one cause. And while a day's
         questions are not all resolved, the early ones are a biased sample: YES often comes first.
         """
-        dated = self._dated()
+        dated = self.dated()
         if not dated.any():
             return None
         known = self if dated.all() else self[dated]
@@ -235,14 +221,9 @@ class Questions:
             )
         return loss
 
-    def _estimate(self, policy: Policy) -> Estimate | Losses:
-        """Or, if that takes resampling, what to resample."""
+    def _losses(self, policy: Policy) -> Losses:
         reference = self._reference_loss(policy)
-        loss = ranked_loss(self.loss, self.gap, reference)
-        if policy.rules == "steady":
-            return steady_estimate(loss, reference, self._days(), policy.confidence)
-        shortcut = closed_form(loss, reference, policy) if self._is_varied() else None
-        return shortcut or (loss, reference)
+        return Losses(ranked_loss(self.loss, self.gap, reference), reference, self._is_varied())
 
     def _is_varied(self) -> bool:
         """Whether it has enough questions besides those with its commonest answer."""
@@ -252,3 +233,19 @@ class Questions:
         _, alike = np.unique(self.chosen["answer"], return_counts=True)
         commonest = max(yes, len(self.yes_or_no) - yes, int(alike.max(initial=0)))
         return len(self) - commonest >= _EACH_OUTCOME_FOR_CLOSED_FORM
+
+
+def figures_of(records: Sequence[Questions], policy: Policy) -> list[Figures]:
+    """The figures of each. Together they take less time."""
+    whole = estimates(records, policy)
+    recent = estimates([record._window(policy) for record in records], policy)
+    return list(map(partial(Questions._figures, policy=policy), records, whole, recent))
+
+
+def estimates(records: Sequence[Questions], policy: Policy) -> list[Estimate]:
+    if policy.rules == "literal":
+        return bootstraps([record._losses(policy) for record in records], policy)
+    return [
+        steady_estimate(*record._losses(policy)[:2], record._days(), policy.confidence)
+        for record in records
+    ]

@@ -1,6 +1,10 @@
-"""Whom a verdict is about."""
+"""Whom a verdict is about, and where they stand before it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from forecast_skill.db.database import Database
+from forecast_skill.judging.decision import Verdict
 
 
 class Subject(NamedTuple):
@@ -22,3 +26,22 @@ class Subject(NamedTuple):
 def listing_order(subject: Subject) -> tuple[str, str]:
     """Sources on their questions first, then each series with its models."""
     return subject.series_key, subject.forecaster
+
+
+class State(NamedTuple):
+    """A subject's row of skill._subjects. By default, that of a newcomer."""
+
+    verdict: Verdict = Verdict("unranked")
+    is_reference: bool = False
+    is_successor: bool = False
+    reinstated: bool = False
+    pinned: bool = False
+    #: The record as it was when a retirement became final.
+    final_n: int | None = None
+    final_loss: float | None = None
+
+
+def read_states(database: Database, names: Sequence[str]) -> dict[Subject, State]:
+    """Of those names from the host, and of all other subjects."""
+    rows = database.connection.execute("SELECT * FROM skill._subjects(%s::text[])", [list(names)])
+    return {Subject(*row[:2]): State(Verdict(*row[2:6]), *row[6:]) for row in rows}

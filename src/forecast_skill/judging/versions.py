@@ -3,28 +3,20 @@
 A dry run and a replay store no standings, so they need these twins of the views in sql/ensemble/.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 from forecast_skill.db.database import Database
 from forecast_skill.db.policy import Policy
-from forecast_skill.judging.decision import Verdict
-from forecast_skill.judging.subject import Subject
+from forecast_skill.judging.subject import State, Subject
 
 
-class Claim(NamedTuple):
-    """What a subject's place goes by."""
-
-    verdict: Verdict
-    pinned: bool = False
-    reinstated: bool = False
-
-    def is_enough(self, subject: Subject, policy: Policy) -> bool:
-        """For a seat, if it had no other versions."""
-        admits = policy.newcomers == "admit" and not subject.is_series
-        is_new = self.verdict.standing == "unranked"
-        return self.pinned or self.verdict.is_member or (admits and is_new)
+def earns_a_seat(subject: Subject, state: State, policy: Policy) -> bool:
+    """If it had no other versions."""
+    admits = policy.newcomers == "admit" and not subject.is_series
+    is_new = state.verdict.standing == "unranked"
+    return state.pinned or state.verdict.is_member or (admits and is_new)
 
 
 @dataclass(frozen=True)
@@ -44,30 +36,26 @@ class Versions:
     def age(self, name: str) -> int:
         return self.rows[name][1] if name in self.rows else 0
 
-    def seats(self, claims: Mapping[Subject, Claim], policy: Policy) -> dict[Subject, Subject]:
+    def seats(self, states: Mapping[Subject, State], policy: Policy) -> dict[Subject, Subject]:
         """skill._seats: for each member, the version whose weight it has."""
         holders, judged = {}, set()
-        for subject in sorted(claims, key=lambda subject: self.age(subject.forecaster)):
-            claim, seat = claims[subject], self._seat(subject)
-            if seat not in judged and claim.is_enough(subject, policy):
+        for subject in sorted(states, key=lambda subject: self.age(subject.forecaster)):
+            state, seat = states[subject], self._seat(subject)
+            if seat not in judged and earns_a_seat(subject, state, policy):
                 holders[seat] = subject
-            if claim.reinstated or claim.verdict.standing != "unranked":
+            if state.reinstated or state.verdict.standing != "unranked":
                 judged.add(seat)
         return holders
 
-    def voices(self, claims: Mapping[Subject, Claim], policy: Policy) -> dict[Subject, Subject]:
+    def voices(self, states: Mapping[Subject, State], policy: Policy) -> dict[Subject, Subject]:
         """skill._voices: whose forecasts may be used, and with the weight of which version."""
-        holders = self.seats(claims, policy)
+        holders = self.seats(states, policy)
         return {
             subject: holders[seat]
-            for subject, claim in claims.items()
+            for subject, state in states.items()
             if (seat := self._seat(subject)) in holders
-            and (claim.pinned or not claim.verdict.is_out)
+            and (state.pinned or not state.verdict.is_out)
         }
-
-    def latest_among(self, names: Iterable[str]) -> list[str]:
-        by_seat = {self.newest(name): name for name in sorted(names, key=self.age, reverse=True)}
-        return list(by_seat.values())
 
     def _seat(self, subject: Subject) -> Subject:
         return Subject(self.newest(subject.forecaster), subject.series_key)

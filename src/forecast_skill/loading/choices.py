@@ -18,17 +18,16 @@ _MEANINGS = {
     "one_option": "its question has no other option. If it is yes or no, load with --map option=",
 }
 _EXCLUDED = """
-    SELECT DISTINCT ON (flaw)
-        flaw, count(*) OVER (PARTITION BY flaw) AS total, forecaster, question_id
-    FROM skill._choice_forecasts()
-    WHERE flaw = ANY (%s) AND NOT is_void AND (forecaster, question_id) IN (
+    SELECT DISTINCT ON (fate)
+        fate AS flaw, count(*) OVER (PARTITION BY fate) AS total, forecaster, question_id
+    FROM skill._spans()
+    WHERE fate = ANY (%s) AND (forecaster, question_id) IN (
         SELECT forecaster::text, question::text FROM pg_temp.given)
-    ORDER BY flaw, question_id COLLATE "C", forecaster COLLATE "C"
+    ORDER BY fate, question_id COLLATE "C", forecaster COLLATE "C"
 """
 _CHOICE_QUESTION = """
     SELECT min(question::text COLLATE "C") FROM pg_temp.given
-    WHERE skill._has_choices()
-        AND question::text IN (SELECT question_id FROM skill._forecasts() WHERE is_choice)"""
+    WHERE question::text IN (SELECT question_id FROM skill._host_rows() WHERE is_choice)"""
 
 
 def refuse_choice_questions(database: Database, file: str) -> None:

@@ -11,9 +11,10 @@ _CONFLICTS = """
     FROM pg_temp.given
     WHERE question::text IN (
         SELECT question_id FROM (
-            SELECT question_id FROM skill._conflicting_outcomes
+            SELECT question_id FROM skill._questions
+            WHERE fault IN ('conflicting_outcome', 'several_winners')
             UNION ALL
-            SELECT question_id FROM skill._forecasts() WHERE {with_void}
+            SELECT question_id FROM skill._host_rows() WHERE {with_void}
             GROUP BY question_id, option
             HAVING bool_or(is_void OR status = {status})
                 AND bool_or(is_resolved AND outcome IS NOT NULL)
@@ -40,7 +41,7 @@ def conflicting_outcomes(database: Database, void: tuple[str, str] | None) -> Wa
     names = ", ".join(f"{quoted(row['question'])} (from line {row['line']})" for row in rows)
     more = f" and {rows[0]['total'] - 5:,} more" if rows[0]["total"] > 5 else ""
     return {
-        "conflicting_outcomes": f"rows disagree on the outcome of {names}{more}, and each is "
-        "scored by its own. Correct the file and load it with --on-match replace. If those are "
+        "conflicting_outcomes": f"rows disagree on the outcome of {names}{more}, which "
+        "counts for nobody. Correct the file and load it with --on-match replace. If those are "
         "different questions, the key needs more columns: --map question=A --map question=B"
     }

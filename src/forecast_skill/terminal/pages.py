@@ -16,7 +16,7 @@ _REASONS = (
     *("after_resolution", "before_cutoff", "superseded", "void", "other_status"),
     *("after_close", "no_time", "never_open", "replaced", "resolved_before_lead", "after_lead"),
     *("no_option", "no_question", "several_winners", "no_winner", "one_option"),
-    *("repeated_option", "bad_sum"),
+    *("repeated_option", "bad_sum", "conflicting_outcome"),
 )
 _MOST_MISSING = 20
 _SEE_QUANTILES = "Models of quantiles are in: forecast-skill leaderboard --quantiles"

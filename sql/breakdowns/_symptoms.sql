@@ -1,0 +1,113 @@
+CREATE OR REPLACE FUNCTION skill._symptoms(questions text[], since timestamptz, cleared text[])
+RETURNS TABLE (
+    forecaster text,
+    version text, -- The one that spoke last.
+    is_sound boolean, -- Whatever it said before `since`.
+    stuck_on float8,
+    run bigint,
+    correlation float8 -- If it is inverted.
+)
+LANGUAGE plpgsql STABLE
+SET plan_cache_mode = force_custom_plan
+SET enable_nestloop = off
+SET work_mem = '64MB'
+SET jit = off
+AS $$
+#variable_conflict use_column
+DECLARE
+    shortest_run constant integer := 20;
+    opposed constant float8 := -0.6;
+BEGIN
+    RETURN QUERY
+    WITH heard AS (
+        SELECT *, forecast_at >= since AND (forecaster = ANY (cleared)) IS NOT TRUE AS is_wanted
+        FROM skill._heard(questions, since)
+        -- One that is out for good is no longer watched.
+        WHERE forecaster NOT IN (
+            SELECT forecaster FROM skill._verdicts WHERE final AND NOT pinned AND NOT is_series)
+    ),
+    -- Its last word on each question, and the days of all its forecasts, newest first.
+    records AS (
+        SELECT
+            forecaster, (array_agg(version))[1] AS version, array_agg(day) AS days,
+            array_agg(probability) FILTER (WHERE is_last) AS said
+        FROM (
+            SELECT * FROM heard WHERE is_wanted
+            ORDER BY
+                forecaster, forecast_at DESC, row_serial DESC, question_id DESC, row_label DESC,
+                probability DESC
+        ) AS newest_first
+        GROUP BY forecaster
+    ),
+    middles AS MATERIALIZED (
+        SELECT question_id, said[n / 2:n / 2 + 1] AS low, said[(n + 1) / 2:(n + 1) / 2 + 1] AS high
+        FROM (
+            SELECT question_id, count(*) AS n, array_agg(probability ORDER BY probability) AS said
+            FROM heard WHERE is_last GROUP BY question_id
+        ) AS crowds
+        -- Among only two others, one that inverts would drag a sound source down with it.
+        WHERE n > 3
+    ),
+    -- Each day with two pairs of its own forecast, x, and the median of the others, y.
+    days AS (
+        SELECT
+            forecaster, day,
+            sum(count(*) - 1) OVER (PARTITION BY forecaster ORDER BY day)::bigint AS freedom,
+            regr_sxx(y, x) AS xx, regr_syy(y, x) AS yy, regr_sxy(y, x) AS xy
+        FROM (SELECT *, probability AS x FROM heard WHERE is_wanted AND is_last) AS own
+        INNER JOIN middles USING (question_id),
+        -- From the source's own forecast on, each of the others moves down a place.
+        LATERAL (SELECT (low[1 + (x <= low[1])::int] + high[1 + (x <= high[1])::int]) / 2 AS y) AS m
+        GROUP BY forecaster, day
+        HAVING count(*) > 1
+    ),
+    -- Over the fewest days to then that give 9 degrees of freedom, and over all before those.
+    agreement AS (
+        SELECT
+            forecaster, day,
+            CASE WHEN freedom >= 9 THEN
+                skill._correlation(sum(xx) OVER recent, sum(yy) OVER recent, sum(xy) OVER recent)
+            END AS lately,
+            CASE WHEN max(freedom) OVER before >= 9 THEN
+                skill._correlation(sum(xx) OVER before, sum(yy) OVER before, sum(xy) OVER before)
+            END AS earlier
+        FROM days
+        WINDOW
+            in_order AS (PARTITION BY forecaster ORDER BY freedom),
+            recent AS (in_order RANGE 8 PRECEDING),
+            before AS (in_order RANGE BETWEEN UNBOUNDED PRECEDING AND 9 PRECEDING)
+    ),
+    turns AS (
+        SELECT
+            forecaster, max(day) AS last_paired, (array_agg(lately ORDER BY day DESC))[1] AS lately,
+            coalesce(max(day) FILTER (WHERE lately >= 0), '-infinity') AS agreed,
+            coalesce(max(day) FILTER (WHERE lately <= opposed), '-infinity') AS differed,
+            max(day) FILTER (WHERE lately <= opposed AND earlier >= 0.3) AS turned
+        FROM agreement
+        GROUP BY forecaster
+    )
+    SELECT
+        forecaster, version, run < shortest_run AND agreed > differed,
+        CASE
+            WHEN run >= shortest_run AND total - run >= 25 AND 10 * (alike - run) < total - run
+                -- A running base rate settles on a value too, but does not jump there.
+                AND EXISTS (
+                    SELECT FROM unnest(said[run + 1:run + 25]) AS p WHERE abs(p - said[1]) > 0.05)
+            THEN said[1]
+        END,
+        run,
+        CASE WHEN turned > agreed AND (days[25] > last_paired) IS NOT TRUE THEN lately END
+    FROM records LEFT JOIN turns USING (forecaster), LATERAL (
+        SELECT
+            min(age) FILTER (WHERE p <> said[1]) - 1 AS run,
+            count(*) FILTER (WHERE p = said[1]) AS alike,
+            count(*) AS total
+        FROM unnest(said) WITH ORDINALITY AS s (p, age)
+    ) AS counts;
+END
+$$;
+
+COMMENT ON FUNCTION skill._symptoms IS
+'What the forecasts on those questions show of each source that is not cleared. It is stuck if it
+has said one probability on its last 20 questions, and seldom before. It is inverted if it turned
+against the others after agreeing, and has neither turned back nor gone 25 forecasts unpaired.';

@@ -1,0 +1,37 @@
+CREATE OR REPLACE FUNCTION skill._findings(wanted text[], tallies skill._tallies[])
+RETURNS TABLE (probe text, amount float8, finding text, extras jsonb)
+LANGUAGE plpgsql STABLE
+SET plan_cache_mode = force_custom_plan
+SET enable_nestloop = off
+AS $$
+#variable_conflict use_column
+DECLARE
+    passes text[] := ARRAY(SELECT pass FROM skill._probes WHERE probe = ANY (wanted));
+    policy skill.policy := (SELECT p FROM skill.policy AS p);
+BEGIN
+    IF 'state' = ANY (passes) THEN
+        RETURN QUERY
+        SELECT 'hours_since_check', amount::float8, finding, NULL::jsonb FROM skill._hours_since_check
+        UNION ALL
+        SELECT 'unsupported_retirements', amount, finding, NULL FROM skill._unsupported_retirements
+        UNION ALL
+        SELECT 'broken_binding', 1, finding, NULL FROM skill._binding_problem() AS finding
+        WHERE finding IS NOT NULL;
+    END IF;
+    IF 'offers' = ANY (passes) THEN
+        RETURN QUERY
+        SELECT 'empty_ensemble', amount::float8, finding, NULL::jsonb FROM skill._empty_ensemble;
+    END IF;
+    IF 'scores' = ANY (passes) THEN
+        RETURN QUERY SELECT * FROM skill._score_findings(policy) WHERE probe = ANY (wanted);
+    END IF;
+    IF 'rows' = ANY (passes) THEN
+        tallies := coalesce(tallies, ARRAY(SELECT t FROM skill._tallies AS t));
+        RETURN QUERY SELECT * FROM skill._row_findings(tallies) WHERE probe = ANY (wanted);
+    END IF;
+END
+$$;
+
+COMMENT ON FUNCTION skill._findings IS
+'Runs each pass that those probes need, once. A probe only warns if all its findings have the extra
+is_mild. If they have a source, a check warns of each new one.';

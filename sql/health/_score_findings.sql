@@ -1,0 +1,97 @@
+CREATE OR REPLACE FUNCTION skill._score_findings(policy skill.policy)
+RETURNS TABLE (probe text, amount float8, finding text, extras jsonb)
+LANGUAGE sql STABLE
+AS $$
+    WITH answers AS (
+        SELECT
+            forecaster COLLATE "C", number, question_id, fates, fresh, ranked_loss, reference_loss,
+            closes_at,
+            -- On this scale, a mean is not decided by the few questions that ran for years.
+            ln(nullif(skill._days_between(forecast_at, resolved_at), 0)) AS log_days
+        FROM skill._scored(policy, apart_by => 'fresh', with_unscored => TRUE)
+    ),
+    skills AS (
+        SELECT
+            forecaster, '' AS series, avg(ranked_loss) AS brier,
+            skill.skill_score(sum(ranked_loss), sum(reference_loss)) AS skill
+        FROM answers WHERE fresh
+        GROUP BY forecaster HAVING count(ranked_loss) >= (policy).min_questions
+        UNION ALL
+        SELECT forecaster, series, NULL, skill FROM skill._series_scores(fresh_only => TRUE)
+        WHERE n >= (policy).min_questions
+    ),
+    ranked AS (SELECT forecaster FROM skills WHERE series = '' AND skill IS NOT NULL),
+    -- It is enough to link each of a question's sources to the first of them.
+    shared AS (
+        SELECT
+            forecaster, log_days, min(forecaster) OVER question AS partner,
+            (sum(log_days) OVER question - log_days) / nullif(count(log_days) OVER question - 1, 0)
+                AS others
+        FROM answers WHERE question_id IS NOT NULL AND ranked_loss IS NOT NULL
+        WINDOW question AS (PARTITION BY number)
+    ),
+    late AS (
+        SELECT forecaster, cardinality(array_positions(fates, 'after_resolution')) AS n FROM answers
+        WHERE 'after_resolution' = ANY (fates)
+        UNION ALL
+        SELECT forecaster, 1 FROM skill._series_forecasts() WHERE forecast_at >= target_at
+        UNION ALL
+        SELECT forecaster, 1 FROM skill._series_quantiles() WHERE forecast_at >= target_at
+        GROUP BY forecaster, series, forecast_at, horizon
+    ),
+    actuals AS (
+        SELECT series, target_at, actual FROM skill._series_forecasts()
+        UNION ALL
+        SELECT series, target_at, actual FROM skill._series_quantiles()
+    )
+    SELECT
+        'active_negative_skill', 1::float8,
+        format('%s (%s)', skill._visible(forecaster), string_agg(
+            concat_ws(' ', skill._visible(nullif(series, '')), round(skills.skill::numeric, 3)),
+            ', ' ORDER BY skills.skill)),
+        -- Inside the band of the steady rules.
+        jsonb_build_object('is_mild', bool_and(
+            (s.standing IN ('probation', 'promoted') AND skills.skill >= -s.tolerance) IS TRUE))
+    FROM skills
+    LEFT JOIN skill._sources AS source USING (forecaster)
+    LEFT JOIN skill._verdicts AS s USING (forecaster, series)
+    LEFT JOIN skill._voices AS v USING (forecaster, series)
+    WHERE skills.skill < 0
+        AND (v.member IS NOT NULL OR (s.forecaster IS NULL AND source.pinned) OR source.in_use)
+    GROUP BY forecaster
+    UNION ALL
+    SELECT 'unjudged_high_brier', 1, format(
+        '%s (Brier %s)', skill._visible(forecaster), round(brier::numeric, 3)), NULL
+    FROM skills WHERE skill IS NULL AND brier > 0.25
+    UNION ALL
+    SELECT 'after_resolution', sum(n), format('%s (%s)', skill._visible(forecaster), sum(n)), NULL
+    FROM late GROUP BY forecaster
+    UNION ALL
+    SELECT 'conflicting_outcomes', 1, question_id, NULL
+    FROM answers WHERE fates && '{conflicting_outcome,several_winners}' GROUP BY question_id
+    UNION ALL
+    SELECT 'conflicting_outcomes', 1, skill._visible(series)
+        || to_char(timezone('UTC', target_at), ' "at" YYYY-MM-DD HH24:MI "UTC"'), NULL
+    FROM actuals GROUP BY series, target_at HAVING min(actual) <> max(actual)
+    UNION ALL
+    SELECT 'unscheduled_questions', 1, question_id, NULL FROM answers
+    WHERE (policy).forecast = 'average' AND closes_at IS NULL
+        AND question_id IS NOT NULL AND ranked_loss IS NOT NULL
+    GROUP BY question_id
+    UNION ALL
+    SELECT 'late_forecasts', 1, format(
+        '%s (%s days ahead, the others %s)', skill._visible(forecaster),
+        round(exp(avg(log_days))::numeric, 1), round(exp(avg(others))::numeric, 1)), NULL
+    FROM shared
+    WHERE (policy).forecast = 'latest' AND others IS NOT NULL AND forecaster IN (TABLE ranked)
+    GROUP BY forecaster HAVING count(*) >= 10 AND avg(others - log_days) >= ln(3)
+    UNION ALL
+    SELECT 'unshared_questions', 1, finding, NULL
+    FROM (
+        SELECT array_agg(forecaster) AS a, array_agg(partner) AS b
+        FROM (SELECT DISTINCT forecaster, partner FROM shared) AS links
+    ) AS linked, skill._unshared_groups(a, b, ARRAY(TABLE ranked)) AS finding
+$$;
+
+COMMENT ON FUNCTION skill._score_findings IS
+'What the probes find in one pass of scoring. A reinstated source has its fresh record here.';

@@ -1,0 +1,23 @@
+CREATE OR REPLACE FUNCTION skill._unshared_groups(a text[], b text[], ranked text[])
+RETURNS SETOF text
+LANGUAGE sql STABLE
+AS $$
+    WITH seats AS (
+        SELECT name, link::integer, dense_rank() OVER (ORDER BY name COLLATE "C")::integer AS source
+        FROM unnest(a, b) WITH ORDINALITY AS links (one, other, link), unnest(ARRAY[one, other]) AS name
+    ),
+    linked AS MATERIALIZED (
+        SELECT skill._linked_groups(
+            max(source), array_agg(source ORDER BY link), array_agg(link ORDER BY link)) AS group_of
+        FROM seats
+    ),
+    groups AS (
+        SELECT array_agg(skill._visible(name) ORDER BY source) AS members, count(*) OVER () AS n
+        FROM (SELECT DISTINCT name, source FROM seats WHERE name IN (SELECT unnest(ranked))) AS own
+        GROUP BY (SELECT group_of[source] FROM linked)
+    )
+    SELECT format('(%s)', skill._first_five(members)) FROM groups WHERE n > 1
+$$;
+
+COMMENT ON FUNCTION skill._unshared_groups IS
+'The groups of ranked sources that no chain of links, from a[i] to b[i], joins; if there are several.';

@@ -1,0 +1,62 @@
+CREATE OR REPLACE FUNCTION skill._published_spans()
+RETURNS SETOF skill._span
+LANGUAGE plpgsql STABLE PARALLEL RESTRICTED
+SET enable_nestloop = off
+SET work_mem = '64MB'
+SET jit = off
+-- A span is altered through JSON, which then holds every digit.
+SET extra_float_digits = 1
+AS $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM skill._figures) THEN
+        RETURN;
+    END IF;
+    PERFORM skill._require('the published score', 'question');
+
+    RETURN QUERY
+    WITH spans AS (
+        SELECT
+            span, span.*,
+            min(stands_from) FILTER (WHERE forecaster = '') OVER (PARTITION BY number) AS began
+        FROM skill._spans(with_published => TRUE) AS span
+        WHERE share > 0 AND question_id IN (SELECT question_id FROM skill._figures)
+    ),
+    -- The rivals start when the record does, so that all are scored on the same time.
+    rivals AS (
+        SELECT *, greatest(stands_from, began) AS since FROM spans
+        WHERE forecaster <> '' AND stands_until > began
+            AND forecaster NOT IN (SELECT forecaster FROM skill._sources WHERE kind = 'reference')
+    ),
+    -- The mean of everyone moves whenever a forecast starts or stops standing.
+    means AS (
+        SELECT
+            number, option, at AS since, lead(at) OVER so_far AS until,
+            sum(sum(step * said)) OVER so_far / nullif(sum(sum(step)) OVER so_far, 0) AS said
+        FROM rivals,
+            unnest(options, coalesce(chances, ARRAY[probability])) AS each (option, said),
+            LATERAL (VALUES (since, 1), (stands_until, -1)) AS event (at, step)
+        GROUP BY number, option, at
+        WINDOW so_far AS (PARTITION BY number, option ORDER BY at)
+    ),
+    altered (span, forecaster, since, until, loss) AS (
+        SELECT span, forecaster, stands_from, stands_until, loss FROM spans WHERE forecaster = ''
+        UNION ALL
+        SELECT span, forecaster, since, stands_until, loss FROM rivals
+        UNION ALL
+        SELECT span, ' ', since, until, sum(coalesce(
+            skill.brier_loss(said, outcome), skill.brier_loss(said, option = winner) / 2))
+        FROM means INNER JOIN spans USING (number)
+        WHERE forecaster = '' AND fate = 'scored' AND said IS NOT NULL
+        GROUP BY span, since, until
+    )
+    SELECT rewritten.*
+    FROM altered, jsonb_populate_record(span, jsonb_build_object(
+        'forecaster', forecaster, 'stands_from', since, 'stands_until', until,
+        'share', greatest(until - since, 1e-18), 'loss', loss
+    )) AS rewritten;
+END
+$$;
+
+COMMENT ON FUNCTION skill._published_spans IS
+'The spans of the published figure, under the empty name, and of its rivals: each source, and the
+mean of them all under the name of one space. They are on the questions on which the figure counts.';

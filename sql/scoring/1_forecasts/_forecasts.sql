@@ -1,0 +1,65 @@
+CREATE OR REPLACE FUNCTION skill._forecasts(with_published boolean DEFAULT FALSE)
+RETURNS TABLE (
+    question text, -- Never NULL. The same for all forecasts that share one truth.
+    question_id text,
+    forecaster text,
+    forecast_at timestamptz,
+    probability float8,
+    fault text, -- What is wrong with it, whatever its question's other forecasts say.
+    row_serial numeric,
+    row_label text,
+    status text,
+    -- Its own account of its question.
+    is_open boolean,
+    outcome boolean,
+    topic text,
+    opened_at timestamptz,
+    closes_at timestamptz,
+    answered_at timestamptz,
+    resolved_at timestamptz,
+    -- As in skill._choice_forecasts; NULL for yes or no.
+    options text[],
+    probabilities float8[],
+    outcomes boolean[],
+    row_keys text[],
+    total float8,
+    squares float8,
+    winners text[],
+    ruled_out text[],
+    -- Its source's knowledge cutoff.
+    unknown_from timestamptz
+)
+LANGUAGE sql STABLE PARALLEL SAFE
+AS $$
+    SELECT f.*, cutoff.unknown_from
+    FROM (
+        SELECT
+            -- A row without a question is alone with what it says of it.
+            coalesce(question_id, chr(1) || row(
+                is_open, outcome, topic, timezone('UTC', opened_at), timezone('UTC', forecast_at),
+                timezone('UTC', closes_at), timezone('UTC', resolved_at)
+            )::text),
+            question_id, forecaster, forecast_at, probability,
+            CASE WHEN is_open OR is_resolved THEN coalesce(
+                skill._own_fault(forecaster, is_void, probability, is_open OR outcome IS NOT NULL),
+                CASE WHEN is_choice THEN 'no_question' END
+            ) ELSE 'other_status' END,
+            row_serial, row_label, status,
+            is_open AND NOT is_resolved,
+            CASE WHEN NOT is_void AND (is_resolved OR is_open IS NOT TRUE) THEN outcome END, topic, opened_at, closes_at,
+            CASE WHEN is_resolved AND NOT is_void THEN resolved_at END, resolved_at,
+            NULL::text[], NULL::float8[], NULL::boolean[], NULL::text[], NULL::float8, NULL::float8,
+            NULL::text[], NULL::text[]
+        FROM skill._host_rows()
+        WHERE (is_choice AND question_id IS NOT NULL AND (is_open OR is_resolved)) IS NOT TRUE
+        UNION ALL
+        SELECT * FROM skill._choice_forecasts
+        UNION ALL
+        SELECT * FROM skill._published_forecasts WHERE with_published
+    ) AS f
+    LEFT JOIN skill._cutoffs(applies => skill._bound('resolved_at') IS NOT NULL) AS cutoff
+        USING (forecaster)
+$$;
+
+COMMENT ON FUNCTION skill._forecasts IS
+'One row for each forecast, open or not: a host row, or the rows of a choice''s options.';

@@ -1,0 +1,99 @@
+CREATE OR REPLACE VIEW skill._questions AS
+-- Forecasts that agree about their question give one account of it.
+WITH accounts AS (
+    SELECT
+        question,
+        question_id,
+        fault,
+        is_open,
+        outcome,
+        options,
+        winners,
+        ruled_out,
+        unknown_from,
+        min(topic COLLATE "C") AS topic,
+        min(forecast_at) AS forecast_at,
+        min(opened_at) AS opened_at,
+        min(closes_at) AS closes_at,
+        min(answered_at) AS answered_at,
+        min(resolved_at) AS resolved_at
+    FROM skill._forecasts()
+    WHERE fault IS DISTINCT FROM 'other_status'
+    GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9
+),
+
+-- The earliest time counts. That of a void row, or of a ruled-out option, is a last resort.
+dated AS (
+    SELECT
+        *,
+        min(closes_at) OVER same AS closes,
+        coalesce(
+            min(answered_at) OVER same, min(resolved_at) FILTER (WHERE NOT is_open) OVER same
+        ) AS resolves,
+        options IS NULL AND count(options) OVER (PARTITION BY question_id) > 0 AS lacks_option
+    FROM accounts
+    WINDOW same AS (PARTITION BY question_id, question)
+),
+
+facts AS (
+    SELECT
+        question,
+        question_id,
+        closes,
+        resolves,
+        lacks_option,
+        min(topic) AS topic,
+        min(opened_at) AS opened_at,
+        min(forecast_at) FILTER (
+            WHERE fault IS NULL AND NOT skill._could_know(unknown_from, resolves)
+        ) AS first_at,
+        count(options) > 0 AS is_choice,
+        bool_or(is_open) AS some_open,
+        bool_and(is_open) AS all_open,
+        bool_or(outcome) AS some_yes,
+        bool_and(outcome) AS all_yes,
+        bool_or(fault = 'void') AS is_void,
+        skill._union(jsonb_agg(winners) FILTER (WHERE winners IS NOT NULL)) AS winners,
+        skill._union(jsonb_agg(ruled_out) FILTER (WHERE ruled_out IS NOT NULL)) AS ruled_out,
+        skill._union(jsonb_agg(ruled_out) FILTER (
+            WHERE ruled_out IS NOT NULL AND (fault IN ('void', 'bad_outcome')) IS NOT TRUE
+        )) AS losers,
+        -- A forecast that cannot count adds no option, but any may tell the winner.
+        skill._union(jsonb_agg(winners || CASE
+            WHEN fault IS NULL AND (forecast_at >= least(closes, resolves)) IS NOT TRUE THEN options
+        END) FILTER (WHERE options IS NOT NULL)) AS options
+    FROM dated
+    GROUP BY question, question_id, closes, resolves, lacks_option
+)
+
+SELECT
+    question,
+    question_id,
+    topic,
+    -- An option that is ruled out leaves its question open.
+    CASE
+        WHEN is_choice THEN winners IS NOT NULL OR NOT some_open
+        ELSE lacks_option OR NOT all_open
+    END AS is_resolved,
+    CASE
+        WHEN lacks_option THEN 'no_option'
+        WHEN cardinality(winners) > 1 THEN 'several_winners'
+        WHEN some_yes <> all_yes OR winners && losers THEN 'conflicting_outcome'
+        WHEN some_yes IS NOT NULL OR winners IS NOT NULL THEN NULL
+        WHEN is_choice THEN 'no_winner'
+        WHEN is_void THEN 'void'
+        ELSE 'bad_outcome'
+    END AS fault,
+    CASE WHEN some_yes = all_yes THEN some_yes END AS outcome,
+    opened_at,
+    first_at,
+    closes AS closes_at,
+    resolves AS resolved_at,
+    options,
+    winners[1] AS winner,
+    ruled_out
+FROM facts;
+
+COMMENT ON VIEW skill._questions IS
+'One row for each question, with the one truth that all of its forecasts are held to. Once it is
+resolved, a fault says why it counts for nobody. first_at is its first sound forecast.';

@@ -1,0 +1,37 @@
+CREATE OR REPLACE VIEW skill._span AS
+SELECT
+    -- Together, these three are an answer. Only a row without a question has a copy.
+    NULL::text AS question,
+    NULL::text AS forecaster,
+    NULL::uuid AS copy,
+    -- The last forecast of an answer that counts is scored, and those before it are updated.
+    NULL::text AS fate,
+    NULL::boolean AS stood, -- Whether it could count under some policy.
+    -- NULL unless it counts. The first three are parts of its question's life, from 0 to 1.
+    NULL::float8 AS stands_from,
+    NULL::float8 AS stands_until,
+    NULL::float8 AS share,
+    NULL::float8 AS loss,
+    -- Of the forecast.
+    NULL::float8 AS probability, -- Of YES, or of the winner.
+    NULL::float8[] AS chances, -- Of each of the question's options, rescaled.
+    NULL::timestamptz AS forecast_at,
+    NULL::numeric AS row_serial,
+    NULL::text AS row_label,
+    NULL::integer AS host_rows,
+    NULL::text[] AS named,
+    NULL::float8[] AS probabilities,
+    NULL::boolean[] AS outcomes,
+    NULL::text[] AS row_keys,
+    -- Of the question.
+    NULL::integer AS number, -- Its place in the order of their keys, from 0.
+    NULL::text AS question_id,
+    NULL::text AS topic,
+    NULL::boolean AS outcome,
+    NULL::text[] AS options,
+    NULL::text AS winner,
+    NULL::timestamptz AS closes_at,
+    NULL::timestamptz AS resolved_at
+WHERE FALSE;
+
+COMMENT ON VIEW skill._span IS 'The type of the rows of skill._spans.';

@@ -1,0 +1,34 @@
+CREATE OR REPLACE VIEW skill.excluded AS
+SELECT
+    s.forecaster,
+    s.question_id,
+    CASE WHEN s.named IS NULL THEN s.probability ELSE own.probability END AS probability,
+    coalesce(own.outcome, s.outcome) AS outcome,
+    s.forecast_at,
+    s.resolved_at,
+    s.fate AS reason,
+    s.topic,
+    coalesce(own.row_key, s.row_label, s.row_serial::text) AS row_key,
+    own.option
+FROM skill._spans() AS s
+LEFT JOIN unnest(s.named, s.probabilities, s.outcomes, s.row_keys)
+    AS own (option, probability, outcome, row_key) ON TRUE
+WHERE s.fate NOT IN ('scored', 'updated', 'open', 'other_status');
+
+COMMENT ON VIEW skill.excluded IS
+'Every row of a resolved question that is not behind skill.scored, and why. Live.';
+COMMENT ON COLUMN skill.excluded.forecaster IS 'The source, if the row names one.';
+COMMENT ON COLUMN skill.excluded.question_id IS 'The question.';
+COMMENT ON COLUMN skill.excluded.probability IS 'The probability as a fraction, valid or not.';
+COMMENT ON COLUMN skill.excluded.outcome IS 'Whether it happened; NULL if neither yes nor no.';
+COMMENT ON COLUMN skill.excluded.forecast_at IS 'When the forecast was made.';
+COMMENT ON COLUMN skill.excluded.resolved_at IS 'When the answer became known.';
+COMMENT ON COLUMN skill.excluded.reason IS
+'The first that applies of unattributed, long_name, void, no_probability, bad_probability,
+bad_outcome, conflicting_outcome, after_resolution, after_close, before_cutoff and superseded.
+"average" and "lead" add no_time, never_open and replaced, and "lead" resolved_before_lead and
+after_lead. Choice questions add one_option, no_question, repeated_option, bad_sum, no_option,
+several_winners and no_winner.';
+COMMENT ON COLUMN skill.excluded.topic IS 'The question''s topic.';
+COMMENT ON COLUMN skill.excluded.row_key IS 'The key of the host row.';
+COMMENT ON COLUMN skill.excluded.option IS 'Its option, if it has one.';

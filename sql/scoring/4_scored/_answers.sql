@@ -1,0 +1,60 @@
+CREATE OR REPLACE FUNCTION skill._answers(
+    policy skill.policy DEFAULT NULL, published boolean DEFAULT FALSE
+)
+RETURNS TABLE (
+    forecaster text,
+    -- Of the forecasts that count; NULL with none. The means are weighted by share.
+    loss float8,
+    probability float8,
+    time_covered float8,
+    forecast_at timestamptz,
+    updates bigint,
+    row_serial numeric,
+    row_label text,
+    -- Of all its forecasts.
+    first_at timestamptz,
+    fates text[],
+    stood bytea,
+    -- Of the question.
+    number integer,
+    question_id text,
+    topic text,
+    outcome boolean,
+    options text[],
+    winner text,
+    closes_at timestamptz,
+    resolved_at timestamptz
+)
+LANGUAGE sql STABLE PARALLEL SAFE
+AS $$
+    SELECT
+        forecaster COLLATE "C",
+        sum(share * loss) / sum(share),
+        sum(share * probability) / sum(share),
+        -- Each forecast stands until the next. Unlike a sum, this cannot round to more than 1.
+        max(stands_until) - min(stands_from),
+        min(forecast_at) FILTER (WHERE share > 0),
+        sum(host_rows) FILTER (WHERE share > 0),
+        min(row_serial) FILTER (WHERE fate = 'scored'),
+        min(row_label) FILTER (WHERE fate = 'scored'),
+        min(forecast_at) FILTER (WHERE fate <> 'other_status'),
+        array_agg(fate) FILTER (WHERE share IS NULL),
+        string_agg(CASE
+            WHEN chances IS NULL THEN skill._packed_forecast(number, 1, forecast_at, probability)
+            ELSE (
+                SELECT string_agg(skill._packed_forecast(number, place, forecast_at, chance), '')
+                FROM unnest(chances) WITH ORDINALITY AS option (chance, place))
+        END, '') FILTER (WHERE stood),
+        min(number), min(question_id), min(topic), bool_or(outcome), min(options), min(winner),
+        min(closes_at), min(resolved_at)
+    FROM (
+        SELECT * FROM skill._spans(policy) WHERE NOT published
+        UNION ALL
+        SELECT * FROM skill._published_spans() WHERE published
+    ) AS spans
+    GROUP BY question COLLATE "C", forecaster COLLATE "C", copy
+$$;
+
+COMMENT ON FUNCTION skill._answers IS
+'One row for each source and question that it has forecast. fates are those of the forecasts that do
+not count, and stood has those that an ensemble could have used, packed for its fit.';

@@ -1,0 +1,126 @@
+CREATE OR REPLACE FUNCTION skill._scored(
+    policy skill.policy DEFAULT NULL,
+    since timestamptz DEFAULT NULL,
+    until timestamptz DEFAULT NULL,
+    only_topic text DEFAULT NULL,
+    only_source text DEFAULT NULL,
+    apart_by text DEFAULT NULL,
+    published boolean DEFAULT FALSE,
+    with_unscored boolean DEFAULT FALSE
+)
+RETURNS TABLE (
+    -- What is ranked: time that is not covered scores as the reference does.
+    ranked_loss float8,
+    reference_loss float8,
+    fresh boolean, -- Unless it dates from before its source was reinstated.
+    -- As in skill._answers.
+    forecaster text,
+    loss float8,
+    probability float8,
+    time_covered float8,
+    forecast_at timestamptz,
+    row_serial numeric,
+    first_at timestamptz,
+    fates text[],
+    stood bytea,
+    number integer,
+    question_id text,
+    topic text,
+    outcome boolean,
+    options text[],
+    winner text,
+    closes_at timestamptz,
+    resolved_at timestamptz
+)
+LANGUAGE sql STABLE PARALLEL SAFE
+AS $$
+    -- Questions with the same options are a family. So are all yes/no questions.
+    WITH answers AS NOT MATERIALIZED (
+        SELECT
+            a.*, reference, a.loss IS NOT NULL AS counts,
+            coalesce(cardinality(options), 2) AS choices,
+            skill._in_slice(resolved_at, topic, since, until, only_topic) AS in_slice,
+            skill._is_fresh(
+                coalesce(resolved_at, forecast_at), row_serial,
+                s.reinstated, s.fresh_after, s.fresh_after_row) AS fresh
+        FROM skill._answers(policy, published) AS a
+        LEFT JOIN skill._fresh_starts AS s ON s.forecaster = a.forecaster AND s.series = '',
+        LATERAL (
+            SELECT coalesce(
+                (policy).reference, (SELECT p.reference FROM skill._amended_policy('{}') AS p))
+        ) AS chosen (reference)
+        WHERE only_source IS NULL OR a.forecaster = only_source OR reference = 'pooled'
+    ),
+    -- "own" and "pooled" give each outcome its share of the family's questions in the slice.
+    pools AS (
+        SELECT
+            *,
+            CASE reference WHEN 'own' THEN forecaster END COLLATE "C" AS whose,
+            CASE apart_by
+                WHEN 'topic' THEN topic
+                WHEN 'fresh' THEN (fresh OR reference = 'pooled')::text
+            END AS part
+        FROM answers WHERE reference <> 'known' AND in_slice
+    ),
+    counted AS (
+        SELECT
+            *, count(*) OVER same_outcome AS alike,
+            number IS DISTINCT FROM lag(number) OVER same_outcome AS is_another
+        FROM pools
+        WINDOW same_outcome AS (
+            PARTITION BY whose, part, counts, options, outcome, winner ORDER BY number
+            ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
+    ),
+    -- "known" counts only what had resolved when the forecast was made, from 1 for each outcome.
+    -- So an answer is two events in time, and at one instant the forecast comes first.
+    events AS (
+        SELECT *, 1 + count(*) FILTER (WHERE resolves) OVER (
+            PARTITION BY forecaster COLLATE "C", options, outcome, winner
+            ORDER BY at, resolves ROWS UNBOUNDED PRECEDING
+        ) AS alike
+        FROM answers,
+            LATERAL (VALUES (forecast_at, FALSE), (resolved_at, TRUE)) AS event (at, resolves)
+        WHERE reference = 'known' AND (NOT resolves OR counts)
+    ),
+    referenced AS (
+        SELECT
+            CASE
+                WHEN NOT counts THEN NULL
+                WHEN options IS NULL OR count(*) FILTER (WHERE is_another) OVER family >= coalesce(
+                    (policy).min_questions, (SELECT p.min_questions FROM skill.policy AS p))
+                THEN skill._rates_loss(alike, count(*) OVER family, sum(alike::float8) OVER family)
+                -- Hindsight would make the rates of a short family nearly perfect.
+                ELSE skill._rates_loss(1, choices, choices)
+            END AS reference_loss,
+            TRUE AS is_wanted, fresh, forecaster, loss, probability, time_covered, forecast_at,
+            row_serial, first_at, fates, stood, number, question_id, topic, outcome, options,
+            winner, closes_at, resolved_at
+        FROM counted
+        WINDOW family AS (PARTITION BY whose, part, counts, options)
+        UNION ALL
+        SELECT
+            -- A count that rises to c adds 2c - 1 to the sum of squares.
+            CASE WHEN forecast_at IS NOT NULL THEN skill._rates_loss(
+                alike, choices + sum(resolves::integer) OVER so_far,
+                choices + sum(resolves::integer * (2 * alike - 1)::float8) OVER so_far)
+            END,
+            in_slice AND NOT resolves, fresh, forecaster, loss, probability, time_covered,
+            forecast_at, row_serial, first_at, fates, stood, number, question_id, topic, outcome,
+            options, winner, closes_at, resolved_at
+        FROM events
+        WINDOW so_far AS (
+            PARTITION BY forecaster COLLATE "C", options
+            ORDER BY at, resolves ROWS UNBOUNDED PRECEDING)
+    )
+    SELECT
+        time_covered * loss + (1 - time_covered) * reference_loss, reference_loss, fresh,
+        forecaster, loss, probability, time_covered, forecast_at, row_serial, first_at, fates,
+        stood, number, question_id, topic, outcome, options, winner, closes_at, resolved_at
+    FROM referenced
+    WHERE is_wanted AND (with_unscored OR reference_loss IS NOT NULL)
+        AND (only_source IS NULL OR forecaster = only_source)
+$$;
+
+COMMENT ON FUNCTION skill._scored IS
+'The answers of a slice that can be ranked, each with its reference''s loss. apart_by takes the base
+rate apart for each topic, or for what is fresh. with_unscored adds the rest, with no such loss.';

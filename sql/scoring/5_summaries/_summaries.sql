@@ -1,0 +1,90 @@
+CREATE OR REPLACE FUNCTION skill._summaries(
+    policy skill.policy,
+    since timestamptz DEFAULT NULL,
+    until timestamptz DEFAULT NULL,
+    only_topic text DEFAULT NULL,
+    fewest integer DEFAULT NULL,
+    published boolean DEFAULT FALSE,
+    with_answers boolean DEFAULT FALSE,
+    with_forecasts boolean DEFAULT FALSE
+)
+RETURNS TABLE (
+    forecaster text,
+    is_listed boolean,
+    rank bigint,
+    n bigint,
+    base_rate float8,
+    brier float8,
+    reference_brier float8,
+    skill float8,
+    std_error float8,
+    brier_index float8,
+    time_covered float8,
+    -- For a check and a replay, packed.
+    answers bytea,
+    is_ordered boolean,
+    forecasts bytea
+)
+LANGUAGE plpgsql STABLE
+-- Planned for the arguments at hand, all that they do not ask for falls away.
+SET plan_cache_mode = force_custom_plan
+SET work_mem = '64MB'
+SET jit = off
+AS $$
+#variable_conflict use_column
+BEGIN
+    RETURN QUERY
+    WITH sums AS (
+        SELECT
+            forecaster COLLATE "C",
+            count(ranked_loss) AS n,
+            avg(outcome::integer::float8) FILTER (WHERE ranked_loss IS NOT NULL) AS base_rate,
+            avg(time_covered) FILTER (WHERE ranked_loss IS NOT NULL) AS time_covered,
+            regr_avgy(ranked_loss, reference_loss) AS brier,
+            regr_avgx(ranked_loss, reference_loss) AS reference,
+            regr_syy(ranked_loss, reference_loss) AS yy,
+            regr_sxy(ranked_loss, reference_loss) AS xy,
+            regr_sxx(ranked_loss, reference_loss) AS xx,
+            -- Oldest first. Where times cannot tell, the host's own order does.
+            CASE WHEN with_answers THEN string_agg(
+                skill._packed_answer(
+                    number, fresh, loss, time_covered, probability, forecast_at, first_at), ''
+                ORDER BY
+                    at NULLS FIRST,
+                    CASE WHEN at IS NULL OR question_id IS NULL THEN row_serial END NULLS FIRST,
+                    number, loss
+            ) END AS answers,
+            CASE WHEN with_answers THEN
+                bool_or(num_nonnulls(at, row_serial) > 0) FILTER (WHERE loss IS NOT NULL)
+            END AS is_ordered,
+            CASE WHEN with_forecasts THEN string_agg(stood, '') END AS forecasts
+        FROM
+            skill._scored(
+                policy, since, until, only_topic, published => published,
+                with_unscored => with_answers),
+            LATERAL (SELECT coalesce(resolved_at, forecast_at) AS at) AS dated
+        GROUP BY 1
+    )
+    SELECT
+        forecaster, is_listed,
+        CASE WHEN is_listed AND score IS NOT NULL THEN
+            rank() OVER (PARTITION BY is_listed ORDER BY skill._rank_key(score) DESC NULLS LAST)
+        END,
+        n, base_rate, brier, reference, score,
+        -- The delta method for a ratio of means: the spread of loss - ratio * reference loss.
+        sqrt(greatest(yy - 2 * ratio * xy + ratio ^ 2 * xx, 0) / nullif(n * (n - 1), 0))
+            / nullif(reference, 0),
+        skill.brier_index(brier), time_covered, answers, is_ordered, forecasts
+    FROM sums, LATERAL (
+        SELECT
+            n >= coalesce(fewest, policy.min_questions) AS is_listed,
+            skill.skill_score(brier, reference) AS score,
+            brier / nullif(reference, 0) AS ratio
+    ) AS derived
+    WHERE n > 0 OR skill._is_named(forecaster);
+END
+$$;
+
+COMMENT ON FUNCTION skill._summaries IS
+'One row for each source: its place on the leaderboard if it has fewest questions, or the policy''s
+minimum, and for a check all else that it needs of this one pass.';

@@ -1,0 +1,1 @@
+"""The nightly check: it scores, judges, stores and fits."""

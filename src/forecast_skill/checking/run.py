@@ -1,0 +1,99 @@
+"""A check: score one snapshot once, judge it, and write all of that or nothing."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from forecast_skill.checking.refit import refit
+from forecast_skill.checking.standings import as_stored, standings_of
+from forecast_skill.db import probes
+from forecast_skill.db.database import Database, as_json
+from forecast_skill.db.limits import require_few_sources
+from forecast_skill.db.policy import Policy
+from forecast_skill.judging.figures import Breakdown, Inverted, Stuck
+from forecast_skill.judging.night import Record, judge_night
+from forecast_skill.judging.questions import Questions
+from forecast_skill.judging.scored import Scored, series_records
+from forecast_skill.judging.subject import Subject, read_states
+from forecast_skill.judging.versions import Versions
+from forecast_skill.results import Standing
+
+
+@dataclass(frozen=True)
+class Check:
+    standings: list[Standing]
+    notes: list[str]
+    #: Of what was sound at the check before, and of a fit that failed.
+    new_warnings: probes.Warnings
+
+
+def run_check(
+    database: Database, *, dry_run: bool = False, policy_changes: Mapping[str, Any] | None = None
+) -> Check:
+    """A check under any policy but the stored one is always a dry run."""
+    write = not dry_run and policy_changes is None
+    began = time.monotonic()
+    with database.transaction(write=write):
+        policy = Policy.load(database, policy_changes)
+        tallies = probes.read_tallies(database)
+        states = read_states(database, tallies.names)
+        require_few_sources(database, len(states))
+        scored = Scored.read(database, policy)
+        records: dict[Subject, Record] = dict.fromkeys(states, Questions.empty())
+        records |= {Subject(name): record for name, record in scored.records.items()}
+        records |= series_records(database, policy)
+
+        with database.meanwhile(lambda: probes.for_a_check(database, tallies)) as findings:
+            broken = cache(lambda: breakdowns(findings()))
+            judged = judge_night(records, states, lambda subject: broken().get(subject), policy)
+
+        now = database.value("SELECT now()")
+        standings = standings_of(judged, states, Versions.read(database), policy, now)
+        if write:
+            database.value("SELECT skill._store_leaderboard(%s)", [as_json(scored.board)])
+            verdicts = as_stored(standings, judged, states, policy)
+            _store(database, verdicts, tallies.unattributed, findings())
+        notes = [*probes.skipped_rules(database), *_lacking_times(scored, policy)]
+
+    news = {finding.probe: finding.detail for finding in findings() if finding.is_news}
+    if write and policy.ensemble == "learned":
+        news |= refit(database, scored, began)
+    return Check(list(standings.values()), notes, news)
+
+
+def breakdowns(findings: Sequence[probes.Finding]) -> dict[Subject, Breakdown]:
+    rows = {finding.probe: finding.by_source for finding in findings}
+    found: dict[Subject, Breakdown] = {}
+    for row in rows.get("inverted_sources", []):
+        found[Subject(row["source"])] = Inverted(row["correlation"])
+    for row in rows.get("stuck_sources", []):
+        found[Subject(row["source"])] = Stuck(row["probability"], row["questions"])
+    return found
+
+
+def _store(
+    database: Database, verdicts: str, unattributed: int, findings: Sequence[probes.Finding]
+) -> None:
+    details = {finding.probe: finding.detail for finding in findings}
+    sources = {finding.probe: finding.sources for finding in findings}
+    database.value(
+        "SELECT skill._store_verdicts(%s, %s, %s, %s)",
+        [verdicts, unattributed, as_json(details), as_json(sources)],
+    )
+
+
+def _lacking_times(scored: Scored, policy: Policy) -> list[str]:
+    notes = []
+    if undated := sum(record.left_out for record in scored.records.values()):
+        notes.append(
+            f"Left out {undated} rows that have no forecast time: the known reference needs one."
+        )
+    timeless = undated + sum(int((~record.dated()).sum()) for record in scored.records.values())
+    if timeless and policy.rules == "steady":
+        notes.append(
+            f"{timeless} rows lack a forecast or resolution time: the steady rules "
+            "take them as one day, and as no evidence."
+        )
+    return notes

@@ -1,0 +1,104 @@
+"""A night's judgements as a check tells them, and as it stores them."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import fields
+from datetime import datetime
+from typing import Any
+
+from forecast_skill.db.database import as_json
+from forecast_skill.db.policy import Policy
+from forecast_skill.judging.decision import Verdict, decide
+from forecast_skill.judging.night import Judgement
+from forecast_skill.judging.subject import State, Subject, listing_order
+from forecast_skill.judging.versions import Versions, earns_a_seat
+from forecast_skill.results import Standing
+from forecast_skill.text import visible_name
+
+_FROM_THE_SERVER = ("from_standing", "changed", "pinned", "in_ensemble", "checked_at")
+
+
+def standings_of(
+    judged: Mapping[Subject, Judgement],
+    states: Mapping[Subject, State],
+    versions: Versions,
+    policy: Policy,
+    now: datetime,
+) -> dict[Subject, Standing]:
+    after = {key: states[key]._replace(verdict=each.verdict) for key, each in judged.items()}
+    seats = versions.seats(after, policy)
+    standings = {}
+    for subject in sorted(judged, key=listing_order):
+        before, verdict, figures = states[subject], judged[subject].verdict, judged[subject].figures
+        reason, is_seated = verdict.reason, subject in seats
+        if not verdict.final and is_seated != earns_a_seat(subject, after[subject], policy):
+            newest = visible_name(versions.newest(subject.forecaster))
+            stands_in = "until then it has the place of the version before it"
+            reason += f"; {stands_in}" if is_seated else f"; replaced by {newest}"
+        standings[subject] = Standing(
+            forecaster=subject.forecaster,
+            series=subject.series,
+            from_standing=before.verdict.standing,
+            standing=verdict.standing,
+            changed=verdict.differs_from(before.verdict),
+            final=verdict.final,
+            pinned=before.pinned,
+            in_ensemble=is_seated,
+            reason=reason,
+            n=figures.n,
+            skill=figures.record.skill,
+            skill_low=figures.record.low,
+            skill_high=figures.record.high,
+            window_skill=figures.window.skill,
+            window_low=figures.window.low,
+            window_high=figures.window.high,
+            evidence=figures.evidence,
+            checked_at=now,
+        )
+    return standings
+
+
+def as_stored(
+    standings: Mapping[Subject, Standing],
+    judged: Mapping[Subject, Judgement],
+    states: Mapping[Subject, State],
+    policy: Policy,
+) -> str:
+    """As JSON. Encoding all at once would take many times the memory of the result."""
+    told = [field.name for field in fields(Standing) if field.name not in _FROM_THE_SERVER]
+    rows = (
+        {name: getattr(standing, name) for name in told} | _kept(judged[key], states[key], policy)
+        for key, standing in standings.items()
+    )
+    return f"[{','.join(map(as_json, rows))}]"
+
+
+def _kept(now: Judgement, state: State, policy: Policy) -> dict[str, Any]:
+    """What is stored beside a standing, for the ensemble, health and the next check."""
+    final_n, final_loss = None, None
+    if now.verdict.final and state.verdict.final:
+        final_n, final_loss = state.final_n, state.final_loss
+    elif now.verdict.final:
+        final_n, final_loss = now.figures.n, now.figures.loss
+    return {
+        "merit": now.figures.merit,
+        "window_fired": now.verdict.window_fired,
+        "tolerance": now.verdict.tolerance,
+        "final_n": final_n,
+        "final_loss": final_loss,
+        "unsupported": now.verdict.final and _has_lost_its_grounds(now, state, policy),
+    }
+
+
+def _has_lost_its_grounds(now: Judgement, state: State, policy: Policy) -> bool:
+    """Whether the rows behind a final retirement have changed, so that it would not happen now.
+
+    A source that has merely improved has not, nor has one that was retired by hand.
+    """
+    if now.record is None or state.final_n is None or state.final_loss is None:
+        return False
+    then = now.record.first(state.final_n).figures(policy)
+    if math.isclose(then.loss, state.final_loss):
+        return False
+    before = Verdict(window_fired=state.verdict.window_fired)
+    return not any(decide(figures, before, policy).final for figures in (then, now.figures))

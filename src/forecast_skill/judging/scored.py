@@ -1,0 +1,116 @@
+"""One pass of scoring, as the database packs it. A check and a replay both start here."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forecast_skill.db.database import Database, as_json
+from forecast_skill.db.policy import Policy
+from forecast_skill.judging import series
+from forecast_skill.judging.choices import CHOICE
+from forecast_skill.judging.clock import NEVER, UNDATED, Times
+from forecast_skill.judging.questions import Questions
+from forecast_skill.judging.series import Series
+from forecast_skill.judging.subject import Subject
+from forecast_skill.results import Row
+
+Rows = NDArray[np.void]
+
+#: skill._packed_questions. A choice's outcome is true, and `winner` is a place among its options.
+QUESTION = np.dtype(
+    [
+        *((flag, "?") for flag in ("has_id", "is_resolved", "outcome")),
+        *((time, ">i8") for time in ("opens", "closes", "resolves")),
+        ("winner", ">i4"),
+        ("choice", CHOICE),
+    ]
+)
+#: skill._packed_answer. The loss is NaN unless a forecast counts.
+ANSWER = np.dtype(
+    [
+        ("question", ">i4"),
+        ("fresh", "?"),
+        *((figure, ">f8") for figure in ("loss", "time_covered", "probability")),
+        *((time, ">i8") for time in ("forecast_at", "first_at")),
+    ]
+)
+#: skill._packed_forecast.
+FORECAST = np.dtype(
+    [("question", ">i4"), ("place", ">i4"), ("made", ">i8"), ("probability", ">f8")]
+)
+
+_SUMMARIES = """
+    SELECT
+        forecaster, CASE WHEN is_listed THEN json_build_object(
+            'rank', rank, 'forecaster', forecaster, 'n', n, 'base_rate', base_rate, 'brier', brier,
+            'reference_brier', reference_brier, 'skill', skill, 'std_error', std_error,
+            'brier_index', brier_index, 'time_covered', time_covered) END,
+        coalesce(answers, ''), is_ordered IS TRUE, coalesce(forecasts, '')
+    FROM skill._summaries(
+        jsonb_populate_record(NULL::skill.policy, %s), with_answers => TRUE, with_forecasts => %s)"""
+
+
+@dataclass(frozen=True)
+class Scored:
+    #: By their numbers.
+    questions: Rows
+    #: The rows of the leaderboard.
+    board: list[Row] = field(default_factory=list)
+    records: dict[str, Questions] = field(default_factory=dict)
+    #: Each source's that stood at some time, if there is an ensemble to fit or to replay.
+    forecasts: dict[str, Rows] = field(default_factory=dict)
+    #: For a replay: from when until when each source waited for each of its questions.
+    waits: dict[str, tuple[Times, Times]] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, database: Database, policy: Policy, *, for_replay: bool = False) -> Self:
+        with database.stream("TABLE skill._packed_questions") as rows:
+            ((questions,),) = rows
+        scored = cls(np.frombuffer(questions or b"", QUESTION))
+        with_forecasts = for_replay or policy.ensemble == "learned"
+        with database.stream(_SUMMARIES, [as_json(vars(policy)), with_forecasts]) as rows:
+            for name, listing, packed, is_ordered, stood in rows:
+                answers, forecasts = np.frombuffer(packed, ANSWER), np.frombuffer(stood, FORECAST)
+                opened, closed = scored._waits(answers)
+                first_open = int(opened[closed == NEVER].min(initial=NEVER))
+                record = scored._record(answers[~np.isnan(answers["loss"])], policy)
+                scored.records[name] = replace(record, ordered=is_ordered, first_open=first_open)
+                scored.board.extend([listing] if listing else [])
+                if for_replay:
+                    scored.waits[name] = opened, closed
+                elif len(stale := answers["question"][~answers["fresh"]]):
+                    forecasts = forecasts[~np.isin(forecasts["question"], stale)]
+                scored.forecasts[name] = forecasts
+        return scored
+
+    def _record(self, answers: Rows, policy: Policy) -> Questions:
+        questions = self.questions[answers["question"]]
+        return Questions.of(
+            policy,
+            loss=answers["loss"] * answers["time_covered"],
+            gap=1 - answers["time_covered"],
+            probability=answers["probability"].astype(np.float64),
+            outcome=questions["outcome"].copy(),
+            forecast_at=answers["forecast_at"].astype(np.int64),
+            resolved_at=questions["resolves"].astype(np.int64),
+            is_fresh=answers["fresh"].copy(),
+            choices=questions["choice"],
+        )
+
+    def _waits(self, answers: Rows) -> tuple[Times, Times]:
+        answers = answers[answers["first_at"] < NEVER]
+        is_resolved, resolves = (
+            self.questions[name][answers["question"]] for name in ("is_resolved", "resolves")
+        )
+        closed = np.where(is_resolved, resolves, NEVER)
+        return answers["first_at"][closed > UNDATED].astype(np.int64), closed[closed > UNDATED]
+
+
+def series_records(database: Database, policy: Policy) -> dict[Subject, Series]:
+    with database.stream("SELECT * FROM skill._series_records(%s)", [policy.series_error]) as rows:
+        return {
+            Subject(model, name): Series(np.frombuffer(packed, series.ROW))
+            for model, name, packed in rows
+        }
