@@ -3,11 +3,11 @@
 import csv
 import json
 import math
+import operator
 import re
 import shutil
 import sys
 import textwrap
-import unicodedata
 from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
@@ -22,6 +22,8 @@ _SIGNED = ("skill", "_low", "_high")
 _NAMES = ("forecaster", "not ranked", "series")
 _QUOTED = re.compile(r'"[^"]*"')
 _STRAY_IN_QUOTES = re.compile(r'(?<=") +| +(?=")| {2,}')
+# One cell wide and no place for a break. It is not printable, so no text has it already.
+_HELD_SPACE = "\ue000"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
@@ -39,21 +41,25 @@ def print_rows(rows: Sequence[Row], columns: Sequence[str], output_format: str) 
 
 def wrap(text: str, width: int, indent: str = "") -> list[str]:
     """Printable text as lines. None ends at a quoted name's stray space, which would be lost."""
+    import wcwidth
 
     def held(quoted: re.Match[str]) -> str:
-        return _STRAY_IN_QUOTES.sub(lambda run: "\0" * len(run[0]), quoted[0])
+        return _STRAY_IN_QUOTES.sub(lambda run: _HELD_SPACE * len(run[0]), quoted[0])
 
-    lines = textwrap.wrap(
+    # textwrap is three times as fast, but takes every character for one cell.
+    lines = (textwrap if text.isascii() else wcwidth).wrap(
         _QUOTED.sub(held, text), width, subsequent_indent=indent, break_on_hyphens=False
     )
-    return [line.replace("\0", " ") for line in lines]
+    return [line.replace(_HELD_SPACE, " ") for line in lines]
 
 
 def table(rows: Sequence[Row], columns: Sequence[str]) -> str:
     """Numbers to the right and text to the left, wrapped where the page is too narrow."""
+    import wcwidth
+
     cells = [list(columns), *([_shown(column, row[column]) for column in columns] for row in rows)]
     numeric = [any(_is_number(row[column]) for row in rows) for column in columns]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(wcwidth.width, column)) for column in zip(*cells, strict=True)]
 
     page = shutil.get_terminal_size().columns if sys.stdout.isatty() else _WIDTH
     while sum(widths) + 2 * (len(widths) - 1) > page:
@@ -62,11 +68,15 @@ def table(rows: Sequence[Row], columns: Sequence[str]) -> str:
             break
         widths[widest] -= 1
 
+    def fitted(text: str, width: int) -> list[str]:
+        return [text] if wcwidth.width(text) <= width else wrap(text, width)
+
+    pads = [wcwidth.rjust if is_numeric else wcwidth.ljust for is_numeric in numeric]
     cells.insert(1, ["-" * width for width in widths])
     return "\n".join(
-        "  ".join(map(_padded, line, widths, numeric)).rstrip()
+        "  ".join(map(operator.call, pads, line, widths)).rstrip()
         for row in cells
-        for line in zip_longest(*map(_wrapped, row, widths), fillvalue="")
+        for line in zip_longest(*map(fitted, row, widths), fillvalue="")
     )
 
 
@@ -89,26 +99,6 @@ def _shown(column: str, value: object) -> str:
         case str() if column in _NAMES:
             return shown_name(value)
     return printable(str(value))
-
-
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(
-        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
-        for c in text
-    )
-
-
-def _wrapped(text: str, width: int) -> list[str]:
-    if _width(text) <= width:
-        return [text]
-    return wrap(text, max(1, width * len(text) // _width(text)))
-
-
-def _padded(text: str, width: int, to_the_right: bool) -> str:
-    padding = " " * (width - _width(text))
-    return padding + text if to_the_right else text + padding
 
 
 def _plain(value: object) -> object:
