@@ -239,7 +239,7 @@ def replay(
 ) -> results.Replayed:
     """Run the check over history. A row for each change, or with `ensembles` for each of those."""
     from forecast_skill.history.past import Past
-    from forecast_skill.history.run import run_replay, say_progress
+    from forecast_skill.history.run import run_replay
 
     first, end = arguments.day("since", since, date.min), arguments.day("until", until, date.max)
     arguments.period(first, end)
@@ -247,7 +247,7 @@ def replay(
     deadline = monotonic() + (timeout or math.inf)
 
     def after_each_night(done: int, total: int) -> None:
-        say_progress(done, total)
+        show(f"Replayed {done} of {total} nights.", always=done == total)
         if done < total and monotonic() > deadline:
             cause = f"gave up after {timeout} s, at night {done} of {total}"
             raise Failure(cause, "Raise --timeout, or stop earlier with --until.")
@@ -257,7 +257,8 @@ def replay(
             database.value("SELECT skill._require('scoring ensembles', 'question')")
         changes, left_out = with_preset(database, preset, changes)
         past = Past.read(database, changes, end)
-    done = run_replay(past, first, end, after_each_night)
+    with progress.status_line() as show:
+        done = run_replay(past, first, end, after_each_night)
 
     scores = done.scoreboard.scores()
     kind, rows = (results.EnsembleScore, scores) if ensembles else (results.Change, done.changes)

@@ -10,7 +10,6 @@ from forecast_skill.history.past import Past
 from forecast_skill.history.tally import Tally
 from forecast_skill.history.weights import Weights
 from forecast_skill.judging.clock import DAY, as_date, as_day
-from forecast_skill.progress import on_terminal, say
 from forecast_skill.results import Change
 
 
@@ -50,13 +49,6 @@ def run_replay(
         tally.run_until(as_day(until) * DAY, weights)
         tally.score(scoreboard, as_day(since) * DAY, as_day(until) * DAY)
     return Replay(changes, scoreboard, weights.notes())
-
-
-def say_progress(done: int, total: int) -> None:
-    steps = 100 if on_terminal() else 10
-    if done * steps // total > (done - 1) * steps // total:
-        end = "\r" if on_terminal() and done < total else "\n"
-        say(f"Replayed {done} of {total} nights.", end=end)
 
 
 def _changes(night: Night) -> Iterator[Change]:
