@@ -173,6 +173,23 @@ def test_a_callers_loaders_and_handlers_neither_affect_us_nor_change(db, caplog)
         assert connection.execute("SELECT 0.5::float8").fetchone() == ("0.5",)
 
 
+def test_a_caller_who_listens_misses_nothing(db):
+    with psycopg.connect(db.url, autocommit=True) as connection:
+        heard = []
+        connection.add_notify_handler(lambda notification: heard.append(notification.payload))
+        connection.execute("LISTEN news")
+        db.execute("NOTIFY news, 'meanwhile'")
+        health(connection)
+        assert heard == ["meanwhile"]
+
+
+def test_a_callers_read_only_connection_writes_nothing(db, file):
+    with psycopg.connect(db.url) as connection:
+        connection.read_only = True
+        with pytest.raises(Failure, match="read-only"):
+            load_mine(connection, file)
+
+
 def test_a_connection_that_cannot_read_text_is_refused(db):
     with (
         psycopg.connect(db.url, client_encoding="SQL_ASCII") as connection,

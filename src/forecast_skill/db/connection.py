@@ -9,7 +9,6 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.pq import PGconn, TransactionStatus
-from psycopg.rows import tuple_row
 
 from forecast_skill import progress
 from forecast_skill.errors import Failure
@@ -24,16 +23,12 @@ _WHERE_FROM = "The database comes from --database-url (-x url=), else DATABASE_U
 _DEFAULTS = {"connect_timeout": "10", "application_name": "forecast-skill"}
 _UNKNOWN_OPTION = re.compile(r'invalid (?:URI query parameter:|connection option) "([\w.-]+)"')
 
-# A caller's connection has these for as long as we use it.
-_ATTRIBUTES = {
-    "autocommit": True,
-    "isolation_level": None,
-    "prepare_threshold": None,
-    "row_factory": tuple_row,
-    "cursor_factory": psycopg.Cursor,
-    # psycopg has no public way to set custom loaders aside. None means its own.
-    "_adapters": None,
-}
+
+class _Borrowed(psycopg.Connection[Any]):
+    """A caller's line to the server, without the caller's loaders, handlers and settings."""
+
+    def __del__(self, *_: Any) -> None:
+        """It is the caller's to close, so psycopg must not warn that it is still open."""
 
 
 @contextmanager
@@ -45,15 +40,18 @@ def session(address: Address) -> Iterator[psycopg.Connection[Any]]:
         return
 
     _require_usable(address)
-    # In a list of our own, the handler that SQLAlchemy adds does not outlive the session either.
-    ours = {**_ATTRIBUTES, "_notice_handlers": [relay]}
-    theirs = {name: getattr(address, name) for name in ours}
-    _set(address, ours)
+    line = address.pgconn
+    notices, notifications = line.notice_handler, line.notify_handler
+    # A new connection takes over both. The caller may be listening, and we never are.
+    connection = _Borrowed(line)
+    line.notify_handler = notifications
     try:
-        yield address
+        connection.lock, connection.read_only = address.lock, address.read_only
+        connection.autocommit, connection.prepare_threshold = True, None
+        connection.add_notice_handler(relay)
+        yield connection
     finally:
-        if not address.closed:
-            _set(address, theirs)
+        line.notice_handler = notices
 
 
 def connect(url: str | None, **options: Any) -> psycopg.Connection[Any]:
@@ -140,8 +138,3 @@ def _require_usable(connection: object) -> None:
             "the connection's encoding is SQL_ASCII, in which psycopg reads text as bytes",
             'Connect with client_encoding="UTF8".',
         )
-
-
-def _set(connection: psycopg.Connection[Any], attributes: dict[str, Any]) -> None:
-    for name, value in attributes.items():
-        setattr(connection, name, value)
