@@ -69,6 +69,7 @@ FORMS = {
     "month first, shown by a later cell": [dated("3/4/2026 3:30 PM", "3/25/2026 9:00:00 AM")],
     "short years": [dated("04.03.26 15:30", "25.03.26 09:00"), "--date-order", "dmy"],
     "month names": [dated('"March 4th, 2026 15:30"', "25-Mar-26 09:00 GMT")],
+    "a weekday, and the day first": [dated("Wed 4th March 2026 at 3:30 p.m.", "20260325 9:00")],
     "offsets": [dated("2026-03-04 10:30-05", "2026/03/25 14:30 +0530")],
     "local times": [
         dated("2026-03-04 10:30", "2026-03-25 05:00"),
@@ -96,6 +97,8 @@ def test_standard_input_may_be_gzipped(db):
 REFUSALS = {
     "date order": (dated("04/03/2026", "05/03/2026"), "line 2", "04/03/2026", "--date-order dmy"),
     "mixed dates": (dated("25/03/2026", "03/26/2026"), "line 2", "does not fit", "25/03/2026"),
+    "no such day in a named month": (dated("31-Sept-26", ""), "line 2", "is not a date"),
+    "an hour without minutes": (dated("4 March 2026 7", ""), "line 2", "is not a date"),
     "no such day": (dated("2026-02-30", ""), "line 2", "is not a date"),
     "serial date": (dated("46085", ""), "line 2", "is a number"),
     "bare percent": (changed("0.075", "30"), "line 3", '"30"', "--percent"),

@@ -12,15 +12,11 @@ from forecast_skill.errors import Failure
 from forecast_skill.loading.cells import BLANKS, BadCell, Convention, Reader
 from forecast_skill.loading.request import Request
 
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-)
 _ISO = re.compile(r"\d{4}-?\d\d-?\d\d[T ]\d\d")
 _WRITTEN = re.compile(
     r"""
     (?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\ )?
-    (?P<date>\d{8}|(?:\d{1,4}|[a-z]{3,9})(?:[-/.,\ ]+(?:\d{1,4}(?:st|nd|rd|th)?|[a-z]{3,9})){2})
+    (?P<date>\w.*?)
     (?:
         (?:t|,?\ (?:at\ )?)(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:[.,]\d+)?)?)
         \ ?(?:(?P<half>[ap])\.?m\.?)?
@@ -29,6 +25,8 @@ _WRITTEN = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
+# Besides separators: the end of "4th", and that of "Sept", which strptime does not know.
+_BETWEEN_PARTS = re.compile(r"[-/.,]|(?<=\d)(?:st|nd|rd|th)\b|(?<=sep)t\b")
 _WAY_OUT = "Write it like 2026-03-04, 2026-03-04 15:30 or 2026-03-04T15:30:00+01:00."
 
 
@@ -87,42 +85,38 @@ class Times:
             with suppress(ValueError):
                 moment = datetime.fromisoformat(text)
                 return moment.date(), moment.timetz()
+        if re.fullmatch(r"(?!\d{8}$)\d+([.,]\d+)?", text):
+            raise BadCell("is a number, not a date", f"Format the column as dates. {_WAY_OUT}")
         match = _WRITTEN.fullmatch(" ".join(text.lower().split()))
-        if not match:
-            if re.fullmatch(r"[\d.,]+", text):
-                raise BadCell("is a number, not a date", f"Format the column as dates. {_WAY_OUT}")
+        if not match or not (days := _days(match["date"])):
             raise ValueError(text)
-        return self._day(match["date"]), _clock(match) if match["hour"] else None
-
-    def _day(self, text: str) -> date:
-        parts = re.findall(r"\d+|[a-z]{3,}", text)
-        if len(parts) == 1:
-            return date.fromisoformat(text)
-        if parts[0].isalpha():
-            return _date("mdy", parts)
-        if len(parts[0]) == 4:
-            return _date("ymd", parts)
-        if parts[1].isalpha():
-            return _date("dmy", parts)
-
-        readings = {}
-        for order in ("dmy", "mdy", "ymd"):
-            with suppress(ValueError):
-                readings[order] = _date(order, parts)
-        if not readings:
-            raise ValueError(text)
-        return self._order.choose(text, readings)
+        day = days if isinstance(days, date) else self._order.choose(match["date"], days)
+        return day, _clock(match) if match["hour"] else None
 
 
-def _date(order: str, parts: list[str]) -> date:
-    year, month, day = (parts[order.index(letter)] for letter in "ymd")
-    if len(year) not in (2, 4):
-        raise ValueError(year)
-    if month.isalpha():
-        month = str([name.startswith(month) for name in _MONTHS].index(True) + 1)
-    # POSIX's rule for a year of two digits.
-    century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
-    return date(century + int(year), int(month), int(day))
+# strptime is slow, and rows share their days. This holds ninety years of them.
+@lru_cache(maxsize=2**15)
+def _days(text: str) -> date | dict[str, date]:
+    """The day, if its spelling shows the order. Else what it would be in each order that fits."""
+    if len(text) == 8 and text.isdigit():
+        return date.fromisoformat(text)
+    first, second, third = parts = _BETWEEN_PARTS.sub(" ", text).split()
+    name = max(filter(str.isalpha, parts), default="")
+    year_first = len(first) == 4 and first.isdigit()
+    month = "%m" if not name else "%b" if len(name) == 3 else "%B"
+    directives = {"d": "%d", "m": month, "y": "%Y" if year_first or len(third) == 4 else "%y"}
+
+    def read(order: str) -> date:
+        layout = " ".join(directives[letter] for letter in order)
+        return datetime.strptime(" ".join(parts), layout).date()  # noqa: DTZ007
+
+    if year_first or name:
+        return read("ymd" if year_first else "dmy" if second == name else "mdy")
+    readings = {}
+    for order in ("dmy", "mdy", "ymd"):
+        with suppress(ValueError):
+            readings[order] = read(order)
+    return readings
 
 
 def _clock(match: re.Match[str]) -> time:
