@@ -1,7 +1,7 @@
 """What a table has to say about itself for a file to be read into it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -49,8 +49,11 @@ class Destination(Protocol):
     if_refused: str = ""
     """What else to try, where a constraint of the table refuses a row."""
 
-    def columns(self, header: Header) -> dict[str, Column]:
-        """What is written, by role. A role that the header lacks is NULL until `complete`."""
+    def columns(self, header: Header, elsewhere: Collection[str]) -> dict[str, Column]:
+        """What is written, by role. The roles `elsewhere` are those that a second file gives.
+
+        A role that both files lack is NULL until `complete`.
+        """
 
     def complete(self, row: Values) -> None:
         """Fill in what follows from the row's other values."""
@@ -62,10 +65,10 @@ class Destination(Protocol):
         """SQL for whether the row of that alias still waits for its answer."""
         return SQL("FALSE")
 
-    def admit(self, database: Database) -> None:
+    def admit(self, database: Database, header: Header) -> None:
         """Fails if the rows of pg_temp.given must not be merged with those that are stored."""
         return
 
-    def warnings(self, database: Database) -> Warnings:
+    def warnings(self, database: Database, header: Header) -> Warnings:
         """What could mislead about the rows of pg_temp.given, now that they are stored."""
         return {}

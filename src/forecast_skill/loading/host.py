@@ -2,12 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 from datetime import time
 from decimal import Context, Decimal
 
-from psycopg.rows import DictRow
 from psycopg.sql import SQL, Composable, Identifier
 
 from forecast_skill.db.database import Database
@@ -63,6 +61,8 @@ _USUAL_TITLES = {
 }
 _SCHEDULE = ("opened_at", "closes_at")
 _CHOICE = ("option", "option_order")
+_LATE = ("outcome", "status", "resolved_at", *_SCHEDULE)
+_ALWAYS_WRITTEN = _USUAL_TITLES.keys() - {"question", "topic", *_CHOICE}
 _IS_NO_OUTCOME = """(skill._as_word({}::text) <> ALL (
     (SELECT skill._as_words(',' || skill._bound('open')))::text[])) IS NOT TRUE"""
 _WITHOUT = {
@@ -102,7 +102,6 @@ class HostTable(Destination):
         self.titles = titles
 
         self._request = request
-        self._in_file: set[str] = set()
         self._zone = bound_zone(database)
         self._statuses = None
         if "status" in self._bound:
@@ -121,8 +120,19 @@ class HostTable(Destination):
         scale = re.fullmatch(r"numeric\(\d+,(\d+)\)", self._bound["probability"]["type"])
         self._decimals = int(scale[1]) if scale else None
 
-    def columns(self, header: Header) -> dict[str, Column]:
-        """Of two files, the second call has the columns of both."""
+    def columns(self, header: Header, elsewhere: Collection[str]) -> dict[str, Column]:
+        self._check(header)
+        given = {*header.positions, *elsewhere}
+        self.notes.update(note for role, note in _WITHOUT.items() if role not in given)
+        # Absent times are written as NULL: a default of now() would date old forecasts today.
+        return self._columns(given | _ALWAYS_WRITTEN, header.delimiter)
+
+    def outcome_columns(self, header: Header) -> dict[str, Column]:
+        """Those of a file of outcomes, which is joined to the forecasts before they are written."""
+        self._check(header)
+        return self._columns(header.positions, header.delimiter)
+
+    def _check(self, header: Header) -> None:
         for role, position in header.positions.items():
             if role not in self._bound:
                 raise Failure(
@@ -137,47 +147,44 @@ class HostTable(Destination):
                     f"{self._bound[role]['type']}",
                     f"Map one column, or bind one of text: forecast-skill bind {role}=COLUMN",
                 )
-        self._in_file.update(header.positions)
-        for role, note in _WITHOUT.items():
-            self.notes[note] = 0 if role in self._in_file else 1
         if "option" not in self._bound and "option" in map(plain, header.titles):
             self.notes[OPTION_IS_UNBOUND] = 1
 
-        numbers = Numbers(self._request, header.delimiter)
+    def _columns(self, roles: Collection[str], delimiter: str) -> dict[str, Column]:
+        # Each file has conventions of its own, such as day before month.
+        numbers = Numbers(self._request, delimiter)
         times = Times(self._request, self._zone, self.notes)
-        # Absent times are written as NULL: a default of now() would date old forecasts today.
-        written = {*self._in_file, *_USUAL_TITLES.keys() - {"question", "topic", *_CHOICE}}
-        columns = {}
-        for role, host in self._bound.items():
-            if role in written:
-                read: Reader = read_label if role in _USUAL_TITLES else read_text
-                if host["family"] == "time":
-                    day_means = time.max if role in ("resolved_at", "closes_at") else time.min
-                    read = times.reader(host["base_type"], day_means=day_means)
-                elif host["family"] == "number":
-                    read = numbers.whole if host["base_type"].startswith("int") else numbers.number
-                bound = role in _USUAL_TITLES
-                late = role in ("outcome", "status", "resolved_at", *_SCHEDULE) or not bound
-                columns[role] = Column(
-                    host["name"], read, _compared(host), comes_with_the_answer=late, is_bound=bound
-                )
-        special: dict[str, tuple[Reader, str]] = {
-            "forecaster": (read_name, "{0}::text"),
-            "probability": (
-                numbers.percentage if self._in_percent else numbers.probability,
-                "skill._as_probability({0})",
-            ),
-            "outcome": (
-                self._outcome,
-                f"coalesce({AS_OUTCOME}::text, skill._as_word({{0}}::text))",
-            ),
+        return {
+            role: Column(
+                host["name"],
+                *self._reader_and_comparison(role, numbers, times),
+                comes_with_the_answer=role in _LATE or role not in _USUAL_TITLES,
+                is_bound=role in _USUAL_TITLES,
+            )
+            for role, host in self._bound.items()
+            if role in roles
         }
-        if self._statuses:
-            special["status"] = (self._statuses.read, self._statuses.compared)
-        return columns | {
-            role: replace(columns[role], read=read, compared=compared)
-            for role, (read, compared) in special.items()
-        }
+
+    def _reader_and_comparison(
+        self, role: str, numbers: Numbers, times: Times
+    ) -> tuple[Reader, str]:
+        host = self._bound[role]
+        if role == "forecaster":
+            return read_name, "{0}::text"
+        if role == "probability":
+            read = numbers.percentage if self._in_percent else numbers.probability
+            return read, "skill._as_probability({0})"
+        if role == "outcome":
+            return self._outcome, f"coalesce({AS_OUTCOME}::text, skill._as_word({{0}}::text))"
+        if role == "status" and self._statuses:
+            return self._statuses.read, self._statuses.compared
+        if host["family"] == "time":
+            day_means = time.max if role in ("resolved_at", "closes_at") else time.min
+            return times.reader(host["base_type"], day_means=day_means), "{0}::text"
+        if host["family"] == "number":
+            read = numbers.whole if host["base_type"].startswith("int") else numbers.number
+            return read, "trim_scale({0}::numeric)"
+        return read_label if role in _USUAL_TITLES else read_text, "{0}::text"
 
     def is_set_aside(self, status: str | None) -> bool:
         """Neither open nor resolved, as a forecast that was withdrawn."""
@@ -231,16 +238,12 @@ class HostTable(Destination):
         state = SQL(self._statuses.compared).format(Identifier(row, "status"))
         return SQL("coalesce({} = 'open', TRUE)").format(state)
 
-    def admit(self, database: Database) -> None:
-        if "question" in self._in_file and "option" not in self._in_file:
+    def admit(self, database: Database, header: Header) -> None:
+        if "question" in header.positions and "option" not in header.positions:
             refuse_choice_questions(database, self._request.name)
 
-    def warnings(self, database: Database) -> Warnings:
-        if "question" not in self._in_file:
+    def warnings(self, database: Database, header: Header) -> Warnings:
+        if "question" not in header.positions:
             return {}
-        choices = excluded_choices(database) if "option" in self._in_file else {}
+        choices = excluded_choices(database) if "option" in header.positions else {}
         return conflicting_outcomes(database, self._void if self._has_void else None) | choices
-
-
-def _compared(column: DictRow) -> str:
-    return "trim_scale({0}::numeric)" if column["family"] == "number" else "{0}::text"

@@ -70,8 +70,9 @@ def _load(database: Database, request: Request) -> Result[Load]:
         outcomes = None
         if request.outcomes is not None and isinstance(destination, HostTable):
             outcomes = stack.enter_context(read_outcomes(request.outcomes, destination, request))
-        header = read_header(lines, destination, request, outcomes.roles if outcomes else ())
-        columns = destination.columns(header)
+        elsewhere = outcomes.roles if outcomes else ()
+        header = read_header(lines, destination, request, elsewhere)
+        columns = destination.columns(header, elsewhere)
         answer = outcomes.answers_for(header) if outcomes else None
         rows = Rows(lines, header, destination, columns, request.forecaster, answer)
         batches = stack.enter_context(spooled(rows.batches()))
@@ -86,12 +87,12 @@ def _load(database: Database, request: Request) -> Result[Load]:
             given = stage(database, destination.name, columns, batches, lines)
             _note_lookalikes(database, destination)
             with _in_turn(database, destination, request):
-                destination.admit(database)
+                destination.admit(database, header)
                 merge = Merge(database, destination, columns, request)
                 counts = merge.run(given, destination.identities(header))
             if counts.added >= _WORTH_ANALYZING and not request.dry_run:
                 _analyze(database, destination.name)
-            warnings = destination.warnings(database)
+            warnings = destination.warnings(database, header)
             if request.dry_run:
                 raise psycopg.Rollback
     row = Load(destination.name, **vars(counts), dry_run=request.dry_run)

@@ -86,7 +86,7 @@ class Outcomes:
             notes[note + ": {rows}."] = count
 
     def _keep(self, lines: Lines) -> None:
-        columns = self._destination.columns(self._header)
+        columns = self._destination.outcome_columns(self._header)
         columns["question"] = replace(columns["question"], required=True)
         self._store.execute(
             "CREATE TABLE outcomes (line INTEGER PRIMARY KEY, key TEXT UNIQUE, answer TEXT, used)"

@@ -1,5 +1,6 @@
 """skill.series_quantile as a destination."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from forecast_skill.db.database import Database
@@ -54,11 +55,11 @@ class QuantileTable(SeriesTable):
         "things, give each a series of its own."
     )
 
-    def columns(self, header: Header) -> dict[str, Column]:
-        columns = super().columns(header)
+    def columns(self, header: Header, elsewhere: Collection[str]) -> dict[str, Column]:
+        columns = super().columns(header, elsewhere)
         return columns | {"level": replace(columns["level"], compared="skill._millionths({0})")}
 
-    def warnings(self, database: Database) -> Warnings:
+    def warnings(self, database: Database, header: Header) -> Warnings:
         return {
             row["fault"]: f"forecasts stored but not scored: {row['total']:,}. The first is by "
             f"{quoted(row['forecaster'])}, from line {row['line']}: {_MEANINGS[row['fault']]}; "

@@ -1,7 +1,7 @@
 """skill.series_forecast as a destination."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import ClassVar
 
 from forecast_skill.db import probes
@@ -33,7 +33,7 @@ class SeriesTable(Destination):
         self._request = request
         self._zone = bound_zone(database)
 
-    def columns(self, header: Header) -> dict[str, Column]:
+    def columns(self, header: Header, elsewhere: Collection[str]) -> dict[str, Column]:
         if "level" not in self.titles and header.has_quantiles():
             self.notes[TRY_QUANTILES] = 1
             self.if_rows_clash += f" {TRY_QUANTILES}"
@@ -60,7 +60,7 @@ class SeriesTable(Destination):
     def identities(self, header: Header) -> Sequence[Identity]:
         return [Identity(self.key)]
 
-    def warnings(self, database: Database) -> probes.Warnings:
+    def warnings(self, database: Database, header: Header) -> probes.Warnings:
         (period,) = database.rows(_TARGETS)
         if not period["since"]:
             return {}
