@@ -38,7 +38,7 @@ BEGIN
             count(*) FILTER (WHERE is_last) AS ended
         FROM skill._option_spans
         WHERE source IS NULL OR forecaster = source
-        GROUP BY 1, 2, outcome, question, copy, option
+        GROUP BY 1, 2, outcome, number, copy, option
     )
     SELECT
         forecaster, bin, count(*), sum(weight) ^ 2 / sum(weight ^ 2), sum(weight),

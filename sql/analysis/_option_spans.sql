@@ -1,7 +1,7 @@
 CREATE OR REPLACE VIEW skill._option_spans AS
 SELECT
     s.forecaster,
-    s.question,
+    s.number,
     s.copy,
     s.question_id,
     s.forecast_at,

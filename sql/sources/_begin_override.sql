@@ -19,7 +19,8 @@ BEGIN
         s.forecaster, s.series,
         CASE WHEN s.is_reference THEN 'reference' WHEN s.final THEN 'retired' ELSE 'unranked' END,
         s.final AND NOT s.is_reference, s.pinned, coalesce(s.reason, 'not checked yet')
-    FROM skill._subjects AS s
+    FROM skill._subjects(ARRAY(
+        SELECT forecaster FROM skill._host_rows() WHERE forecaster = name LIMIT 1)) AS s
     WHERE s.forecaster = name AND s.standing IS NULL;
     INSERT INTO skill.source (forecaster) VALUES (name) ON CONFLICT DO NOTHING;
 

@@ -49,7 +49,7 @@ def first_check_under(ensemble):
 
 def unprobed_check(db):
     probes = db.value("SELECT pg_get_viewdef('skill._probes')").removesuffix(";")
-    columns = "position, probe, target, severity, reads_host, needs, shown_by, advice"
+    columns = "position, probe, target, severity, pass, needs, shown_by, advice"
     replace = f"CREATE OR REPLACE VIEW skill._probes ({columns}) AS {probes}"
     db.execute(f"{replace} LIMIT 0")
     try:

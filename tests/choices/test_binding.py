@@ -10,7 +10,8 @@ HOST = """
     INSERT INTO forecast_resolution VALUES
         ('owl', 'q', 0.5, TRUE, DEFAULT, '1', 1), ('owl', 'q', 0.3, FALSE, DEFAULT, '2', 2),
         ('owl', 'q', 0.2, FALSE, DEFAULT, '3', 3)"""
-AS_YES_OR_NO, AS_CHOICE = approx(0.25), approx(0.19)
+# Read as yes or no, its rows resolve the question both ways.
+AS_YES_OR_NO, AS_CHOICE = None, approx(0.19)
 
 
 def roles(db):
@@ -19,7 +20,7 @@ def roles(db):
 
 
 def loss(db):
-    return db.value("SELECT loss FROM skill.scored")
+    return db.value("SELECT min(loss) FROM skill.scored")
 
 
 @pytest.mark.parametrize("type_", ["text", 'varchar COLLATE "POSIX"', "bigint", "side", "jsonb"])

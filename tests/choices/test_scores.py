@@ -84,7 +84,7 @@ def test_a_reinstated_source_has_the_rates_of_its_fresh_questions(db):
     write(db, *(Pick("owl", f"q{k}", ABC, "AB"[k % 2], k, k + 1) for k in range(30, 60)))
     assert db.check()["owl"].skill == approx(1 - (0.19 + 0.39) / 2 / 0.25)
     db.run("source", "pin", "owl", "--reason", "needed")
-    assert db.value("SELECT finding FROM skill._active_negative_skill") == "owl (-0.160)"
+    assert db.value("SELECT detail FROM skill.system_health LIMIT 1").startswith("owl (-0.160);")
 
 
 @pytest.mark.parametrize(

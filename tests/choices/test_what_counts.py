@@ -170,7 +170,7 @@ def test_an_option_that_is_given_twice_is_not_added_up(db):
 
 @pytest.mark.parametrize(
     ("winner", "scored", "excluded"),
-    [("B", {}, {"several_winners": 6}), (set(), {"owl": 0.19}, {"no_winner": 3})],
+    [("B", {}, {"several_winners": 6}), (set(), {}, {"conflicting_outcome": 6})],
 )
 def test_sources_that_disagree_on_the_winner_are_warned_of(db, winner, scored, excluded):
     write(db, Pick("owl", "q", ABC, "A"), Pick("fox", "q", ABC, winner))
@@ -195,7 +195,7 @@ def test_a_question_resolves_with_its_winner_and_not_when_an_option_is_ruled_out
     db.execute(early, day(1), day(1))
     covered = dict(db.rows("SELECT forecaster, time_covered FROM skill.scored"))
     assert covered == approx({"owl": 2 / 8, "fox": 4 / 8})
-    assert db.rows("SELECT * FROM skill._after_resolution") == []
+    assert db.value("SELECT value FROM skill.system_health WHERE probe = 'after_resolution'") == 0
 
 
 def test_a_knowledge_cutoff_counts_the_rows_that_it_excludes(db):

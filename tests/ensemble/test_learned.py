@@ -11,9 +11,13 @@ from scipy.optimize import approx_fprime, minimize
 from scipy.special import expit, logit
 
 from forecast_skill.db.database import Database
+from forecast_skill.db.policy import Policy
 from forecast_skill.ensemble import fit
-from forecast_skill.ensemble.lives import Lives, moments_of
+from forecast_skill.ensemble.lives import Lives
+from forecast_skill.ensemble.moments import Moments
 from forecast_skill.ensemble.panel import Pool
+from forecast_skill.judging.scored import Scored
+from forecast_skill.judging.versions import Versions
 from tests.support.records import BAD, GOOD, record
 from tests.support.updates import Update, generated, write
 
@@ -49,7 +53,8 @@ def store(db, sharpness, bias, decay, **log_weights):
 
 
 def lives(db):
-    return Lives.read(Database(db.connection), NAMES, fresh_only=False)
+    database = Database(db.connection)
+    return Lives.of(Scored.read(database, Policy.load(database)), NAMES, Versions({}))
 
 
 def test_it_pools_log_odds_and_trusts_a_stale_forecast_less(db):
@@ -110,7 +115,7 @@ def test_sql_and_python_give_the_same_figure(db, seed):
         **dict(zip(NAMES, pool.log_weights.tolist(), strict=True)),
     )
     past = lives(db)
-    last = past.forecasts.at(moments_of(np.arange(len(past.resolves)), past.resolves), past.options)
+    last = past.forecasts.at(Moments(np.arange(len(past.resolves)), past.resolves), past.options)
 
     db.execute("UPDATE forecast_resolution SET status = 'open', outcome = NULL")
     live = db.rows('SELECT * FROM skill.ensemble_forecast ORDER BY question_id COLLATE "C"')
@@ -194,19 +199,20 @@ def no_scipy(_, monkeypatch):
     monkeypatch.setitem(sys.modules, "scipy.optimize", None)
 
 
+def storing_does(db, what):
+    db.execute(f"""
+        CREATE OR REPLACE FUNCTION skill._store_fit(
+            sharpness float8, bias float8, decay float8, questions bigint, log_weights jsonb)
+        RETURNS void LANGUAGE sql AS 'SELECT {what}'""")
+
+
 def slow_server(db, _):
     db.execute(f"ALTER DATABASE {db.name} SET statement_timeout = '2s'")
-    db.execute("""
-        CREATE OR REPLACE FUNCTION skill._question_lives(forecasters text[], fresh_only boolean)
-        RETURNS TABLE (question bytea, forecasts bytea)
-        LANGUAGE sql AS 'SELECT NULL::bytea, NULL::bytea FROM pg_sleep(60)'""")
+    storing_does(db, "pg_sleep(60)")
 
 
 def lost_connection(db, _):
-    db.execute("""
-        CREATE OR REPLACE FUNCTION skill._question_lives(forecasters text[], fresh_only boolean)
-        RETURNS TABLE (question bytea, forecasts bytea) LANGUAGE sql
-        AS 'SELECT NULL::bytea, NULL::bytea FROM pg_terminate_backend(pg_backend_pid())'""")
+    storing_does(db, "pg_terminate_backend(pg_backend_pid())")
 
 
 @pytest.mark.parametrize(

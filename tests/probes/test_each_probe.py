@@ -44,7 +44,7 @@ def test_forecastbench_ranks_sources_that_share_no_question(db):
     status, detail = found(db)["unshared_questions"]
     first = db.value('SELECT min(forecaster COLLATE "C") FROM skill.leaderboard_for()')
     assert status == "ok"
-    assert first in db.value("SELECT string_agg(finding, '') FROM skill._unshared_questions")
+    assert first in db.value("SELECT string_agg(finding, '') FROM skill._findings('{unshared_questions}', NULL)")
     assert detail.startswith("(")
 
 
@@ -152,11 +152,11 @@ def test_future_times_of_resolutions_and_of_series(office):
     assert office.value("SELECT last_observed FROM skill.series_ensemble_forecast") == 100
 
 
-def test_open_on_resolved_holds_no_evidence_back(office):
+def test_an_open_row_on_a_resolved_question_holds_no_evidence_back(office):
     office.answer("owl", *record(BAD, 100))
     evidence = office.check()["owl"].evidence
     office.forecast("owl", "q000002", 0.5, None, status="open", made=1, resolved=None)
-    assert found(office) == {"open_on_resolved": ("warn", "owl (1, such as on q000002)")}
+    assert found(office) == {}
     assert office.check()["owl"].evidence == evidence
     office.forecast("owl", "unanswered", 0.5, None, status="open", made=1, resolved=None)
     assert office.check()["owl"].evidence < evidence
@@ -250,13 +250,10 @@ def test_unscheduled_questions_under_average_only(office):
     assert found(office) == {"unscheduled_questions": ("ok", "q000000, q000001")}
 
 
-@pytest.mark.parametrize(
-    ("change", "years"),
-    [("forecast_at = '1970-01-01'", 50), ("closes_at = '9999-12-31'", 7980)],
-)
-def test_overlong_questions_where_time_counts(office, change, years):
+@pytest.mark.parametrize("change", ["forecast_at = '1920-01-30'", "closes_at = '2999-12-31'"])
+def test_overlong_questions_where_time_counts(office, change):
     change_owl(office, change, since="q000029")
     change_owl(office, "opened_at = '-infinity'")
     assert found(office) == {}
     office.policy(forecast="lead")
-    assert found(office) == {"overlong_questions": ("warn", f"q000029 ({years} years)")}
+    assert found(office) == {"overlong_questions": ("warn", "owl (such as q000029)")}

@@ -41,6 +41,7 @@ def test_equal_skills_share_a_rank(db):
 
 def test_a_constant_on_rare_events_gains_nothing_under_own(db):
     db.answer("picky", 0.05, [k < 5 for k in range(100)])
+    db.execute("UPDATE forecast_resolution SET question_id = 'rare ' || question_id")
     db.answer("others", 0.65, [k < 65 for k in range(100)])
 
     assert db.leaderboard()["picky"].skill == 0
@@ -52,7 +53,7 @@ def test_known_counts_only_what_had_resolved_before_the_forecast(db):
     db.forecast("a", "first", outcome=True, made=0, resolved=1)
     db.forecast("a", "at the same instant", outcome=True, made=1, resolved=3)
     db.forecast("a", "after one", outcome=False, made=2, resolved=3)
-    db.forecast("other", "first", outcome=False, made=0, resolved=0.5)
+    db.forecast("other", "not asked of a", outcome=False, made=0, resolved=0.5)
 
     row = db.leaderboard("'known', min_questions => 1")["a"]
     assert row.reference_brier == approx((0.25 + 0.25 + (2 / 3) ** 2) / 3)

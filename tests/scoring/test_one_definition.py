@@ -24,7 +24,7 @@ FIGURES = """
 @pytest.mark.parametrize(
     ("old", "new", "n", "brier"),
     [
-        (") AS counted", ") AS counted WHERE question_id < 'q000040'", 40, 0.09),
+        ("WHEN q.fault IS", "WHEN f.question_id >= 'q000040' THEN 'no' WHEN q.fault IS", 40, 0.09),
         ("skill.brier_loss(probability, outcome)", "abs(probability - outcome::int) / 2", 60, 0.15),
     ],
     ids=["which forecast counts", "its loss"],
@@ -34,7 +34,7 @@ def test_a_change_to_that_relation_reaches_every_figure(db, forecast, old, new, 
     db.policy(forecast=forecast)
     for name in ("good", "other"):
         db.answer(name, *record(GOOD, 60))
-    text = (SQL / "scoring" / "_counted.sql").read_text("utf-8")
+    text = (SQL / "scoring" / "3_spans" / "_spans.sql").read_text("utf-8")
     assert text.count(old) == 1
     db.execute(text.replace(old, new))
 

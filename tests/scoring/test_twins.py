@@ -4,19 +4,19 @@ import random
 
 import numpy as np
 import pytest
-from forecast_skill.judging.records import question_records
 from pytest import approx
 
 import forecast_skill
 from forecast_skill.db.database import Database
 from forecast_skill.db.policy import Policy
+from forecast_skill.ensemble.panel import Panel
 from forecast_skill.judging import twins
 from forecast_skill.judging.decision import Verdict
 from forecast_skill.judging.figures import skill_of
-from forecast_skill.judging.subject import Subject
-from forecast_skill.judging.versions import Claim, Versions
+from forecast_skill.judging.scored import Scored
+from forecast_skill.judging.subject import State, Subject
+from forecast_skill.judging.versions import Versions
 from tests.support.office import day
-from tests.support.policy import DEFAULT_POLICY
 from tests.support.records import generated_rows
 
 SEEDS = pytest.mark.parametrize("seed", range(3))
@@ -36,62 +36,60 @@ def untidy_rows(seed):
 
 
 @SEEDS
-def test_loss_rates_skill_and_mix(db, seed):
+def test_loss_skill_and_mix(db, seed):
     generator = np.random.default_rng(seed)
     for _ in range(50):
         n = generator.integers(1, 6)
         said = generator.choice([0, 1, *generator.random(4)], n)
-        weights = generator.choice([0, 0, generator.random(), 1], n)
-        own, others = generator.random(n) < 0.4, generator.random(generator.integers(9)) < 0.7
+        weights = generator.choice([0, 0, generator.random(), 1], n).astype(float)
+        own = generator.random(n) < 0.4
         rate = twins.base_rate(own)
         loss, reference = twins.brier_loss(said, own), twins.brier_loss(rate, own)
+        panel = Panel(1, np.zeros(n, int), np.arange(n), said, np.zeros(n), np.zeros(1, int))
 
         sql = db.row(
             """
             SELECT
                 array_agg(skill.brier_loss(p, yes)) AS loss,
-                skill._reference_rate('own', count(*), sum(yes::int), NULL, NULL) AS own,
-                skill._reference_rate(
-                    'pooled', NULL, NULL, count(*) + %s, sum(yes::int) + %s) AS pooled,
                 skill.skill_score(
-                    sum(skill.brier_loss(p, yes)),
-                    skill._reference_loss(count(*), sum(yes::int), %s)) AS skill,
+                    sum(skill.brier_loss(p, yes)), sum(skill.brier_loss(%s, yes))) AS skill,
                 skill._mix(sum(w * p), sum(w), avg(p)) AS mix
             FROM unnest(%s::float8[], %s::boolean[], %s::float8[]) AS answers (p, yes, w)""",
-            *(len(others), int(others.sum()), rate, said.tolist(), own.tolist(), weights.tolist()),
+            *(rate, said.tolist(), own.tolist(), weights.tolist()),
         )
         assert loss == approx(sql.loss)
-        assert (rate, twins.base_rate(own, others)) == approx((sql.own, sql.pooled))
         assert skill_of(loss, reference) == approx(sql.skill)
-        assert twins.mix(said.tolist(), weights.tolist()) == approx(sql.mix)
+        assert panel.mixed(weights) == approx([sql.mix])
 
 
 @SEEDS
-def test_known_rates(db, seed):
+@pytest.mark.parametrize("reference", ["own", "pooled", "known"])
+def test_the_loss_of_each_reference(db, seed, reference):
     db.insert(untidy_rows(seed))
-    with question_records(Database(db.connection), DEFAULT_POLICY) as records:
-        by_source = dict(records)
-    assert len(by_source) == 4
-    for subject, record in by_source.items():
-        rates = twins.known_rates(record.outcome, record.forecast_at, record.resolved_at)
-        query = """
-            SELECT loss, known_rate FROM skill._known_rates(NULL, NULL, NULL)
-            WHERE forecaster = %s"""
-        dated = record.forecast_at > np.iinfo(np.int64).min
-        ours = zip(record.loss[dated], rates[dated], strict=True)
-        assert sorted(ours) == sorted(db.rows(query, subject.forecaster))
+    db.policy(reference=reference)
+    database = Database(db.connection)
+    records = Scored.read(database, Policy.load(database)).records
+    assert len(records) == 4
+    pooled = twins.base_rate(*(record.outcome for record in records.values()))
+    for name, record in records.items():
+        rate = pooled if reference == "pooled" else twins.base_rate(record.outcome)
+        ours = record.known_loss if reference == "known" else twins.brier_loss(rate, record.outcome)
+        sql = db.rows("SELECT loss, reference_loss FROM skill._scored(only_source => %s)", name)
+        assert np.array(sorted(zip(record.loss, ours, strict=True))) == approx(
+            np.array(sorted(sql))
+        )
 
 
 @pytest.mark.parametrize("newcomers", ["wait", "admit"])
 def test_seats_and_voices(db, newcomers):
     db.policy(newcomers=newcomers)
-    generator, claims = random.Random(0), {}
+    generator, states = random.Random(0), {}
     standings = ["unranked"] * 3 + ["shadow", "retired", "probation", "promoted"]
     for k in range(300):
         name, replaces = f"s{k}", f"s{k - 1}" if k and generator.random() < 0.6 else None
         standing = generator.choice(standings)
         pinned, reinstated = generator.random() < 0.2, generator.random() < 0.2
-        claims[Subject(name)] = Claim(Verdict(standing), pinned, reinstated)
+        states[Subject(name)] = State(Verdict(standing), pinned=pinned, reinstated=reinstated)
         db.execute(
             "INSERT INTO skill.source (forecaster, replaces) VALUES (%s, %s)", name, replaces
         )
@@ -104,7 +102,7 @@ def test_seats_and_voices(db, newcomers):
         )
     database = Database(db.connection)
     versions, policy = Versions.read(database), Policy.load(database)
-    seats, voices = versions.seats(claims, policy), versions.voices(claims, policy)
+    seats, voices = versions.seats(states, policy), versions.voices(states, policy)
     assert 0 < len(seats) < len(voices)
     # Each merit is the number of the version that it belongs to.
     for ours, view in [(seats, "_seats"), (voices, "_voices")]:

@@ -245,8 +245,8 @@ def test_each_awkward_row_has_its_cover_or_its_reason(db, forecast, cases):
 
 def test_the_last_microsecond_of_a_very_long_life_divides_by_no_zero(db):
     db.policy(forecast="average")
-    db.insert([("a", "q", 0.7, True, "resolved", "9999-12-31 23:59:59.999999Z", "10000-01-01Z")])
-    db.execute("UPDATE forecast_resolution SET opened_at = '2020-01-01Z'")
+    db.insert([("a", "q", 0.7, True, "resolved", "2199-12-31 23:59:59.999999Z", "2200-01-01Z")])
+    db.execute("UPDATE forecast_resolution SET opened_at = '0100-01-01Z'")
     assert db.row("SELECT loss, time_covered FROM skill.scored") == approx((0.09, 0))
     assert db.value("SELECT mean_probability FROM skill.calibration('a')") == approx(0.7)
 

@@ -1,6 +1,7 @@
 """Which rows are scored, and the reason that each of the others gets."""
 
 import random
+import re
 
 import pytest
 
@@ -92,13 +93,13 @@ def test_a_re_resolved_question_is_rescored(db):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_scored_and_excluded_are_every_resolved_row_once(db, seed):
+def test_scored_and_excluded_are_every_row_of_a_resolved_question_once(db, seed):
     pick = random.Random(seed).choice
     times = [None, day(0), day(1), day(2)]
     db.insert(
         (
             pick(["a", "b", "c", "", None]),
-            pick([None, *"klmnop"]),
+            pick([None] * 100 + list(range(600))),
             pick([0.1, 0.5, 0.9, 1.2, float("nan"), None]),
             pick([True, False, None]),
             pick(["resolved", "resolved", "open", "annulled"]),
@@ -108,7 +109,10 @@ def test_scored_and_excluded_are_every_resolved_row_once(db, seed):
         for _ in range(2000)
     )
     both = "SELECT row_key FROM skill.scored UNION ALL SELECT row_key FROM skill.excluded"
-    resolved = "SELECT id::text FROM forecast_resolution WHERE status = 'resolved'"
+    resolved = """
+        SELECT id::text FROM forecast_resolution
+        WHERE status = 'resolved' OR status = 'open' AND question_id IN (
+            SELECT question_id FROM forecast_resolution WHERE status = 'resolved')"""
     assert sorted(db.rows(both)) == sorted(db.rows(resolved))
     assert db.row(
         "SELECT sum(scored + excluded) AS resolved, "
@@ -137,12 +141,13 @@ def test_the_leaderboard_and_the_check_count_what_is_scored_however_many_repeat(
         assert {name: (row.n, row.skill) for name, row in found.items()} == expected
 
 
-def test_looking_up_one_source_reads_no_row_of_another(db):
+def test_looking_up_one_source_scores_no_row_of_another(db):
     for source in range(100):
         db.answer(f"source {source}", *record(GOOD, 100))
     db.execute("ANALYZE")
     query = "SELECT * FROM skill.scored WHERE forecaster = 'source 7'"
     plan = [line for (line,) in db.rows(f"EXPLAIN (ANALYZE, COSTS off, TIMING off) {query}")]
-    (scan,) = (line for line in plan if " on forecast_resolution" in line)
-    assert "rows=100" in scan
+    # The other scan is for its choice questions.
+    scans = [line for line in plan if " on forecast_resolution " in line]
+    assert sorted(re.search(r"rows=(\d+)", scan)[1] for scan in scans) == ["0", "100"]
     assert not any("Rows Removed" in line for line in plan)

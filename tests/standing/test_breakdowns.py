@@ -7,10 +7,10 @@ import pytest
 from pytest import approx
 
 import forecast_skill
+from forecast_skill.checking.run import breakdowns
 from forecast_skill.db import probes
 from forecast_skill.db.database import Database
 from forecast_skill.history.breakdowns import read_timelines
-from forecast_skill.judging.check import breakdowns
 from forecast_skill.judging.clock import as_day
 from forecast_skill.judging.figures import Inverted, Stuck
 from tests.support.office import day
@@ -35,7 +35,7 @@ def opposite(first, last):
 
 def broken(db):
     with Database.open(db.url) as database:
-        found = breakdowns(probes.for_a_check(database))
+        found = breakdowns(probes.for_a_check(database, probes.read_tallies(database)))
     return {subject.forecaster: breakdown for subject, breakdown in found.items()}
 
 

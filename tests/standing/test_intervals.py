@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from forecast_skill.judging.bootstrap import bootstrap, bootstraps, closed_form
+from forecast_skill.judging.bootstrap import Losses, bootstrap, bootstraps, closed_form
 from tests.support.policy import DEFAULT_POLICY
 from tests.support.records import SLIGHTLY_GOOD, record
 
@@ -87,7 +87,8 @@ def test_a_long_record_that_equals_its_reference_has_no_skill_in_any_resample():
 def test_records_resampled_together_get_what_plain_numpy_gives_each():
     generator = np.random.default_rng(0)
     records = [tuple(generator.random((2, n))) for n in [30, 400, 50, *[30] * 40]]
-    for (loss, reference), found in zip(records, bootstraps(records, DEFAULT_POLICY), strict=True):
+    together = bootstraps([Losses(*record) for record in records], DEFAULT_POLICY)
+    for (loss, reference), found in zip(records, together, strict=True):
         drawn = np.random.default_rng([0, len(loss)]).integers(len(loss), size=(10_000, len(loss)))
         skills = 1 - loss[drawn].sum(axis=1) / reference[drawn].sum(axis=1)
         bounds = np.quantile(skills, [0.025, 0.975])

@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
-from forecast_skill.judging.records import question_records
 from pytest import approx
 from scipy import stats
 
 import forecast_skill
 from forecast_skill.db.database import Database
 from forecast_skill.db.policy import Policy
+from forecast_skill.judging.scored import Scored
 from tests.support.records import BAD, GOOD, SLIGHTLY_BAD, SLIGHTLY_GOOD, record
 from tests.support.updates import by_question, day_by_day, generated, write
 
@@ -48,8 +48,8 @@ def test_the_interval_the_window_and_the_evidence(db, forecast):
 
     with Database.open(db.url) as database, database.transaction():
         policy = Policy.load(database)
-        with question_records(database, policy) as records:
-            lately = {name: rows.figures(policy).lately for (name, _), rows in records}
+        records = Scored.read(database, policy).records
+    lately = {name: record.figures(policy).lately for name, record in records.items()}
     verdicts = db.check()
     assert len(verdicts) == 3
     for name, verdict in verdicts.items():

@@ -7,12 +7,14 @@ import sys
 from dataclasses import replace
 from itertools import pairwise
 from multiprocessing import Pool
+from unittest.mock import patch
 
 import numpy as np
 
 from forecast_skill.history.nights import judge_nightly, schedule
+from forecast_skill.judging import questions
 from forecast_skill.judging.figures import Estimate, skill_of
-from forecast_skill.judging.questions import Questions
+from forecast_skill.judging.questions import estimates
 from forecast_skill.judging.subject import Subject
 from forecast_skill.terminal.output import table
 from tests.support.policy import DEFAULT_POLICY
@@ -22,22 +24,24 @@ OTHERS = (0.0, 0.1, 0.2)
 BREAKS_AT, SKILL_BEFORE = 300, 0.15
 
 
-class WithoutPromotion(Questions):
+def without_promotion(records, policy):
     """The literal rules resample a whole record only to promote, which takes most of the time."""
-
-    def _estimate(self, policy):
-        if policy.rules == "steady" or len(self) == policy.window_size:
-            return super()._estimate(policy)
-        return Estimate(skill_of(self.loss, self._reference_loss(policy)))
+    if policy.rules == "steady" or all(len(own) in (0, policy.window_size) for own in records):
+        return estimates(records, policy)
+    return [Estimate(skill_of(*own._losses(policy)[:2])) for own in records]
 
 
-def nights(office, said, rules, kind=WithoutPromotion):
+def nights(office, said, rules, estimates=without_promotion):
     """The day, the count of resolved questions and the verdict, in an office of four sources."""
     policy = replace(DEFAULT_POLICY, rules=rules, resamples=1000)
     others = [office.source(skill) for skill in OTHERS]
     timeline = breakdowns([said, *others])[0] if rules == "steady" else ()
-    histories = {Subject("source"): office.history(said, policy, timeline, kind)}
-    for night in judge_nightly(histories, schedule(histories), policy):
+    histories = {Subject("source"): office.history(said, policy, timeline)}
+    days = schedule(histories)
+    each_night = judge_nightly(histories, days, policy)
+    for _ in days:
+        with patch.object(questions, "estimates", estimates):
+            night = next(each_night)
         (now,) = night.standings.values()
         yield night.day, now.figures.n, now.verdict
         if now.verdict.final:
@@ -56,7 +60,7 @@ def slightly_good(office, rules):
 
 
 def unskilled(office, rules):
-    judged = [verdict for *_, verdict in nights(office, office.source(0), rules, Questions)]
+    judged = [verdict for *_, verdict in nights(office, office.source(0), rules, estimates)]
     return {
         "0: ever promoted, %": 100 * any(verdict.standing == "promoted" for verdict in judged),
         "0: final, %": 100 * judged[-1].final,

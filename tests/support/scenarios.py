@@ -9,7 +9,7 @@ from scipy import optimize, special, stats
 from forecast_skill.history.breakdowns import Forecast, timelines
 from forecast_skill.history.nights import QuestionHistory
 from forecast_skill.judging.clock import DAY
-from forecast_skill.judging.questions import ROW, Questions
+from forecast_skill.judging.questions import Questions
 
 QUESTIONS, BATCH = 1000, 10
 SCENARIOS = ["independent", "batches", "resolving apart", "YES first"]
@@ -58,11 +58,18 @@ class Scenario:
         """Its forecasts: the true log odds, and noise."""
         return special.expit(self.log_odds + noise_for(skill) * self._draws())
 
-    def history(self, said, policy, breakdowns=(), kind=Questions):
-        rows = np.zeros(QUESTIONS, ROW)
-        rows["loss"], rows["outcome"] = (said - self.outcome) ** 2, self.outcome
-        rows["forecast_at"], rows["resolved_at"] = ASKED * DAY, self.resolved * DAY
-        record = kind.from_rows(rows[np.argsort(self.resolved, kind="stable")], policy)
+    def history(self, said, policy, breakdowns=()):
+        order = np.argsort(self.resolved, kind="stable")
+        record = Questions.of(
+            policy,
+            loss=((said - self.outcome) ** 2)[order],
+            gap=np.zeros(QUESTIONS),
+            probability=said[order],
+            outcome=self.outcome[order],
+            forecast_at=ASKED[order] * DAY,
+            resolved_at=self.resolved[order] * DAY,
+            is_fresh=np.ones(QUESTIONS, bool),
+        )
         return QuestionHistory(record, record.forecast_at, record.resolved_at, breakdowns)
 
 

@@ -1,6 +1,6 @@
 CREATE OR REPLACE VIEW skill._choice_forecasts AS
 SELECT
-    chr(2) || question_id AS question,
+    coalesce(chr(2) || question_id, chr(1)) AS question,
     question_id,
     forecaster,
     forecast_at,
@@ -12,6 +12,7 @@ SELECT
             bool_and(is_open OR outcome IS NOT NULL)
         ),
         CASE
+            WHEN question_id IS NULL THEN 'no_question'
             WHEN count(DISTINCT option COLLATE "C") < count(*) THEN 'repeated_option'
             WHEN NOT skill._sums_to_one(sum(p)) THEN 'bad_sum'
         END
@@ -41,7 +42,7 @@ FROM skill._host_rows(),
             CASE WHEN probability <= 1 THEN skill._flushed(probability) ELSE 0 END AS p,
             is_resolved AND outcome IS TRUE AS has_won
     ) AS derived
-WHERE is_choice AND question_id IS NOT NULL AND (is_open OR is_resolved)
+WHERE is_choice AND (is_open OR is_resolved)
 GROUP BY question_id, forecaster, forecast_at;
 
 COMMENT ON VIEW skill._choice_forecasts IS

@@ -10,7 +10,7 @@ RETURNS TABLE (
     row_label text,
     status text,
     -- Its own account of its question.
-    is_open boolean,
+    is_open boolean, -- NULL for a status that is neither open nor resolved.
     outcome boolean,
     topic text,
     opened_at timestamptz,
@@ -31,7 +31,10 @@ RETURNS TABLE (
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
-    SELECT f.*, cutoff.unknown_from
+    SELECT f.*, ((
+        SELECT jsonb_object_agg(forecaster, unknown_from) FROM skill._cutoffs()
+        WHERE skill._bound('resolved_at') IS NOT NULL
+    ) ->> f.forecaster)::timestamptz
     FROM (
         SELECT
             -- A row without a question is alone with what it says of it.
@@ -40,25 +43,22 @@ AS $$
                 timezone('UTC', closes_at), timezone('UTC', resolved_at)
             )::text),
             question_id, forecaster, forecast_at, probability,
-            CASE WHEN is_open OR is_resolved THEN coalesce(
-                skill._own_fault(forecaster, is_void, probability, is_open OR outcome IS NOT NULL),
-                CASE WHEN is_choice THEN 'no_question' END
-            ) ELSE 'other_status' END,
+            CASE WHEN is_resolved OR is_open THEN
+                skill._own_fault(forecaster, is_void, probability, outcome IS NOT NULL OR is_open)
+            ELSE 'other_status' END,
             row_serial, row_label, status,
-            is_open AND NOT is_resolved,
+            CASE WHEN is_resolved THEN FALSE WHEN is_open THEN TRUE END,
             CASE WHEN NOT is_void AND (is_resolved OR is_open IS NOT TRUE) THEN outcome END, topic, opened_at, closes_at,
             CASE WHEN is_resolved AND NOT is_void THEN resolved_at END, resolved_at,
             NULL::text[], NULL::float8[], NULL::boolean[], NULL::text[], NULL::float8, NULL::float8,
             NULL::text[], NULL::text[]
         FROM skill._host_rows()
-        WHERE (is_choice AND question_id IS NOT NULL AND (is_open OR is_resolved)) IS NOT TRUE
+        WHERE (is_choice AND (is_open OR is_resolved)) IS NOT TRUE
         UNION ALL
         SELECT * FROM skill._choice_forecasts
         UNION ALL
         SELECT * FROM skill._published_forecasts WHERE with_published
     ) AS f
-    LEFT JOIN skill._cutoffs(applies => skill._bound('resolved_at') IS NOT NULL) AS cutoff
-        USING (forecaster)
 $$;
 
 COMMENT ON FUNCTION skill._forecasts IS

@@ -4,8 +4,8 @@ CREATE OR REPLACE FUNCTION skill._own_fault(
 RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE
-    WHEN skill._is_blank(forecaster) THEN 'unattributed'
-    WHEN NOT skill._is_named(forecaster) THEN 'long_name'
+    WHEN NOT skill._is_named(forecaster)
+        THEN CASE WHEN skill._is_blank(forecaster) THEN 'unattributed' ELSE 'long_name' END
     WHEN is_void THEN 'void'
     WHEN probability IS NULL THEN 'no_probability'
     -- PostgreSQL sorts NaN above every number, so this catches it too.

@@ -1,25 +1,27 @@
 CREATE OR REPLACE VIEW skill._questions AS
--- Forecasts that agree about their question give one account of it.
+-- Forecasts that are alike give one account of their question.
 WITH accounts AS (
     SELECT
         question,
         question_id,
         fault,
-        is_open,
-        outcome,
         options,
         winners,
         ruled_out,
         unknown_from,
+        bool_or(is_open) AS some_open,
+        bool_and(is_open) AS all_open,
+        bool_or(outcome) AS some_yes,
+        bool_and(outcome) AS all_yes,
         min(topic COLLATE "C") AS topic,
         min(forecast_at) AS forecast_at,
         min(opened_at) AS opened_at,
         min(closes_at) AS closes_at,
         min(answered_at) AS answered_at,
-        min(resolved_at) AS resolved_at
+        min(resolved_at) FILTER (WHERE NOT is_open) AS resolved_at
     FROM skill._forecasts()
-    WHERE fault IS DISTINCT FROM 'other_status'
-    GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9
+    WHERE is_open IS NOT NULL
+    GROUP BY 1, 2, 3, 4, 5, 6, 7
 ),
 
 -- The earliest time counts. That of a void row, or of a ruled-out option, is a last resort.
@@ -27,10 +29,9 @@ dated AS (
     SELECT
         *,
         min(closes_at) OVER same AS closes,
-        coalesce(
-            min(answered_at) OVER same, min(resolved_at) FILTER (WHERE NOT is_open) OVER same
-        ) AS resolves,
-        options IS NULL AND count(options) OVER (PARTITION BY question_id) > 0 AS lacks_option
+        coalesce(min(answered_at) OVER same, min(resolved_at) OVER same) AS resolves,
+        options IS NULL AND question_id IS NOT NULL
+        AND count(options) OVER (PARTITION BY question_id) > 0 AS lacks_option
     FROM accounts
     WINDOW same AS (PARTITION BY question_id, question)
 ),
@@ -48,10 +49,10 @@ facts AS (
             WHERE fault IS NULL AND NOT skill._could_know(unknown_from, resolves)
         ) AS first_at,
         count(options) > 0 AS is_choice,
-        bool_or(is_open) AS some_open,
-        bool_and(is_open) AS all_open,
-        bool_or(outcome) AS some_yes,
-        bool_and(outcome) AS all_yes,
+        bool_or(some_open) AS some_open,
+        bool_and(all_open) AS all_open,
+        bool_or(some_yes) AS some_yes,
+        bool_and(all_yes) AS all_yes,
         bool_or(fault = 'void') AS is_void,
         skill._union(jsonb_agg(winners) FILTER (WHERE winners IS NOT NULL)) AS winners,
         skill._union(jsonb_agg(ruled_out) FILTER (WHERE ruled_out IS NOT NULL)) AS ruled_out,

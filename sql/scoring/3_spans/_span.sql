@@ -1,7 +1,7 @@
 CREATE OR REPLACE VIEW skill._span AS
 SELECT
     -- Together, these three are an answer. Only a row without a question has a copy.
-    NULL::text AS question,
+    NULL::bigint AS hash,
     NULL::text AS forecaster,
     NULL::uuid AS copy,
     -- The last forecast of an answer that counts is scored, and those before it are updated.

@@ -4,60 +4,19 @@ CREATE OR REPLACE FUNCTION skill._spans(
 RETURNS SETOF skill._span
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
-    -- Times are in seconds here. A forecast without one comes before all others.
-    WITH followed AS (
-        SELECT *, lead(made, 1, 'infinity') OVER answer AS next, row_number() OVER answer AS place
-        FROM (
-            SELECT
-                *,
-                question COLLATE "C" AS key,
-                forecaster COLLATE "C" AS source,
-                CASE WHEN question_id IS NULL THEN gen_random_uuid() END AS copy,
-                coalesce(date_part('epoch', forecast_at), '-infinity') AS made
-            FROM skill._forecasts(with_published)
-        ) AS forecasts
-        WINDOW answer AS (
-            PARTITION BY key, source, copy, fault
-            ORDER BY made, row_serial, row_label COLLATE "C", probability ROWS CURRENT ROW)
-    ),
-    questions AS (
+    -- Each forecast is held to its question. Times are in seconds, and a missing one comes first.
+    WITH held AS NOT MATERIALIZED (
         SELECT
-            *,
-            question COLLATE "C" AS key,
-            date_part('epoch', opens_at) AS opens,
-            date_part('epoch', coalesce(closes_at, resolved_at)) AS closes,
-            date_part('epoch', least(closes_at, resolved_at, 'infinity')) AS ends
-        FROM skill._lives(with_published)
-    ),
-    fated AS (
-        SELECT
-            f.key, f.source, f.copy, f.forecast_at, f.row_serial, f.row_label, f.options AS named,
-            f.probabilities, f.outcomes, f.row_keys, f.total, f.squares, f.probability,
+            f.forecaster COLLATE "C", f.probability, f.forecast_at, f.row_serial, f.row_label,
+            f.options AS named, f.probabilities, f.outcomes, f.row_keys, f.total, f.squares,
             f.question_id, q.number, q.topic, q.options, q.winner, q.closes_at, q.resolved_at,
+            q.opens, q.closes, q.ends,
+            coalesce(date_part('epoch', f.forecast_at), '-infinity') AS made,
             CASE WHEN f.is_open THEN q.outcome ELSE f.outcome END AS outcome,
-            fault.it IS NULL AND next > made AS stood,
+            -- Sorting by a number first spares most comparisons of text.
+            hashtextextended(f.forecaster, q.number) AS hash,
             CASE
-                WHEN fault.it IS NOT NULL THEN fault.it
-                WHEN rule = 'latest' THEN CASE WHEN next < ends THEN 'superseded' ELSE 'scored' END
-                WHEN rule = 'first' THEN CASE WHEN place > 1 THEN 'superseded' ELSE 'scored' END
-                WHEN f.forecast_at IS NULL OR closes IS NULL THEN 'no_time'
-                WHEN opens >= ends THEN 'never_open'
-                WHEN ends <= closes - ahead THEN 'resolved_before_lead'
-                WHEN begins > closes - ahead THEN 'after_lead'
-                -- To count, it must stand at the lead time or, without one, for any time at all.
-                WHEN next <= coalesce(closes - ahead, begins) THEN 'superseded'
-                WHEN replaced <= coalesce(closes - ahead, begins) THEN 'replaced'
-                WHEN rule = 'average' AND next < least(ends, replaced) THEN 'updated'
-                ELSE 'scored'
-            END AS fate,
-            CASE rule WHEN 'average' THEN (begins - opens) / life ELSE 0 END AS since,
-            CASE rule WHEN 'average' THEN (least(next, ends, replaced) - opens) / life ELSE 1 END
-                AS until
-        FROM followed AS f
-        LEFT JOIN questions AS q USING (key),
-        LATERAL (
-            SELECT CASE
-                WHEN f.fault = 'other_status' THEN f.fault
+                WHEN f.is_open IS NULL THEN 'other_status'
                 WHEN q.is_resolved IS NOT TRUE THEN 'open'
                 WHEN cardinality(q.options) = 1 AND f.options = q.options THEN 'one_option'
                 WHEN f.fault IS NOT NULL THEN f.fault
@@ -65,8 +24,35 @@ AS $$
                 WHEN f.forecast_at >= q.resolved_at THEN 'after_resolution'
                 WHEN f.forecast_at >= q.closes_at THEN 'after_close'
                 WHEN skill._could_know(f.unknown_from, q.resolved_at) THEN 'before_cutoff'
-            END AS it
-        ) AS fault,
+            END AS fault
+        FROM skill._forecasts(with_published) AS f
+        LEFT JOIN skill._lives(with_published) AS q USING (question)
+    ),
+    -- It stands until its source's next one, until its question ends, or until its version does.
+    fated AS (
+        SELECT
+            *,
+            fault IS NULL AND lead(made, 1, 'infinity') OVER answer > made AS stood,
+            CASE
+                WHEN fault IS NOT NULL THEN fault
+                WHEN rule = 'latest' THEN
+                    CASE WHEN lead(made, 1, 'infinity') OVER answer < ends THEN 'superseded' ELSE 'scored' END
+                WHEN rule = 'first' THEN
+                    CASE WHEN row_number() OVER answer > 1 THEN 'superseded' ELSE 'scored' END
+                WHEN made = '-infinity' OR closes IS NULL THEN 'no_time'
+                WHEN opens >= ends THEN 'never_open'
+                WHEN ends <= closes - ahead THEN 'resolved_before_lead'
+                WHEN begins > closes - ahead THEN 'after_lead'
+                -- To count, it must stand at the lead time or, without one, for any time at all.
+                WHEN lead(made, 1, 'infinity') OVER answer <= coalesce(closes - ahead, begins) THEN 'superseded'
+                WHEN replaced <= coalesce(closes - ahead, begins) THEN 'replaced'
+                WHEN rule = 'average' AND lead(made, 1, 'infinity') OVER answer < least(ends, replaced) THEN 'updated'
+                ELSE 'scored'
+            END AS fate,
+            CASE rule WHEN 'average' THEN (begins - opens) / life ELSE 0 END AS since,
+            CASE rule WHEN 'average' THEN (least(lead(made, 1, 'infinity') OVER answer, ends, replaced) - opens) / life ELSE 1 END
+                AS until
+        FROM (SELECT *, NULL::uuid AS copy FROM held) AS held,
         LATERAL (
             SELECT coalesce((policy).forecast, (SELECT p.forecast FROM skill.policy AS p)) AS rule
         ) AS chosen,
@@ -79,12 +65,14 @@ AS $$
                 nullif(closes - opens, 0) AS life,
                 date_part('epoch', ((
                     SELECT jsonb_object_agg(forecaster, ended) FROM skill._version_runs()
-                ) ->> f.source)::timestamptz) AS replaced
+                ) ->> forecaster)::timestamptz) AS replaced
         ) AS derived
-        OFFSET 0
+        WINDOW answer AS (
+            PARTITION BY hash, number, forecaster, copy, fault
+            ORDER BY made, row_serial, row_label COLLATE "C", probability ROWS CURRENT ROW)
     )
     SELECT
-        key, source, copy, fate, stood,
+        hash, forecaster, copy, fate, stood,
         CASE WHEN counts THEN since END,
         CASE WHEN counts THEN until END,
         -- A microsecond of a life of centuries would round to no weight at all.

@@ -55,8 +55,8 @@ class Past:
             today = read_states(database, list(scored.records))
             breakdowns = read_timelines(database) if policy.rules == "steady" else {}
             series = series_records(database, policy)
-            ends = database.connection.execute(_VERSION_ENDS) if policy.goes_by_time else []
-            version_ends = {name: as_time(at) for name, at in ends}
+            ends = database.connection.execute(_VERSION_ENDS)
+            version_ends = {name: as_time(at) for name, at in ends if policy.goes_by_time}
             versions, notes = Versions.read(database), probes.skipped_rules(database)
 
         histories: dict[Subject, History] = {**series}

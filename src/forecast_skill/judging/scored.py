@@ -49,7 +49,8 @@ _SUMMARIES = """
             'brier_index', brier_index, 'time_covered', time_covered) END,
         coalesce(answers, ''), is_ordered IS TRUE, coalesce(forecasts, '')
     FROM skill._summaries(
-        jsonb_populate_record(NULL::skill.policy, %s), with_answers => TRUE, with_forecasts => %s)"""
+        jsonb_populate_record(NULL::skill.policy, %s),
+        with_answers => TRUE, with_forecasts => %s)"""
 
 
 @dataclass(frozen=True)

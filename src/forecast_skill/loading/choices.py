@@ -7,7 +7,7 @@ from forecast_skill.loading.cells import quoted
 
 OPTION_IS_UNBOUND = (
     'Warning: the file has the column "option", but that role is unbound, so each question is '
-    "scored as yes or no, on one of its rows. To score choices, give the table a column for it "
+    "read as yes or no, and resolved both ways. To score choices, give the table a column for it "
     "and run forecast-skill bind option=COLUMN before you load."
 )
 _MEANINGS = {
