@@ -8,7 +8,9 @@ DECLARE
     former skill._swap_objects;
     frozen_width integer;
 BEGIN
-    FOR former IN SELECT * FROM skill._swap_objects WHERE public_name = wanted ORDER BY generation
+    FOR former IN
+        SELECT * FROM skill._swap_objects
+        WHERE name ~ '^_former_' AND public_name = wanted ORDER BY generation
     LOOP
         -- A BEGIN ATOMIC body that returns a view's rows goes on selecting the columns that it had.
         frozen_width := (

@@ -12,6 +12,10 @@ DECLARE
     -- with the policy, and a view comes before what it reads.
     relations regclass[] := 'skill.alembic_version'::regclass || ARRAY(
         SELECT oid FROM skill._swap_objects WHERE class = 'relation' AND public_name = ANY (names)
+            -- An earlier revision of this run may hold it already.
+            AND oid NOT IN (
+                SELECT relation FROM pg_locks
+                WHERE (pid, locktype, mode) = (pg_backend_pid(), 'relation', 'AccessExclusiveLock'))
         ORDER BY kind = 'VIEW' AND NOT starts_with(public_name, '_') DESC, name = 'policy' DESC,
             array_position(names, public_name) DESC, generation);
     part regclass;

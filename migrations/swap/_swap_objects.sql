@@ -1,9 +1,10 @@
+-- Names keep the catalog's type, so that a look-up by name can use its indexes.
 CREATE VIEW skill._swap_objects AS
 WITH objects AS (
     SELECT
         oid,
         CASE relkind WHEN 'v' THEN 'VIEW' ELSE 'TABLE' END AS kind,
-        relname::text AS name,
+        relname AS name,
         format('skill.%I', relname) AS identity,
         'relation' AS class,
         coalesce(relacl, acldefault('r', relowner)) AS acl
@@ -13,7 +14,7 @@ WITH objects AS (
     SELECT
         oid,
         'FUNCTION' AS kind,
-        proname::text AS name,
+        proname AS name,
         format('skill.%I(%s)', proname, oidvectortypes(proargtypes)) AS identity,
         CASE provolatile WHEN 'v' THEN 'writer' ELSE 'reader' END AS class,
         coalesce(proacl, acldefault('f', proowner)) AS acl

@@ -28,7 +28,7 @@ BEGIN
         FROM pg_trigger
         JOIN skill._swap_objects AS host ON host.oid = tgrelid AND host.kind = 'TABLE'
         JOIN skill._swap_objects AS called ON called.oid = tgfoid AND called.kind = 'FUNCTION'
-        WHERE ARRAY[host.name, called.name] <@ names
+        WHERE host.name = ANY (names) AND called.name = ANY (names)
     LOOP
         EXECUTE statement;
     END LOOP;
@@ -51,7 +51,7 @@ BEGIN
         ELSE
             EXECUTE format('ALTER %s %s RENAME TO %I', ours.kind, ours.identity, (
                 SELECT format('_former_%s_%s', coalesce(max(generation), 0) + 1, ours.name)
-                FROM skill._swap_objects WHERE public_name = ours.name));
+                FROM skill._swap_objects WHERE name ~ '^_former_' AND public_name = ours.name));
         END IF;
     END LOOP;
 END

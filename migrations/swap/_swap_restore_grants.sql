@@ -13,7 +13,7 @@ BEGIN
             SELECT *, (class, name) NOT IN (SELECT class, name FROM kept) AS is_new
             FROM skill._swap_objects WHERE name = ANY (names)
         ),
-        blanket AS (
+        blanket AS MATERIALIZED (
             SELECT class, grantee, privilege, bool_and(grantable) AS grantable
             FROM kept AS k
             WHERE only_column = ''
