@@ -9,7 +9,7 @@ demo: .venv/demo/installed
 	@$(DEMO)/forecast-skill demo $(ARGS)
 
 test: .venv/dev/installed
-	$(DEV)/pytest --numprocesses=auto --maxprocesses=4 $(ARGS)
+	$(DEV)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)
 
 lint: .venv/dev/installed
 	$(DEV)/ruff check

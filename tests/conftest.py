@@ -1,20 +1,26 @@
 """One throwaway server for each test process, and a fresh database on it for each test."""
 
+import gc
 import os
 
 # As the command does, before NumPy is loaded: each test process has one core.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Without bytecode, every command that a test spawns would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 import pytest
 
 from forecast_skill.demo.cluster import Cluster
-from tests.support.server import Server
+from tests.support.server import Server, folder_in_memory, install_unbound
 
 
 @pytest.fixture(scope="session")
 def server():
     # Hostile on purpose: no result may depend on the session's time zone.
-    with Cluster(timezone="Pacific/Chatham", full_page_writes="off") as cluster:
+    hostile = {"timezone": "Pacific/Chatham"}
+    # On tables this small, compiling a query takes longer than running it.
+    quick = {"jit": "off", "full_page_writes": "off"}
+    with Cluster(within=folder_in_memory(), **hostile, **quick) as cluster:
         yield Server(cluster)
 
 
@@ -33,6 +39,13 @@ def bare(server):
 
 
 @pytest.fixture
+def unbound(server):
+    """The revisions applied, and no host table: `upgrade` binds as on a first install."""
+    with server.after(install_unbound) as database:
+        yield database
+
+
+@pytest.fixture
 def load(tmp_path):
     """Save text or bytes as a file, and load it."""
 
@@ -42,6 +55,11 @@ def load(tmp_path):
         return database.run("load", path, *options, expect=expect)
 
     return load
+
+
+def pytest_collection_finish():
+    # The libraries that the tests import stay to the end, so the collector need not visit them.
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)

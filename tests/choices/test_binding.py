@@ -23,12 +23,12 @@ def loss(db):
 
 
 @pytest.mark.parametrize("type_", ["text", 'varchar COLLATE "POSIX"', "bigint", "side", "jsonb"])
-def test_a_first_install_binds_them_by_name_if_their_types_fit(bare, type_):
-    bare.execute("CREATE TYPE side AS ENUM ('3', '2', '1');" + HOST.format(type_))
-    bare.run("upgrade")
-    assert loss(bare) == (AS_YES_OR_NO if type_ == "jsonb" else AS_CHOICE)
+def test_a_first_install_binds_them_by_name_if_their_types_fit(unbound, type_):
+    unbound.execute("CREATE TYPE side AS ENUM ('3', '2', '1');" + HOST.format(type_))
+    unbound.run("upgrade")
+    assert loss(unbound) == (AS_YES_OR_NO if type_ == "jsonb" else AS_CHOICE)
     if type_ != "jsonb":
-        assert bare.value("SELECT rps FROM skill.choice_scores") == approx((0.25 + 0.04) / 2)
+        assert unbound.value("SELECT rps FROM skill.choice_scores") == approx((0.25 + 0.04) / 2)
 
 
 def test_an_upgrade_only_offers_them_and_a_downgrade_does_not_misread_them(bare):
@@ -51,8 +51,8 @@ def test_an_upgrade_only_offers_them_and_a_downgrade_does_not_misread_them(bare)
     assert loss(bare) == AS_YES_OR_NO
 
 
-def test_a_view_can_tell_each_options_outcome_from_the_winners_name(bare):
-    bare.execute("""
+def test_a_view_can_tell_each_options_outcome_from_the_winners_name(unbound):
+    unbound.execute("""
         CREATE TABLE race AS SELECT 7 AS id, 'red' AS winner UNION SELECT 8, NULL;
         CREATE TABLE tip AS
         SELECT id AS race, 'owl' AS tipster, horse, p
@@ -60,8 +60,8 @@ def test_a_view_can_tell_each_options_outcome_from_the_winners_name(bare):
         CREATE VIEW tips AS
         SELECT tip.*, winner = horse AS outcome FROM tip JOIN race ON race.id = tip.race""")
     pairs = "table=tips forecaster=tipster question=race option=horse probability=p scale=percent"
-    bare.run("upgrade", *(f"--bind={pair}" for pair in pairs.split()))
-    bare.policy(newcomers="admit")
-    assert loss(bare) == AS_CHOICE
+    unbound.run("upgrade", *(f"--bind={pair}" for pair in pairs.split()))
+    unbound.policy(newcomers="admit")
+    assert loss(unbound) == AS_CHOICE
     query = "SELECT option, probability FROM skill.choice_ensemble_forecast WHERE question_id = '8'"
-    assert dict(bare.rows(query)) == approx({"red": 0.5, "grey": 0.3, "bay": 0.2})
+    assert dict(unbound.rows(query)) == approx({"red": 0.5, "grey": 0.3, "bay": 0.2})

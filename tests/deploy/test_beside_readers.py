@@ -9,7 +9,7 @@ from forecast_skill.db.revisions import known_revisions
 from tests.support import engine
 from tests.support.processes import finish, schema_dump, started, wait_until, waiting
 from tests.support.readings import fill, queries, readings
-from tests.support.server import visit
+from tests.support.server import install, visit
 
 REVISION = "SELECT version_num FROM skill.alembic_version"
 BLOCKED = """
@@ -20,11 +20,10 @@ PAUSE = "ALTER TABLE forecast_resolution ALTER forecaster DROP DEFAULT"
 
 
 @pytest.fixture(params=["0003", "0004"])
-def behind(request, db):
-    fill(db)
-    db.run("downgrade", request.param, "--discard-data")
-    db.execute("CREATE VIEW dashboard AS SELECT * FROM skill.leaderboard_for()")
-    return db
+def behind(request, server):
+    with server.after(install, fill, ("downgrade", request.param, "--discard-data")) as db:
+        db.execute("CREATE VIEW dashboard AS SELECT * FROM skill.leaderboard_for()")
+        yield db
 
 
 def ask(db, query):

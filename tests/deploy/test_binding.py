@@ -22,28 +22,28 @@ def probabilities(db):
     return db.value("SELECT array_agg(probability ORDER BY probability) FROM skill.scored")
 
 
-def test_status_names_each_gap_and_its_candidates_but_binds_none(bare):
-    bare.execute(OTHER_NAMES)
-    bare.run("upgrade")
-    roles = binding(bare)
+def test_status_names_each_gap_and_its_candidates_but_binds_none(unbound):
+    unbound.execute(OTHER_NAMES)
+    unbound.run("upgrade")
+    roles = binding(unbound)
     assert (roles["question"]["bound_to"], roles["question"]["candidates"]) == (None, "qid")
     assert roles["forecast_at"]["candidates"] == "created_at"
     assert "no head-to-head" in roles["question"]["switched_off"]
     assert roles["outcome"]["switched_off"] is None
-    assert "bind question" in bare.run("check").stderr
+    assert "bind question" in unbound.run("check").stderr
 
 
-def test_each_binding_changes_what_counts_and_outlasts_the_next(bare):
-    bare.execute(OTHER_NAMES)
-    bare.run("upgrade")
-    assert probabilities(bare) == [0.2, 0.9]
-    assert "created_at" in bare.run("bind", "question=qid", "forecast_at=created_at").stdout
-    assert probabilities(bare) == [0.2]
-    bare.run("bind", "resolved=resolved,settled")
-    bare.run("upgrade")
-    assert probabilities(bare) == [0.2, 0.6]
-    bare.run("bind", "question=")
-    assert probabilities(bare) == [0.2, 0.6, 0.9]
+def test_each_binding_changes_what_counts_and_outlasts_the_next(unbound):
+    unbound.execute(OTHER_NAMES)
+    unbound.run("upgrade")
+    assert probabilities(unbound) == [0.2, 0.9]
+    assert "created_at" in unbound.run("bind", "question=qid", "forecast_at=created_at").stdout
+    assert probabilities(unbound) == [0.2]
+    unbound.run("bind", "resolved=resolved,settled")
+    unbound.run("upgrade")
+    assert probabilities(unbound) == [0.2, 0.6]
+    unbound.run("bind", "question=")
+    assert probabilities(unbound) == [0.2, 0.6, 0.9]
 
 
 @pytest.mark.parametrize(
@@ -75,17 +75,17 @@ def test_a_missing_required_column_stops_the_upgrade_and_says_what_to_bind(bare)
     assert bare.value("SELECT to_regnamespace('skill')") is None
 
 
-def test_a_status_that_the_enum_lacks_is_refused(bare):
-    bare.execute("""
+def test_a_status_that_the_enum_lacks_is_refused(unbound):
+    unbound.execute("""
         CREATE TYPE state AS ENUM ('OPEN', 'DONE');
         CREATE TABLE forecast_resolution (point_probability real, outcome int, status state)""")
-    assert "can only hold OPEN, DONE" in bare.run("upgrade", expect=1).stderr
+    assert "can only hold OPEN, DONE" in unbound.run("upgrade", expect=1).stderr
 
 
-def test_a_table_off_the_search_path_is_named_and_not_duplicated(bare):
-    bare.execute(f"CREATE SCHEMA app; SET search_path = app; {engine.TABLE}")
-    assert "bind.table=app.forecast_resolution" in bare.run("upgrade", expect=1).stderr
-    assert bare.value("SELECT to_regclass('public.forecast_resolution')") is None
+def test_a_table_off_the_search_path_is_named_and_not_duplicated(unbound):
+    unbound.execute(f"CREATE SCHEMA app; SET search_path = app; {engine.TABLE}")
+    assert "bind.table=app.forecast_resolution" in unbound.run("upgrade", expect=1).stderr
+    assert unbound.value("SELECT to_regclass('public.forecast_resolution')") is None
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import pytest
 from forecast_skill.db.revisions import known_revisions
 from tests.support import engine
 from tests.support.processes import finish, schema_dump, started, wait_until, waiting
+from tests.support.server import install
 
 TAKE_A_SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT 1"
 
@@ -22,9 +23,7 @@ def host(bare):
 @pytest.fixture(scope="module")
 def undisturbed(server):
     """The schema after an upgrade that nothing got in the way of."""
-    with server.database(upgraded=False) as db:
-        db.execute(engine.TABLE)
-        db.run("upgrade")
+    with server.after(engine.TABLE, install) as db:
         return schema_dump(server, db)
 
 
@@ -54,20 +53,22 @@ def test_it_gets_through_once_the_long_transaction_ends(server, host, undisturbe
     assert schema_dump(server, host) == undisturbed
 
 
-def test_waits_for_many_partitions_do_not_add_up(bare):
-    bare.execute(f"CREATE TABLE forecast_resolution ({engine.COLUMNS}) PARTITION BY LIST (status)")
+def test_waits_for_many_partitions_do_not_add_up(unbound):
+    unbound.execute(
+        f"CREATE TABLE forecast_resolution ({engine.COLUMNS}) PARTITION BY LIST (status)"
+    )
     parts = ["open", *"abcdefg"]
     for name in parts:
-        bare.execute(
+        unbound.execute(
             f"CREATE TABLE {name} PARTITION OF forecast_resolution FOR VALUES IN ('{name}')"
         )
     with ExitStack() as stack:
         readers = [
-            stack.enter_context(engine.long_transaction(bare, f"TABLE {name}")) for name in parts
+            stack.enter_context(engine.long_transaction(unbound, f"TABLE {name}")) for name in parts
         ]
-        stack.enter_context(engine.traffic(bare))
-        upgrade = stack.enter_context(started(bare, "upgrade"))
-        waiting(bare)
+        stack.enter_context(engine.traffic(unbound))
+        upgrade = stack.enter_context(started(unbound, "upgrade"))
+        waiting(unbound)
         # Each is gone within the limit of one wait. Together they outlast the host's patience.
         for reader in readers:
             time.sleep(0.35)

@@ -42,14 +42,19 @@ def analyst(server, db):
         yield session
 
 
-@pytest.fixture
-def next_release(tmp_path):
+@pytest.fixture(scope="module")
+def unedited(tmp_path_factory):
     """A copy in which the head is released, and the next revision is as Alembic wrote it."""
-    checkout = Checkout.scratch(tmp_path)
+    checkout = Checkout.scratch(tmp_path_factory.mktemp("next"))
     if not (SNAPSHOTS / f"{HEAD}.sql").exists():
         checkout.python("-m", "tests.support.releases")
     checkout.python("-m", "alembic", "revision", "--rev-id", f"{int(HEAD) + 1:04}", "-m", "Next")
     return checkout
+
+
+@pytest.fixture
+def next_release(unedited, tmp_path):
+    return Checkout.scratch(tmp_path, unedited.root)
 
 
 @pytest.mark.parametrize(

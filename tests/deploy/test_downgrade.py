@@ -7,6 +7,7 @@ from tests.support import engine
 from tests.support.checkouts import LAST_RELEASED
 from tests.support.quantiles import QUARTILES, predict
 from tests.support.readings import fill
+from tests.support.server import install
 
 TABLES = """
     SELECT tablename FROM pg_tables WHERE schemaname = 'skill'
@@ -56,10 +57,9 @@ def everything(db):
 
 
 @pytest.fixture
-def office(bare):
-    bare.execute(f"{engine.TABLE}; {SPARE_COLUMNS}")
-    bare.run("upgrade")
-    return bare
+def office(server):
+    with server.after(f"{engine.TABLE}; {SPARE_COLUMNS}", install) as db:
+        yield db
 
 
 @pytest.mark.parametrize("case", CASES)

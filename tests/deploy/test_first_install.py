@@ -4,6 +4,8 @@ import json
 
 from tests.support import engine
 from tests.support.office import spawn
+from tests.support.processes import schema_dump
+from tests.support.server import install
 
 ROWS_ON_DISK = """
     SELECT xmin::text, ctid::text, pg_relation_filenode(tableoid) FROM forecast_resolution"""
@@ -26,6 +28,14 @@ def test_without_a_table_the_upgrade_creates_one_and_says_so(bare, tmp_path):
     bound = {row["role"]: row["bound_to"] for row in bare.json("status")}
     assert None not in bound.values()
     assert bound["question"] == "question_id"
+
+
+def test_the_unbound_fixture_ends_where_a_first_install_does(server, unbound):
+    unbound.execute(engine.TABLE)
+    unbound.run("upgrade")
+    with server.after(engine.TABLE, install) as usual:
+        assert schema_dump(server, unbound) == schema_dump(server, usual)
+        assert unbound.json("status") == usual.json("status")
 
 
 def test_a_second_upgrade_changes_nothing(db):

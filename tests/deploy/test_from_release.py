@@ -208,9 +208,7 @@ def test_the_schema_of_a_revision_is_the_same_by_any_road(server, bare, release,
     released = schema_dump(server, bare)
 
     def fresh(target):
-        with server.database(upgraded=False) as other:
-            other.execute(table)
-            other.run("upgrade", target)
+        with server.after(table, ("upgrade", target)) as other:
             if (revision, target, table) == ("0003", "head", "SELECT"):
                 # Only a table that is created anew has these.
                 for column in ("opened_at", "closes_at", "option", "option_order"):

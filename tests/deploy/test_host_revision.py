@@ -12,6 +12,7 @@ from forecast_skill import Failure
 from forecast_skill.db.revisions import known_revisions
 from tests.support import engine
 from tests.support.processes import psql, schema_dump
+from tests.support.server import install
 
 ENV = """
 import asyncio
@@ -88,9 +89,7 @@ def test_it_sees_the_table_that_the_revision_made_and_gives_the_usual_schema(
         deploy(driver=way)
     assert_both_are_done(bare)
     bare.execute("DROP TABLE afterwards, public.alembic_version")
-    with server.database(upgraded=False) as usual:
-        usual.execute(engine.TABLE)
-        usual.run("upgrade")
+    with server.after(engine.TABLE, install) as usual:
         assert schema_dump(server, bare) == schema_dump(server, usual)
 
 

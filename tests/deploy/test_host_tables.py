@@ -64,45 +64,49 @@ def assert_scored(db):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_any_reasonable_columns(bare, shape):
-    create_host(bare, USUAL | SHAPES[shape])
-    assert "Warning" not in bare.run("upgrade").stderr
-    assert_scored(bare)
+def test_any_reasonable_columns(unbound, shape):
+    create_host(unbound, USUAL | SHAPES[shape])
+    assert "Warning" not in unbound.run("upgrade").stderr
+    assert_scored(unbound)
 
 
-def test_quoted_names_in_another_schema(bare):
-    bare.execute('CREATE SCHEMA "The Engine"')
+def test_quoted_names_in_another_schema(unbound):
+    unbound.execute('CREATE SCHEMA "The Engine"')
     columns = {
         '"P(yes) %s :x"': ("float8", "p"),
         '"Did it ""happen"""': ("boolean", "yes"),
         '"Stare ș"': ("text", "'it''s $$done$$'"),
         '"QID"': ("bigint UNIQUE", "k"),
     }
-    create_host(bare, columns, '"The Engine"."Forecasts"')
+    create_host(unbound, columns, '"The Engine"."Forecasts"')
     binding = [
         *("table=The Engine.Forecasts", "probability=P(yes) %s :x", 'outcome=Did it "happen"'),
         *("status=Stare ș", "resolved=it's $$done$$", "question=QID"),
     ]
-    result = bare.alembic(*(f"-xbind.{pair}" for pair in binding), "upgrade", "head")
+    result = unbound.alembic(*(f"-xbind.{pair}" for pair in binding), "upgrade", "head")
     assert "Warning" not in result.stderr
-    assert_scored(bare)
+    assert_scored(unbound)
 
 
-def test_a_partitioned_table(bare):
-    bare.execute(engine.PARTITIONED_TABLE)
-    bare.execute(f"""
+def test_a_partitioned_table(unbound):
+    unbound.execute(engine.PARTITIONED_TABLE)
+    unbound.execute(f"""
         INSERT INTO forecast_resolution (point_probability, outcome, status)
         SELECT p, yes, 'resolved' FROM {FORECASTS}""")
-    bare.run("upgrade")
-    assert_scored(bare)
+    unbound.run("upgrade")
+    assert_scored(unbound)
 
 
-def test_a_forecaster_column_that_is_there_keeps_its_names_and_default(server, bare):
-    create_host(bare, USUAL | {"forecaster": ("varchar(20) NOT NULL DEFAULT 'model'", "'model'")})
-    before = schema_dump(server, bare, "--section=pre-data", "--table=forecast_resolution")
-    bare.run("upgrade")
-    assert schema_dump(server, bare, "--section=pre-data", "--table=forecast_resolution") == before
-    assert bare.leaderboard()["model"].skill == pytest.approx(SKILL)
+def test_a_forecaster_column_that_is_there_keeps_its_names_and_default(server, unbound):
+    create_host(
+        unbound, USUAL | {"forecaster": ("varchar(20) NOT NULL DEFAULT 'model'", "'model'")}
+    )
+    before = schema_dump(server, unbound, "--section=pre-data", "--table=forecast_resolution")
+    unbound.run("upgrade")
+    assert (
+        schema_dump(server, unbound, "--section=pre-data", "--table=forecast_resolution") == before
+    )
+    assert unbound.leaderboard()["model"].skill == pytest.approx(SKILL)
 
 
 def test_a_forecaster_column_of_another_type_stops_the_upgrade(bare):
@@ -131,13 +135,13 @@ def test_a_row_is_signed_by_its_insert_or_else_by_the_setting(db):
         ("date", "Europe/Bucharest", (2020, 1, 1, 22), (2020, 1, 2, 21, 59, 59, 999999)),
     ],
 )
-def test_times_without_a_zone_are_read_in_the_bound_one(bare, kind, zone, made, resolved):
+def test_times_without_a_zone_are_read_in_the_bound_one(unbound, kind, zone, made, resolved):
     times = {"forecast_at": (kind, "at"), "resolved_at": (kind, "at + '9 hours'")}
-    create_host(bare, USUAL | times | {"forecaster": ("text", "'model'")})
-    bare.run("upgrade", *([] if zone == "UTC" else ["--bind", f"timezone={zone}"]))
+    create_host(unbound, USUAL | times | {"forecaster": ("text", "'model'")})
+    unbound.run("upgrade", *([] if zone == "UTC" else ["--bind", f"timezone={zone}"]))
     for session_zone in ("Pacific/Kiritimati", "America/Los_Angeles"):
-        bare.execute(f"SET TimeZone = '{session_zone}'")
-        first = bare.row("SELECT min(forecast_at), min(resolved_at) AS r FROM skill.scored")
+        unbound.execute(f"SET TimeZone = '{session_zone}'")
+        first = unbound.row("SELECT min(forecast_at), min(resolved_at) AS r FROM skill.scored")
         assert first == (datetime(*made, tzinfo=UTC), datetime(*resolved, tzinfo=UTC))
 
 

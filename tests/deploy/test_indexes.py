@@ -35,12 +35,12 @@ def test_one_source_is_read_without_the_rest(db):
 
 
 @pytest.mark.parametrize("kind", ["text", "varchar(40)", "bigint", "uuid"])
-def test_one_question_is_looked_up_where_the_host_indexes_questions(bare, kind):
-    bare.execute(engine.TABLE.replace("question_id text", f"question_id {kind}"))
-    bare.execute("CREATE INDEX ON forecast_resolution (question_id)")
-    bare.run("upgrade")
-    add_rows(bare, "md5((k / 100)::text)::uuid" if kind == "uuid" else "k / 100")
-    steps = plan(bare, "SELECT * FROM skill._forecasts() WHERE question_id = '7'")
+def test_one_question_is_looked_up_where_the_host_indexes_questions(unbound, kind):
+    unbound.execute(engine.TABLE.replace("question_id text", f"question_id {kind}"))
+    unbound.execute("CREATE INDEX ON forecast_resolution (question_id)")
+    unbound.run("upgrade")
+    add_rows(unbound, "md5((k / 100)::text)::uuid" if kind == "uuid" else "k / 100")
+    steps = plan(unbound, "SELECT * FROM skill._forecasts() WHERE question_id = '7'")
     assert re.search("Index Cond: .*question_id", steps), steps
 
 
@@ -54,19 +54,19 @@ def test_the_question_index_comes_and_goes_with_the_binding(db):
 
 
 @pytest.mark.parametrize("table", [engine.TABLE, engine.PARTITIONED_TABLE], ids=["plain", "parts"])
-def test_the_index_moves_to_a_newly_bound_table(bare, table):
-    bare.execute(f"{table}; CREATE TABLE other ({engine.COLUMNS})")
-    bare.run("upgrade")
-    bare.run("bind", "table=other")
-    assert our_indexes(bare) == ["public.other (forecaster)"]
+def test_the_index_moves_to_a_newly_bound_table(unbound, table):
+    unbound.execute(f"{table}; CREATE TABLE other ({engine.COLUMNS})")
+    unbound.run("upgrade")
+    unbound.run("bind", "table=other")
+    assert our_indexes(unbound) == ["public.other (forecaster)"]
 
 
-def test_the_host_can_still_store_a_question_too_long_for_an_index(bare):
-    bare.execute(engine.TABLE)
-    bare.run("upgrade")
+def test_the_host_can_still_store_a_question_too_long_for_an_index(unbound):
+    unbound.execute(engine.TABLE)
+    unbound.run("upgrade")
     question = secrets.token_hex(10_000)
-    bare.forecast("a", question)
-    assert bare.value("SELECT question_id FROM skill.scored") == question
+    unbound.forecast("a", question)
+    assert unbound.value("SELECT question_id FROM skill.scored") == question
 
 
 def test_resolving_a_forecast_is_still_a_heap_only_update(db):
@@ -79,17 +79,17 @@ def test_resolving_a_forecast_is_still_a_heap_only_update(db):
     assert hot == 1
 
 
-def test_every_partition_is_indexed_once_including_later_ones(bare):
-    bare.execute(engine.PARTITIONED_TABLE)
-    bare.run("upgrade")
-    bare.execute("CREATE TABLE later PARTITION OF odd FOR VALUES FROM (100) TO (200)")
-    bare.run("upgrade")
-    indexed = bare.rows("SELECT indrelid::regclass::text FROM pg_index WHERE indisvalid")
+def test_every_partition_is_indexed_once_including_later_ones(unbound):
+    unbound.execute(engine.PARTITIONED_TABLE)
+    unbound.run("upgrade")
+    unbound.execute("CREATE TABLE later PARTITION OF odd FOR VALUES FROM (100) TO (200)")
+    unbound.run("upgrade")
+    indexed = unbound.rows("SELECT indrelid::regclass::text FROM pg_index WHERE indisvalid")
     tables = ["forecast_resolution", "even", "odd", "odd_ones", "later"]
     assert [indexed.count((table,)) for table in tables] == [1] * len(tables)
 
 
-def test_a_host_with_a_foreign_partition(server, bare):
+def test_a_host_with_a_foreign_partition(server, unbound):
     with server.database(upgraded=False) as archive:
         archive.execute(f"CREATE TABLE old ({engine.COLUMNS}, forecaster text)")
         server.as_superuser(
@@ -99,20 +99,20 @@ def test_a_host_with_a_foreign_partition(server, bare):
             CREATE USER MAPPING FOR owner SERVER archive
                 OPTIONS (user 'owner', password_required 'false');
             GRANT USAGE ON FOREIGN SERVER archive TO owner""",
-            bare.name,
+            unbound.name,
         )
-        bare.execute(f"""
+        unbound.execute(f"""
             CREATE TABLE forecast_resolution ({engine.COLUMNS}) PARTITION BY LIST (outcome);
             CREATE TABLE recent PARTITION OF forecast_resolution FOR VALUES IN (true);
             CREATE FOREIGN TABLE old PARTITION OF forecast_resolution FOR VALUES IN (false)
                 SERVER archive;
             INSERT INTO forecast_resolution (point_probability, outcome, status)
             VALUES (0.5, true, 'resolved'), (0.5, false, 'resolved')""")
-        assert "Warning" not in bare.run("upgrade").stderr
-        assert "2 rows" in bare.run("attribute", "a", "--where", "true").stdout
-        assert bare.value("SELECT count(*) FROM skill.scored") == 2
-    assert our_indexes(bare) == [
+        assert "Warning" not in unbound.run("upgrade").stderr
+        assert "2 rows" in unbound.run("attribute", "a", "--where", "true").stdout
+        assert unbound.value("SELECT count(*) FROM skill.scored") == 2
+    assert our_indexes(unbound) == [
         "public.forecast_resolution (forecaster)",
         "public.recent (forecaster)",
     ]
-    assert bare.value("SELECT bool_and(indisvalid) FROM pg_index")
+    assert unbound.value("SELECT bool_and(indisvalid) FROM pg_index")

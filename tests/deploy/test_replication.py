@@ -9,7 +9,8 @@ from tests.support.server import visit
 def test_the_upgrade_stops_and_its_advice_keeps_replication_going():
     with (
         Cluster(wal_level="logical") as first,
-        Cluster() as second,
+        # By default each of a subscription's workers may wait five seconds to start.
+        Cluster(wal_retrieve_retry_interval="100ms") as second,
         visit(first.url()) as publisher,
         visit(second.url()) as subscriber,
     ):
@@ -47,7 +48,7 @@ def test_the_upgrade_stops_and_its_advice_keeps_replication_going():
         assert subscriber.history("ai_agent") == publisher.history("ai_agent")
 
 
-def test_a_publication_of_the_hosts_table_alone_gets_a_warning(server, bare):
-    engine.create_table(bare.connection)
-    bare.execute("CREATE PUBLICATION mine FOR TABLE forecast_resolution")
-    assert "ADD COLUMN forecaster text" in bare.run("upgrade").stderr
+def test_a_publication_of_the_hosts_table_alone_gets_a_warning(server, unbound):
+    engine.create_table(unbound.connection)
+    unbound.execute("CREATE PUBLICATION mine FOR TABLE forecast_resolution")
+    assert "ADD COLUMN forecaster text" in unbound.run("upgrade").stderr

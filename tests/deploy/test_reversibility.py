@@ -6,6 +6,7 @@ from forecast_skill.db.revisions import known_revisions
 from tests.support import engine
 from tests.support.office import spawn
 from tests.support.processes import psql, schema_dump
+from tests.support.server import install
 
 ODD_NAME = "Q :id 100%"
 HOSTS = {
@@ -31,14 +32,13 @@ def test_the_offline_script_builds_the_same_schema(server, bare, host):
 
 
 @pytest.mark.parametrize("revision", ["base", *known_revisions()[:-1]])
-def test_up_down_up_gives_the_same_schema(server, bare, revision):
-    bare.execute(engine.PARTITIONED_TABLE)
-    bare.run("upgrade")
-    before = schema_dump(server, bare)
-    bare.run("downgrade", revision)
-    assert schema_dump(server, bare) != before
-    bare.run("upgrade")
-    assert schema_dump(server, bare) == before
+def test_up_down_up_gives_the_same_schema(server, revision):
+    with server.after(engine.PARTITIONED_TABLE, install) as db:
+        before = schema_dump(server, db)
+        db.run("downgrade", revision)
+        assert schema_dump(server, db) != before
+        db.run("upgrade")
+        assert schema_dump(server, db) == before
 
 
 @pytest.mark.parametrize("offline", [False, True], ids=["online", "offline"])

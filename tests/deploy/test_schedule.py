@@ -28,10 +28,10 @@ def load(db, folder, *options, title="closes_at", **expecting):
 
 
 @pytest.mark.parametrize(("type_", "bound"), [("date", "closes_at"), ("text", None)])
-def test_a_first_install_binds_them_by_name_if_they_are_times(bare, type_, bound):
-    bare.execute(HOST.format(type_))
-    bare.run("upgrade")
-    assert schedule(bare) == [("opened_at", None), (bound, None)]
+def test_a_first_install_binds_them_by_name_if_they_are_times(unbound, type_, bound):
+    unbound.execute(HOST.format(type_))
+    unbound.run("upgrade")
+    assert schedule(unbound) == [("opened_at", None), (bound, None)]
 
 
 def test_an_upgrade_only_offers_them(bare, tmp_path):

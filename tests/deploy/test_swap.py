@@ -8,16 +8,16 @@ from tests.support import engine
 from tests.support.office import spawn
 from tests.support.processes import finish, psql, schema_dump, started, waiting
 from tests.support.readings import fill, queries
+from tests.support.server import install
 
 HEAD = known_revisions()[-1]
 REVISION = "SELECT version_num FROM skill.alembic_version"
 
 
 @pytest.fixture
-def behind(db):
-    fill(db)
-    db.run("downgrade", "0003", "--discard-data")
-    return db
+def behind(server):
+    with server.after(install, fill, ("downgrade", "0003", "--discard-data")) as db:
+        yield db
 
 
 @pytest.mark.parametrize(

@@ -60,13 +60,17 @@ def results(db, rename=str):
     return [{rename(name): tuple(rest) for name, *rest in db.rows(query)} for query in RESULTS]
 
 
+def normalise(db):
+    engine.create_table(db.connection)
+    db.execute("ALTER TABLE forecast_resolution ADD forecaster text")
+    engine.write_worked_example(db.connection)
+    db.execute(f"{TABLES}; {FROM_THE_WORKED_EXAMPLE}")
+    return db
+
+
 @pytest.fixture
-def normalised(bare):
-    engine.create_table(bare.connection)
-    bare.execute("ALTER TABLE forecast_resolution ADD forecaster text")
-    engine.write_worked_example(bare.connection)
-    bare.execute(f"{TABLES}; {FROM_THE_WORKED_EXAMPLE}")
-    return bare
+def normalised(unbound):
+    return normalise(unbound)
 
 
 def host_state(server, db):
@@ -75,7 +79,8 @@ def host_state(server, db):
 
 
 @pytest.mark.parametrize("kind", ["VIEW", "MATERIALIZED VIEW"])
-def test_the_worked_example_is_the_same_for_every_role(server, db, normalised, kind):
+def test_the_worked_example_is_the_same_for_every_role(server, db, bare, kind):
+    normalised = normalise(bare)
     engine.write_worked_example(db.connection)
     db.check()
     expected = results(db, uuid_of)
@@ -116,7 +121,8 @@ def test_a_view_is_never_written_and_stays_the_hosts_to_drop(normalised):
 
 
 @pytest.mark.parametrize("probability", [[], ["--bind=probability=chance"]])
-def test_an_install_that_lacks_a_column_shows_the_way(normalised, probability):
+def test_an_install_that_lacks_a_column_shows_the_way(bare, probability):
+    normalised = normalise(bare)
     message = normalised.run("upgrade", "--bind=table=forecasts", *probability, expect=1).stderr
     assert "CREATE VIEW forecasts_to_score" in message
     assert "forecast-skill upgrade --bind table=forecasts_to_score" in message
@@ -138,15 +144,15 @@ def test_a_binding_that_would_misread_is_refused(normalised, binding, complaint)
     assert complaint in normalised.run("upgrade", *BINDING, f"--bind={binding}", expect=1).stderr
 
 
-def test_without_a_status_the_binding_warns_and_open_words_are_no_outcome(bare):
-    bare.execute("""
+def test_without_a_status_the_binding_warns_and_open_words_are_no_outcome(unbound):
+    unbound.execute("""
         CREATE TABLE t (forecaster int, point_probability real, outcome text, state text);
         INSERT INTO t SELECT 7, 0.5, unnest('{yes,Pending," ",NULL,maybe}'::text[])""")
-    assert "status=COLUMN (perhaps state)" in bare.run("upgrade", "--bind=table=t").stderr
-    assert "Warning" not in bare.run("bind", "status=").stderr
-    assert bare.row("SELECT scored, open, bad_outcome FROM skill.coverage") == (1, 3, 1)
-    bare.run("bind", "status=state")
-    assert "forecaster=forecaster" in bare.run("downgrade", "0003", expect=1).stderr
+    assert "status=COLUMN (perhaps state)" in unbound.run("upgrade", "--bind=table=t").stderr
+    assert "Warning" not in unbound.run("bind", "status=").stderr
+    assert unbound.row("SELECT scored, open, bad_outcome FROM skill.coverage") == (1, 3, 1)
+    unbound.run("bind", "status=state")
+    assert "forecaster=forecaster" in unbound.run("downgrade", "0003", expect=1).stderr
 
 
 def test_a_materialized_view_that_is_not_filled_asks_for_a_refresh(normalised):
@@ -156,8 +162,8 @@ def test_a_materialized_view_that_is_not_filled_asks_for_a_refresh(normalised):
     assert "REFRESH MATERIALIZED VIEW" in normalised.run("check", expect=1).stderr
 
 
-def test_a_name_too_long_for_an_index_is_left_out_and_counted(bare):
-    bare.execute("""
+def test_a_name_too_long_for_an_index_is_left_out_and_counted(unbound):
+    unbound.execute("""
         CREATE TABLE tips AS
         SELECT name AS forecaster, k::text AS question_id, 0.5 AS point_probability,
             CASE WHEN k <= 30 THEN k % 2 = 0 END AS outcome
@@ -165,13 +171,13 @@ def test_a_name_too_long_for_an_index_is_left_out_and_counted(bare):
             (SELECT string_agg(md5(k::text), '') AS noise FROM generate_series(1, 100) AS k) AS n,
             unnest(ARRAY['owl', left(noise, 2600), noise]) AS name;
         CREATE VIEW forecast_resolution AS TABLE tips""")
-    bare.run("upgrade")
-    bare.policy(newcomers="admit")
-    assert sorted(map(len, bare.check())) == [3, 2600]
-    assert bare.rows("SELECT DISTINCT length(forecaster), reason FROM skill.excluded") == [
+    unbound.run("upgrade")
+    unbound.policy(newcomers="admit")
+    assert sorted(map(len, unbound.check())) == [3, 2600]
+    assert unbound.rows("SELECT DISTINCT length(forecaster), reason FROM skill.excluded") == [
         (3200, "long_name")
     ]
-    assert bare.value("SELECT members FROM skill.ensemble_forecast") == 2
-    assert "30 have too long a name" in bare.run("leaderboard").stdout
-    longest = bare.value("SELECT max(forecaster) FROM tips WHERE length(forecaster) > 2600")
-    assert "too long" in bare.run("source", "register", longest, expect=1).stderr
+    assert unbound.value("SELECT members FROM skill.ensemble_forecast") == 2
+    assert "30 have too long a name" in unbound.run("leaderboard").stdout
+    longest = unbound.value("SELECT max(forecaster) FROM tips WHERE length(forecaster) > 2600")
+    assert "too long" in unbound.run("source", "register", longest, expect=1).stderr

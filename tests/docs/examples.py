@@ -14,7 +14,7 @@ from pathlib import Path
 from forecast_skill.demo import engine, gold
 from forecast_skill.demo.cluster import Cluster
 from tests.support.office import ROOT
-from tests.support.server import Server
+from tests.support.server import Server, install
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EXAMPLE = re.compile(
@@ -85,9 +85,7 @@ def with_real_output(server, page):
     if not EXAMPLE.search(page):
         return page
     from_scratch = page.startswith("# Tutorial")
-    with server.database(upgraded=not from_scratch) as db:
-        if not from_scratch:
-            fill(db)
+    with server.after() if from_scratch else server.after(install, fill) as db:
         return (STEP if from_scratch else EXAMPLE).sub(run, page)
 
 

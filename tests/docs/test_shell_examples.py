@@ -98,11 +98,13 @@ def test_installing(bare, follow, heading):
     assert "up to date" in bare.run("status").stdout
 
 
-def test_binding(bare, follow):
-    bare.execute("CREATE SCHEMA engine")
-    bare.execute("CREATE TABLE engine.forecasts (p real, outcome bool, qid int, created_at date)")
-    follow(bare, "Bind")
-    assert bare.value("SELECT skill._bound('forecast_at')") == "created_at"
+def test_binding(unbound, follow):
+    unbound.execute("CREATE SCHEMA engine")
+    unbound.execute(
+        "CREATE TABLE engine.forecasts (p real, outcome bool, qid int, created_at date)"
+    )
+    follow(unbound, "Bind")
+    assert unbound.value("SELECT skill._bound('forecast_at')") == "created_at"
 
 
 def test_attributing_and_granting(db, follow):
@@ -121,27 +123,29 @@ def test_the_crontab(db, follow, tmp_path):
     assert "\nforecast_skill_health_up 1\n" in (tmp_path / "skill.prom").read_text()
 
 
-def test_a_probability_inside_jsonb(bare, follow):
-    follow(bare, "A probability inside jsonb")
-    bare.execute("""
+def test_a_probability_inside_jsonb(unbound, follow):
+    follow(unbound, "A probability inside jsonb")
+    unbound.execute("""
         INSERT INTO predictions (model, question_id, payload, outcome) VALUES
         ('m', 'a', '{"p": 0.8}', true), ('m', 'b', '{"p": 0.4}', false),
         ('m', 'c', '{"p": "high"}', true), ('m', 'd', '{"p": 0.5}', NULL)""")
-    assert bare.leaderboard("min_questions => 1")["m"].brier == pytest.approx((0.04 + 0.16) / 2)
-    assert bare.row("SELECT scored, no_probability, open FROM skill.coverage") == (2, 1, 1)
+    assert unbound.leaderboard("min_questions => 1")["m"].brier == pytest.approx((0.04 + 0.16) / 2)
+    assert unbound.row("SELECT scored, no_probability, open FROM skill.coverage") == (2, 1, 1)
 
 
-def test_users_questions_and_forecasts(bare, follow):
-    follow(bare, "Users, questions and forecasts")
-    bare.execute("""
+def test_users_questions_and_forecasts(unbound, follow):
+    follow(unbound, "Users, questions and forecasts")
+    unbound.execute("""
         INSERT INTO users VALUES (gen_random_uuid(), 'ana');
         INSERT INTO questions VALUES
             (1, 'right', '2020-02-01'), (2, 'Wrong', '2020-02-01'),
             (3, 'ambiguous', '2020-02-01'), (4, NULL, NULL);
         INSERT INTO forecasts (user_id, question_id, percent, created_at)
         SELECT u.id, q.id, 80, '2020-01-01' FROM users AS u, questions AS q""")
-    assert bare.leaderboard("min_questions => 1")["ana"].brier == pytest.approx((0.04 + 0.64) / 2)
-    assert bare.row("SELECT scored, void, open FROM skill.coverage") == (2, 1, 1)
+    assert unbound.leaderboard("min_questions => 1")["ana"].brier == pytest.approx(
+        (0.04 + 0.64) / 2
+    )
+    assert unbound.row("SELECT scored, void, open FROM skill.coverage") == (2, 1, 1)
 
 
 def test_rolling_back_and_restoring(server, db, follow, tmp_path):

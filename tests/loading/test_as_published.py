@@ -129,13 +129,15 @@ def test_void_rows_are_kept_unscored_and_counted(db, case, words, void):
         ("outcome bool, status bool", "resolved=true", None),
     ],
 )
-def test_a_void_row_is_written_as_the_table_says_so(bare, columns, binding, counted_as):
-    bare.execute("CREATE TYPE state AS ENUM ('open', 'resolved', 'cancelling', 'Cancelled')")
-    bare.execute(f"CREATE TABLE forecast_resolution (question_id text, p real, {columns})")
-    bare.run("upgrade", "--bind=probability=p", f"--bind={binding}")
-    result = bare.run("load", CASES / "tied_game.csv", "--map=void=0.5", expect=int(not counted_as))
+def test_a_void_row_is_written_as_the_table_says_so(unbound, columns, binding, counted_as):
+    unbound.execute("CREATE TYPE state AS ENUM ('open', 'resolved', 'cancelling', 'Cancelled')")
+    unbound.execute(f"CREATE TABLE forecast_resolution (question_id text, p real, {columns})")
+    unbound.run("upgrade", "--bind=probability=p", f"--bind={binding}")
+    result = unbound.run(
+        "load", CASES / "tied_game.csv", "--map=void=0.5", expect=int(not counted_as)
+    )
     if counted_as:
-        assert bare.row(f"SELECT scored, open, {counted_as} FROM skill.coverage") == (4, 0, 1)
+        assert unbound.row(f"SELECT scored, open, {counted_as} FROM skill.coverage") == (4, 0, 1)
     else:
         assert "line 6: the row is void" in result.stderr
 

@@ -12,32 +12,32 @@ HEADER = "forecaster,question,probability,outcome\n"
 @pytest.mark.parametrize(
     ("kind", "yes", "no", "void"), [("text", "Won", "Lost", "Off"), ("int", "1", "2", "-1")]
 )
-def test_a_numbered_forecaster_percent_own_words_and_no_status(bare, load, kind, yes, no, void):
-    bare.execute(f"CREATE TABLE t (id serial, who int, question_id text, p int, outcome {kind})")
+def test_a_numbered_forecaster_percent_own_words_and_no_status(unbound, load, kind, yes, no, void):
+    unbound.execute(f"CREATE TABLE t (id serial, who int, question_id text, p int, outcome {kind})")
     binding = f"table=t forecaster=who probability=p scale=percent yes={yes} no={no} void={void}"
-    bare.run("upgrade", *(f"--bind={pair}" for pair in binding.split()))
+    unbound.run("upgrade", *(f"--bind={pair}" for pair in binding.split()))
     rows = f"{HEADER}7,a,0.07,yes\n7,b,30%,{no.upper()}\n7,c,1,{void}\n7,d,0.5,"
-    load(bare, rows)
-    assert "Added 0 rows to public.t and updated 1" in load(bare, rows + "false").stdout
-    assert "updated 0" in load(bare, rows).stdout
-    stored = bare.rows("SELECT who, p, outcome::text FROM t ORDER BY id")
+    load(unbound, rows)
+    assert "Added 0 rows to public.t and updated 1" in load(unbound, rows + "false").stdout
+    assert "updated 0" in load(unbound, rows).stdout
+    stored = unbound.rows("SELECT who, p, outcome::text FROM t ORDER BY id")
     assert stored == [(7, 7, yes), (7, 30, no), (7, 100, void), (7, 50, no)]
-    brier = bare.leaderboard("min_questions => 1")["7"].brier
+    brier = unbound.leaderboard("min_questions => 1")["7"].brier
     assert brier == pytest.approx((0.93**2 + 0.3**2 + 0.5**2) / 3)
 
 
-def test_a_word_that_the_table_means_otherwise_is_refused(bare, load):
-    bare.execute("CREATE TABLE forecast_resolution (question_id text, p real, outcome int)")
-    bare.run("upgrade", "--bind=probability=p", "--bind=no=1", "--bind=yes=2")
-    assert "another meaning in the table" in load(bare, f"{HEADER}a,q,0.5,1", expect=1).stderr
+def test_a_word_that_the_table_means_otherwise_is_refused(unbound, load):
+    unbound.execute("CREATE TABLE forecast_resolution (question_id text, p real, outcome int)")
+    unbound.run("upgrade", "--bind=probability=p", "--bind=no=1", "--bind=yes=2")
+    assert "another meaning in the table" in load(unbound, f"{HEADER}a,q,0.5,1", expect=1).stderr
 
 
-def test_own_words_match_however_their_accents_are_composed(bare, load):
-    bare.execute("CREATE TABLE forecast_resolution (question_id text, p real, outcome text)")
-    bare.run("upgrade", "--bind=probability=p", "--bind=void=annul\u00e9")
-    load(bare, f"{HEADER}a,q,0.5,Annule\u0301")
-    assert bare.value("SELECT reason FROM skill.excluded") == "void"
-    assert "For void, the table has annul" in load(bare, f"{HEADER}a,q,0.5,off", expect=1).stderr
+def test_own_words_match_however_their_accents_are_composed(unbound, load):
+    unbound.execute("CREATE TABLE forecast_resolution (question_id text, p real, outcome text)")
+    unbound.run("upgrade", "--bind=probability=p", "--bind=void=annul\u00e9")
+    load(unbound, f"{HEADER}a,q,0.5,Annule\u0301")
+    assert unbound.value("SELECT reason FROM skill.excluded") == "void"
+    assert "For void, the table has annul" in load(unbound, f"{HEADER}a,q,0.5,off", expect=1).stderr
 
 
 @pytest.mark.parametrize("rebound", [False, True])

@@ -22,31 +22,31 @@ def ranking(db, *options):
     return " ".join(db.run(*command).stdout.split()), scores
 
 
-def test_a_real_column_falls_into_the_bins_that_it_shows(bare):
-    install(bare, "real_probability")
-    bins = bare.rows("SELECT bin, n FROM skill.calibration('model') WHERE n > 0")
+def test_a_real_column_falls_into_the_bins_that_it_shows(unbound):
+    install(unbound, "real_probability")
+    bins = unbound.rows("SELECT bin, n FROM skill.calibration('model') WHERE n > 0")
     assert bins == [(7, 1), (8, 1), (9, 1), (10, 1)]
 
 
-def test_percentages(bare):
-    install(bare, "percent_probability")
+def test_percentages(unbound):
+    install(unbound, "percent_probability")
     for command, status in (("check", 0), ("leaderboard", 0), ("health", 2)):
-        output = " ".join(bare.run(command, expect=status).output.split())
+        output = " ".join(unbound.run(command, expect=status).output.split())
         assert "model (looks like percent" in output
         assert "scale=percent" in output
-    bare.run("bind", "scale=percent")
-    row = bare.leaderboard()["model"]
+    unbound.run("bind", "scale=percent")
+    row = unbound.leaderboard()["model"]
     assert (row.n, row.brier, row.skill) == approx((50, 0.040, 0.837), abs=5e-4)
-    assert "Warning" not in bare.run("leaderboard").output
+    assert "Warning" not in unbound.run("leaderboard").output
 
 
-def test_names_that_differ_by_space_or_case(bare):
-    install(bare, "names_differ_by_space_or_case")
-    table, warning = bare.run("leaderboard", "--min-questions=1").stdout.split("\n\n")
+def test_names_that_differ_by_space_or_case(unbound):
+    install(unbound, "names_differ_by_space_or_case")
+    table, warning = unbound.run("leaderboard", "--min-questions=1").stdout.split("\n\n")
     assert '"owl "' in table
     assert '"Owl" and "owl" and "owl "' in warning
-    bare.execute("UPDATE forecast_resolution SET forecaster = 'owl'")
-    row = bare.leaderboard("min_questions => 1")["owl"]
+    unbound.execute("UPDATE forecast_resolution SET forecaster = 'owl'")
+    row = unbound.leaderboard("min_questions => 1")["owl"]
     assert (row.n, row.brier, row.skill) == approx((6, 0.092, 0.633), abs=5e-4)
 
 

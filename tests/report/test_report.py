@@ -78,15 +78,15 @@ def test_an_empty_database_gives_a_page_that_says_so(db):
     assert page.row("Active negative skill")[0] == "ok"
 
 
-def test_without_times_only_the_timeline_is_missing(bare):
-    bare.execute(
+def test_without_times_only_the_timeline_is_missing(unbound):
+    unbound.execute(
         "CREATE TABLE forecast_resolution (point_probability real, outcome int, status text)"
     )
-    upgrade(bare.url)
-    bare.execute("""
+    upgrade(unbound.url)
+    unbound.execute("""
         INSERT INTO forecast_resolution
         SELECT 0.3 + 0.4 * (i % 2), i % 2, 'resolved', 'a' FROM generate_series(1, 30) AS i""")
-    page = report(bare)
+    page = report(unbound)
     assert "no column is bound as resolved_at" in page.text
     assert len(markers(page.plot("sources"))) == 1
     assert page.plot("Calibration of a").tag == SVG + "svg"

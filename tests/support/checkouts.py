@@ -23,10 +23,10 @@ class Checkout:
         return cls(root)
 
     @classmethod
-    def scratch(cls, root):
+    def scratch(cls, root, origin=ROOT):
         for folder in ("src", "sql", "migrations", "tests/support"):
-            shutil.copytree(ROOT / folder, root / folder)
-        shutil.copy(ROOT / "alembic.ini", root)
+            shutil.copytree(origin / folder, root / folder)
+        shutil.copy(origin / "alembic.ini", root)
         return cls(root)
 
     def python(self, *arguments, **options):

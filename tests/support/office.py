@@ -49,7 +49,7 @@ class Office:
         self.connection = connection
         self.url = url
         self.name = connection.info.dbname
-        self._answered = Counter()
+        self.answered = Counter()
 
     def execute(self, statement, *parameters):
         return self.connection.execute(statement, parameters or None)
@@ -118,8 +118,8 @@ class Office:
         """The source's next questions. Its k-th is made on day k and resolves that evening."""
         if isinstance(probabilities, float):
             probabilities = [probabilities] * len(outcomes)
-        first = self._answered[forecaster]
-        self._answered[forecaster] += len(outcomes)
+        first = self.answered[forecaster]
+        self.answered[forecaster] += len(outcomes)
         self.insert(
             (forecaster, f"q{k:06}", float(p), bool(outcome), "resolved", day(k), day(k + 0.25))
             for k, (p, outcome) in enumerate(zip(probabilities, outcomes, strict=True), first)

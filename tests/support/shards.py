@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from forecast_skill.demo.cluster import Cluster
 from tests.support.engine import COLUMNS
-from tests.support.server import OWNER, Server
+from tests.support.server import OWNER, Server, install_unbound
 
 
 @contextmanager
@@ -13,7 +13,7 @@ def two_servers(server, split):
     with (
         Cluster() as second,
         Server(second).database(upgraded=False) as archive,
-        server.database(upgraded=False) as db,
+        server.after(install_unbound) as db,
     ):
         archive.execute(f"""
             CREATE TABLE archived (id bigint, {COLUMNS}, topic text, forecaster text);

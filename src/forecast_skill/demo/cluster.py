@@ -19,10 +19,10 @@ from forecast_skill.errors import Failure
 class Cluster:
     """As a context manager it is created and started, then stopped and deleted unless kept."""
 
-    def __init__(self, *, keep: bool = False, **settings: str) -> None:
+    def __init__(self, *, keep: bool = False, within: Path | None = None, **settings: str) -> None:
         self.keep = keep
         self.programs = find_programs()
-        self.folder = Path(tempfile.mkdtemp(prefix="forecast-skill-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="forecast-skill-", dir=within))
         self.data = self.folder / "data"
         self._settings = {
             "listen_addresses": "",
@@ -100,7 +100,7 @@ class Cluster:
 def demo_server(*, keep: bool, **settings: str) -> Iterator[str]:
     """The URL of a throwaway server. A kept one ends by saying how to reach and remove it."""
     forget_libpq_variables()
-    with Cluster(keep=keep, **settings) as cluster:
+    with Cluster(keep=keep, within=None, **settings) as cluster:
         yield cluster.url()
         if keep:
             print("\nThe server is still running. To look around, and then to remove it:\n")
