@@ -35,12 +35,22 @@ def equals_in_batches(db, sizes, pairs=1):
 def false_alarms(db, sizes, pairs):
     """Those of skill.compare, and those of a t-test that takes questions as independent."""
     _, differences = equals_in_batches(db, sizes, pairs)
-    db.execute("CREATE INDEX ON forecast_resolution (forecaster); ANALYZE forecast_resolution")
-    alarms = db.value(
-        "SELECT count(*) FROM generate_series(0, %s) AS k, skill.compare('a' || k, 'b' || k)"
-        " WHERE verdict LIKE '%% is better'",
-        pairs - 1,
-    )
+    db.execute("CREATE TABLE all_pairs AS TABLE forecast_resolution")
+    alarms = 0
+    # A few at a time, since each comparison reads every question.
+    for first in range(0, pairs, 10):
+        some = list(range(first, min(first + 10, pairs)))
+        db.execute("TRUNCATE forecast_resolution")
+        db.execute(
+            "INSERT INTO forecast_resolution "
+            "SELECT * FROM all_pairs WHERE substr(forecaster, 2)::integer = ANY (%s)",
+            some,
+        )
+        alarms += db.value(
+            "SELECT count(*) FROM unnest(%s::integer[]) AS k, skill.compare('a' || k, 'b' || k)"
+            " WHERE verdict LIKE '%% is better'",
+            some,
+        )
     return alarms, np.sum(stats.ttest_1samp(differences, 0, axis=1).pvalue < 0.05)
 
 

@@ -26,12 +26,12 @@ RETURNS TABLE (
     squares float8,
     winners text[],
     ruled_out text[],
-    -- Its source's knowledge cutoff.
-    unknown_from timestamptz
+    made float8, -- In seconds. Without a time, it comes before all others.
+    unknown_from timestamptz -- Its source's knowledge cutoff.
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
-    SELECT f.*, ((
+    SELECT f.*, coalesce(date_part('epoch', forecast_at), '-infinity'), ((
         SELECT jsonb_object_agg(forecaster, unknown_from) FROM skill._cutoffs()
         WHERE skill._bound('resolved_at') IS NOT NULL
     ) ->> f.forecaster)::timestamptz

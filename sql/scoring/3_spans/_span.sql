@@ -1,8 +1,8 @@
 CREATE OR REPLACE VIEW skill._span AS
 SELECT
     -- Together, these three are an answer. Only a row without a question has a copy.
-    NULL::bigint AS hash,
     NULL::text AS forecaster,
+    NULL::integer AS number, -- Of the question.
     NULL::uuid AS copy,
     -- The last forecast of an answer that counts is scored, and those before it are updated.
     NULL::text AS fate,
@@ -19,12 +19,12 @@ SELECT
     NULL::numeric AS row_serial,
     NULL::text AS row_label,
     NULL::integer AS host_rows,
+    NULL::boolean AS own_outcome,
     NULL::text[] AS named,
     NULL::float8[] AS probabilities,
     NULL::boolean[] AS outcomes,
     NULL::text[] AS row_keys,
     -- Of the question.
-    NULL::integer AS number, -- Its place in the order of their keys, from 0.
     NULL::text AS question_id,
     NULL::text AS topic,
     NULL::boolean AS outcome,

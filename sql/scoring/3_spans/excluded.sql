@@ -3,7 +3,7 @@ SELECT
     s.forecaster,
     s.question_id,
     CASE WHEN s.named IS NULL THEN s.probability ELSE own.probability END AS probability,
-    coalesce(own.outcome, s.outcome) AS outcome,
+    coalesce(own.outcome, s.own_outcome) AS outcome,
     s.forecast_at,
     s.resolved_at,
     s.fate AS reason,

@@ -45,14 +45,14 @@ AS $$
                 SELECT string_agg(skill._packed_forecast(number, place, forecast_at, chance), '')
                 FROM unnest(chances) WITH ORDINALITY AS option (chance, place))
         END, '') FILTER (WHERE stood),
-        number, min(question_id), min(topic), bool_or(outcome), min(options), min(winner),
-        min(closes_at), min(resolved_at)
+        number, min(question_id), min(topic), outcome, options, winner, min(closes_at),
+        min(resolved_at)
     FROM (
         SELECT * FROM skill._spans(policy) WHERE NOT published
         UNION ALL
         SELECT * FROM skill._published_spans() WHERE published
     ) AS spans
-    GROUP BY hash, number, forecaster COLLATE "C", copy
+    GROUP BY 1, options, outcome, winner, number, copy
 $$;
 
 COMMENT ON FUNCTION skill._answers IS

@@ -34,42 +34,41 @@ RETURNS TABLE (
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
-    -- Questions with the same options are a family. So are all yes/no questions.
     WITH answers AS NOT MATERIALIZED (
         SELECT
-            a.*, reference, a.loss IS NOT NULL AS counts,
-            coalesce(cardinality(options), 2) AS choices,
+            *, loss IS NOT NULL AS counts, coalesce(cardinality(options), 2) AS choices,
             skill._in_slice(resolved_at, topic, since, until, only_topic) AS in_slice,
-            skill._is_fresh(
-                coalesce(resolved_at, forecast_at), row_serial,
-                s.reinstated, s.fresh_after, s.fresh_after_row) AS fresh
-        FROM skill._answers(policy, published) AS a
-        LEFT JOIN skill._fresh_starts AS s ON s.forecaster = a.forecaster AND s.series = '',
-        LATERAL (
+            forecaster NOT IN (SELECT s.forecaster FROM skill._fresh_starts AS s WHERE series = '')
+            OR (
+                SELECT skill._is_fresh(
+                    coalesce(resolved_at, forecast_at), row_serial,
+                    reinstated, fresh_after, fresh_after_row)
+                FROM skill._fresh_starts AS s WHERE s.forecaster = a.forecaster AND series = ''
+            ) AS fresh
+        FROM skill._answers(policy, published) AS a, LATERAL (
             SELECT coalesce(
                 (policy).reference, (SELECT p.reference FROM skill._amended_policy('{}') AS p))
         ) AS chosen (reference)
-        WHERE only_source IS NULL OR a.forecaster = only_source OR reference = 'pooled'
+        WHERE only_source IS NULL OR forecaster = only_source OR reference = 'pooled'
     ),
-    -- "own" and "pooled" give each outcome its share of the family's questions in the slice.
+    -- "own" and "pooled" give each outcome its share of a family's questions in the slice.
+    -- Questions with the same options are a family, and so are all yes/no questions.
     pools AS (
         SELECT
             *,
-            CASE reference WHEN 'own' THEN forecaster END COLLATE "C" AS whose,
-            CASE apart_by
-                WHEN 'topic' THEN topic
-                WHEN 'fresh' THEN (fresh OR reference = 'pooled')::text
-            END AS part
-        FROM answers WHERE reference <> 'known' AND in_slice
+            CASE
+                WHEN apart_by = 'topic' THEN row(whose, topic)::text
+                WHEN apart_by = 'fresh' AND reference = 'own' THEN row(whose, fresh)::text
+                ELSE whose
+            END COLLATE "C" AS pool
+        FROM answers, LATERAL (SELECT CASE reference WHEN 'own' THEN forecaster END AS whose) AS own
+        WHERE reference <> 'known' AND in_slice
     ),
     counted AS (
         SELECT
-            *, count(*) OVER same_outcome AS alike,
-            number IS DISTINCT FROM lag(number) OVER same_outcome AS is_another
+            *, count(loss) OVER (PARTITION BY pool, options, outcome, winner)::float8 AS alike,
+            reference = 'own' OR row_number() OVER (PARTITION BY number, counts) = 1 AS is_another
         FROM pools
-        WINDOW same_outcome AS (
-            PARTITION BY whose, part, counts, options, outcome, winner ORDER BY number
-            ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
     ),
     -- "known" counts only what had resolved when the forecast was made, from 1 for each outcome.
     -- So an answer is two events in time, and at one instant the forecast comes first.
@@ -86,9 +85,11 @@ AS $$
         SELECT
             CASE
                 WHEN NOT counts THEN NULL
-                WHEN options IS NULL OR count(*) FILTER (WHERE is_another) OVER family >= coalesce(
-                    (policy).min_questions, (SELECT p.min_questions FROM skill.policy AS p))
-                THEN skill._rates_loss(alike, count(*) OVER family, sum(alike::float8) OVER family)
+                WHEN options IS NULL
+                    OR count(loss) FILTER (WHERE is_another) OVER family >= coalesce(
+                        (policy).min_questions, (SELECT p.min_questions FROM skill.policy AS p))
+                THEN skill._rates_loss(
+                    alike, count(loss) OVER family, sum(alike) FILTER (WHERE counts) OVER family)
                 -- Hindsight would make the rates of a short family nearly perfect.
                 ELSE skill._rates_loss(1, choices, choices)
             END AS reference_loss,
@@ -96,7 +97,7 @@ AS $$
             row_serial, first_at, fates, stood, number, question_id, topic, outcome, options,
             winner, closes_at, resolved_at
         FROM counted
-        WINDOW family AS (PARTITION BY whose, part, counts, options)
+        WINDOW family AS (PARTITION BY pool, options)
         UNION ALL
         SELECT
             -- A count that rises to c adds 2c - 1 to the sum of squares.
