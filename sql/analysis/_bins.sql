@@ -34,7 +34,7 @@ BEGIN
             sum(share) AS weight,
             -- As in skill.brier_loss, a probability whose square would underflow is zero.
             sum(share * CASE WHEN probability < 1e-30 THEN 0 ELSE probability END) AS said,
-            sum(share * skill.brier_loss(probability, outcome)) AS loss,
+            sum(share * loss) AS loss,
             count(*) FILTER (WHERE is_last) AS ended
         FROM skill._option_spans
         WHERE source IS NULL OR forecaster = source

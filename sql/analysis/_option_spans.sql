@@ -6,6 +6,7 @@ SELECT
     s.question_id,
     s.forecast_at,
     s.share,
+    s.loss,
     o.option,
     s.fate = 'scored' AS is_last,
     coalesce(o.chance, s.probability) AS probability,
@@ -15,4 +16,5 @@ LEFT JOIN unnest(s.options, s.chances) AS o (option, chance) ON TRUE
 WHERE s.share > 0;
 
 COMMENT ON VIEW skill._option_spans IS
-'The spans that count, with a choice as a yes/no forecast of each option.';
+'The spans that count, with a choice as a yes/no forecast of each option. The loss is that of the
+whole forecast.';

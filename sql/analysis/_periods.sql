@@ -32,7 +32,8 @@ BEGIN
         GROUP BY 1, 2
     ),
     slices AS (
-        SELECT *, FALSE AS is_cumulative, sum(yes) OVER pool / nullif(sum(asked) OVER pool, 0) AS rate
+        SELECT
+            *, FALSE AS is_cumulative, sum(yes) OVER pool / nullif(sum(asked) OVER pool, 0) AS rate
         FROM periods
         WINDOW pool AS (PARTITION BY CASE WHEN NOT pooled THEN forecaster END, start)
         UNION ALL

@@ -1,4 +1,6 @@
-CREATE OR REPLACE FUNCTION skill._heard(questions text[] DEFAULT NULL, since timestamptz DEFAULT NULL)
+CREATE OR REPLACE FUNCTION skill._heard(
+    questions text[] DEFAULT NULL, since timestamptz DEFAULT NULL
+)
 RETURNS TABLE (
     forecaster text,
     version text,

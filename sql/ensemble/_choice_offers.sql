@@ -21,7 +21,7 @@ WITH forecasts AS (
             FROM unnest(o.options, o.probabilities) AS said (option, p)
             WHERE (option = any(o.ruled_out)) IS NOT TRUE
         ) AS rest
-    WHERE o.options IS NOT NULL
+    WHERE o.kind = 'choice'
 ),
 
 -- A forecast that may not be used adds no option, unless there is no other kind.

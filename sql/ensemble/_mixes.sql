@@ -8,7 +8,7 @@ AS $$
         SELECT
             question_id, NULL AS option, member, age, merit, log_weight, forecast_at, counts,
             2 AS options, probability, row_serial, row_label
-        FROM skill._offers AS o WHERE NOT choices AND o.options IS NULL
+        FROM skill._offers WHERE NOT choices AND kind = 'yes or no'
         UNION ALL
         SELECT *, NULL, NULL FROM skill._choice_offers WHERE choices
     ),

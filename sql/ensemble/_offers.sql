@@ -1,10 +1,16 @@
 CREATE OR REPLACE VIEW skill._offers AS
+WITH open_forecasts AS (
+    SELECT * FROM skill._forecasts() -- noqa: AM04
+    WHERE is_open
+)
+
 SELECT
     f.row_serial,
     f.row_label,
     f.question_id,
     f.probability,
     f.forecast_at,
+    CASE WHEN f.options IS NULL THEN 'yes or no' ELSE 'choice' END AS kind,
     f.options,
     f.probabilities,
     q.ruled_out,
@@ -25,8 +31,8 @@ SELECT
         AND f.forecaster NOT IN (SELECT decided.forecaster FROM skill._decided AS decided)
     ) AS counts
 -- Where its statistics are stale, the planner expects one open row, and would work out the other
--- sides anew for each. It cannot loop over a FULL JOIN, and the test below leaves these FULL.
-FROM (SELECT * FROM skill._forecasts() WHERE is_open) AS f -- noqa: AM04, ST05
+-- sides anew for each. It cannot loop over a FULL JOIN, which a plain test of one side would undo.
+FROM open_forecasts AS f
 FULL JOIN skill._questions AS q ON f.question = q.question AND f.question_id = q.question_id
 FULL JOIN skill._voices AS v ON f.forecaster = v.forecaster AND NOT v.is_series
 WHERE coalesce(f.is_open AND NOT q.is_resolved, FALSE);

@@ -11,7 +11,8 @@ DECLARE
 BEGIN
     IF 'state' = ANY (passes) THEN
         RETURN QUERY
-        SELECT 'hours_since_check', amount::float8, finding, NULL::jsonb FROM skill._hours_since_check
+        SELECT 'hours_since_check', amount::float8, finding, NULL::jsonb
+        FROM skill._hours_since_check
         UNION ALL
         SELECT 'unsupported_retirements', amount, finding, NULL FROM skill._unsupported_retirements
         UNION ALL

@@ -49,7 +49,7 @@ VALUES
 ),
 (
     15, 'repeated_instants', 0, 'warn', 'rows', '{question}', '{check,leaderboard}',
-    'several probabilities at one instant, of which one counts: '
+    'several probabilities at one instant, of which one counts at most: '
     || 'bind option, or question to a column that tells them apart'
 ),
 (

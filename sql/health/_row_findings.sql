@@ -10,7 +10,8 @@ AS $$
     ),
     models AS (
         SELECT forecaster COLLATE "C", count(*) FILTER (
-            WHERE skill._is_future(forecast_at) OR skill._is_future(target_at) AND actual IS NOT NULL
+            WHERE skill._is_future(forecast_at)
+                OR (skill._is_future(target_at) AND actual IS NOT NULL)
         ) AS ahead
         FROM series GROUP BY 1
     ),
@@ -65,8 +66,11 @@ AS $$
     SELECT 'uncounted_rows', 1, finding, NULL
     FROM skill._uncounted_rows(ARRAY(SELECT forecaster FROM sources WHERE doubtful >= 3)) AS finding
     UNION ALL
-    SELECT 'repeated_instants', amount, finding, NULL FROM skill._repeated_instants
+    SELECT 'repeated_instants', count(*), format(
+        '%s (%s of %s forecasts)', skill._visible(forecaster), count(*), rows - sum(surplus)), NULL
+    FROM skill._repeated_instants INNER JOIN sources USING (forecaster)
     WHERE EXISTS (SELECT FROM sources WHERE rows > without_question + with_option)
+    GROUP BY forecaster, rows HAVING count(*) >= least(10, greatest(2, (rows - sum(surplus)) / 5))
     UNION ALL
     SELECT 'repeated_rows', amount, finding, NULL FROM skill._repeated_rows
     WHERE EXISTS (SELECT FROM sources WHERE without_question > 10)

@@ -25,7 +25,8 @@ BEGIN
                 ) THEN 'no_time' END
                 -- Other statuses, such as "draft" or "annulled", are left out on purpose.
                 WHEN status ~* 'annul|void|cancel|ambig|invalid|withdr|delet' THEN NULL
-                WHEN outcome IS NOT NULL OR status IS NULL OR skill._as_word(status) = ANY (statuses)
+                WHEN outcome IS NOT NULL OR status IS NULL
+                    OR skill._as_word(status) = ANY (statuses)
                     THEN 'status ' || coalesce(to_json(status)::text, 'NULL')
             END AS trouble
         FROM skill._forecasts(),
@@ -38,7 +39,8 @@ BEGIN
         SELECT
             *,
             row_number() OVER (
-                PARTITION BY forecaster, settled ORDER BY dated DESC, serial DESC, trouble) AS place,
+                PARTITION BY forecaster, settled ORDER BY dated DESC, serial DESC, trouble
+            ) AS place,
             count(*) OVER (PARTITION BY forecaster, settled ORDER BY dated DESC, serial DESC)
                 AS as_new
         FROM marked

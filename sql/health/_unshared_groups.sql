@@ -4,7 +4,8 @@ LANGUAGE sql STABLE
 AS $$
     WITH seats AS (
         SELECT name, link::integer, dense_rank() OVER (ORDER BY name COLLATE "C")::integer AS source
-        FROM unnest(a, b) WITH ORDINALITY AS links (one, other, link), unnest(ARRAY[one, other]) AS name
+        FROM unnest(a, b) WITH ORDINALITY AS links (one, other, link),
+            unnest(ARRAY[one, other]) AS name
     ),
     linked AS MATERIALIZED (
         SELECT skill._linked_groups(
@@ -20,4 +21,4 @@ AS $$
 $$;
 
 COMMENT ON FUNCTION skill._unshared_groups IS
-'The groups of ranked sources that no chain of links, from a[i] to b[i], joins; if there are several.';
+'The groups of ranked sources that no chain of links from a[i] to b[i] joins, if there are several.';

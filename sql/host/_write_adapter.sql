@@ -17,6 +17,8 @@ DECLARE
         SELECT format(', %L::text[], %L::text[]',
             skill._as_words(skill._bound('yes')), skill._as_words(skill._bound('no')))
         FROM skill._roles WHERE role IN ('yes', 'no') AND skill._bound(role) <> by_default LIMIT 1);
+    -- The host's own collation might take two names for one.
+    as_text text := '%s::text COLLATE "default"';
     -- A date stands for the whole day.
     from_day_start text := 'skill._real_date(skill._as_instant(%s, %L, ''00:00''))';
     to_day_end text := 'skill._real_date(skill._as_instant(%s, %L, ''23:59:59.999999''))';
@@ -50,9 +52,9 @@ BEGIN
         format('SELECT %s FROM %s AS h', concat_ws(E',\n',
             CASE WHEN key_is_serial THEN host_column ->> 'row_key' ELSE 'NULL' END || '::numeric',
             CASE WHEN key_is_serial THEN 'NULL' ELSE host_column ->> 'row_key' END || '::text',
-            host_column ->> 'forecaster' || '::text',
-            host_column ->> 'question' || '::text',
-            host_column ->> 'topic' || '::text',
+            format(as_text, host_column ->> 'forecaster'),
+            format(as_text, host_column ->> 'question'),
+            format(as_text, host_column ->> 'topic'),
             probability,
             format('skill._as_outcome(%s%s)', outcome, own_words),
             format('%s OR %s', is_resolved, is_void),
@@ -64,7 +66,7 @@ BEGIN
             format(from_day_start, host_column ->> 'opened_at', skill._zone()),
             format(to_day_end, host_column ->> 'closes_at', skill._zone()),
             format('%1$s IS NOT NULL AND %1$s::text <> ''''', host_column ->> 'option'),
-            format('nullif(%s::text, '''')', host_column ->> 'option'),
+            format('nullif(%s, '''')', format(as_text, host_column ->> 'option')),
             host_column ->> 'option_order' || '::float8'
         ), skill._bound('table')));
 END

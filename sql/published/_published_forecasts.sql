@@ -27,11 +27,11 @@ SELECT
 FROM skill._figures AS f,
     LATERAL (
         SELECT
-            array_agg(key) AS options,
+            array_agg(said.key) AS options,
             array_agg(p) AS probabilities,
             sum(p) AS total,
             sum(p * p) AS squares
-        FROM jsonb_each(f.by_option), skill._flushed(value::float8) AS p
+        FROM jsonb_each(f.by_option) AS said, skill._flushed(said.value::float8) AS p
     ) AS choice;
 
 COMMENT ON VIEW skill._published_forecasts IS

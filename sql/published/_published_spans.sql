@@ -59,4 +59,4 @@ $$;
 
 COMMENT ON FUNCTION skill._published_spans IS
 'The spans of the published figure, under the empty name, and of its rivals: each source, and the
-mean of them all under the name of one space. They are on the questions on which the figure counts.';
+mean of them all under the name of one space. Only questions on which the figure counts have any.';

@@ -1,4 +1,4 @@
--- Not over skill._verdicts: scoring joins this to every row, and the planner cannot drop an
+-- Not over skill._verdicts: a series joins this to every row, and the planner cannot drop an
 -- unused join to a security barrier.
 CREATE OR REPLACE VIEW skill._fresh_starts AS
 SELECT

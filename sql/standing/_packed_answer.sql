@@ -9,4 +9,5 @@ RETURN int4send(question) || boolsend(fresh) || float8send(coalesce(loss, 'NaN')
 || timestamptz_send(coalesce(forecast_at, '-infinity'))
 || timestamptz_send(coalesce(first_at, 'infinity'));
 
-COMMENT ON FUNCTION skill._packed_answer IS 'The layout is ANSWER in forecast_skill.judging.scored.';
+COMMENT ON FUNCTION skill._packed_answer IS
+'The layout is ANSWER in forecast_skill.judging.scored.';

@@ -90,8 +90,11 @@ def test_only_shared_questions_count_and_the_order_only_flips_the_sign(db):
     ("change", "verdict"),
     [
         ("question_id = id", "they share no scored question"),
-        ("status = 'open' WHERE id > 54", "too few shared questions: 24, and a test needs 25"),
-        ("resolved_at = '2021-01-01' WHERE id > 35", "one day holds all or most shared questions"),
+        ("status = 'draft' WHERE id > 54", "too few shared questions: 24, and a test needs 25"),
+        (
+            "resolved_at = '2021-01-01' WHERE question_id >= 'q000005'",
+            "one day holds all or most shared questions",
+        ),
         ("point_probability = 0.5 WHERE id <= 30", "every day gives the same difference"),
     ],
 )
@@ -127,9 +130,8 @@ def test_all_pairs_match_compare_and_the_holm_correction_of_statsmodels(db):
     outcomes = generator.random(80) < 0.5
     for k in range(6):
         db.answer(f"s{k}", abs(outcomes - generator.uniform(0, 0.6 + 0.04 * k, 80)), outcomes)
-    db.answer("apart", *record(GOOD, 30))
-    db.execute("UPDATE forecast_resolution SET question_id = id WHERE forecaster = 'apart'")
-    db.answer("unranked", *record(GOOD, 24))
+    db.answer("apart", *record(GOOD, 30), apart=True)
+    db.answer("unranked", 0.5, outcomes[:24])
 
     rows = db.rows("SELECT * FROM skill.head_to_head")
     ranked = [name for name in db.leaderboard() if name != "unranked"]

@@ -19,7 +19,7 @@ def test_the_terms_add_up_to_the_brier_score(db, bins):
     said = generator.beta(0.7, 1.5, 300)
     happened = generator.random(300) < said**0.7
     db.answer("a", said, happened)
-    db.answer("tiny", [5e-324, 1e-200, 0], [False] * 3)
+    db.answer("tiny", [5e-324, 1e-200, 0], [False] * 3, apart=True)
     row, tiny = db.rows("SELECT * FROM skill.decomposition_for(%s)", bins)
 
     brier = np.mean((said - happened) ** 2)

@@ -13,7 +13,7 @@ REFERENCES = ["own", "pooled", "known"]
 def uneven_sources(db, reference):
     generator = np.random.default_rng(2)
     for name, n, rate in [("a", 100, 0.3), ("b", 70, 0.6)]:
-        db.answer(name, generator.random(n), generator.random(n) < rate)
+        db.answer(name, generator.random(n), generator.random(n) < rate, apart=True)
     db.policy(reference=reference, min_questions=1)
 
 

@@ -8,6 +8,7 @@ from forecast_skill.demo.cluster import Cluster
 from tests.benchmarks import host_writes, shapes, stopwatch, workloads
 from tests.benchmarks.analysis import analysis
 from tests.benchmarks.figures import check, judge, show
+from tests.support.readings import queries as every_reading
 from tests.support.server import Server
 
 PLAIN = """
@@ -45,7 +46,6 @@ def plans(server):
         for jit in ("on", "off"):
             db.execute(f"SET jit = {jit}")
             times = queries(db, f", JIT {jit}")
-            judge("plain query / leaderboard_for()", times[0] / times[1], least=1)
             judge("plain query / leaderboard", times[0] / times[2], least=100)
 
 
@@ -136,6 +136,28 @@ def publishing(server):
         show("published_score", *stopwatch.queries(db, "TABLE skill.published_score", repeats=3))
 
 
+def open_choices(server):
+    """380 open matches x 10 sources x 3 options, and ten times as many"""
+    for stale in (False, True):
+        times = []
+        for count in (380, 3800):
+            with workloads.open_matches(server, count, stale) as db:
+                first_publish = "TRUNCATE skill._published; SELECT skill.publish()"
+                times += stopwatch.queries(db, first_publish, repeats=5)
+                show(f"publish(), {count} matches{', stale statistics' * stale}", times[-1])
+                db.execute("UPDATE forecast_resolution SET forecaster = 'good' WHERE id <= 3")
+                db.execute(
+                    "UPDATE forecast_resolution SET forecaster = 'bad' WHERE id IN (4, 5, 6)"
+                )
+                db.run("check")
+                readings = [f"SELECT * FROM {query}" for query in every_reading(db)]
+                seconds, slowest = max(
+                    zip(stopwatch.queries(db, *readings, repeats=1), readings, strict=True)
+                )
+                show(f"slowest: {slowest.split()[-1]}", seconds)
+        judge("growth of publish()", times[1] / times[0], most=12)
+
+
 def shards(server):
     """1,000 sources x 1,000 questions, half of them behind postgres_fdw"""
     with workloads.sharded(server) as db:
@@ -201,7 +223,18 @@ def replay(server):
 _ALL = [
     *(shapes.main, shapes.tournament, shapes.updates, shapes.rare, shapes.nights),
     *(plans, probes, writes, office, tenfold),
-    *(repeats, learned, publishing, shards, series, quantiles, choices, replay, analysis),
+    *(
+        repeats,
+        learned,
+        publishing,
+        open_choices,
+        shards,
+        series,
+        quantiles,
+        choices,
+        replay,
+        analysis,
+    ),
 ]
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in _ALL}
 

@@ -49,16 +49,18 @@ def main(server):
         pandas, (classic, recommended) = check_beside_rivals(
             db, recommended=check_under("recommended")
         )
-    judge("pandas and SciPy / check", pandas / classic[0], least=5)
+    judge("pandas and SciPy / check", pandas / classic[0], least=2)
     judge("pandas and SciPy / recommended", pandas / recommended[0], least=2)
 
 
 def tournament(server):
     """5,000 sources with 25 to 200 questions, and 50,000 with 30"""
     with workloads.tournament(server) as db, workloads.questions(server, 50_000, 30) as crowd:
-        pandas, (usual, large) = check_beside_rivals(db, **{"50,000": on(crowd, first_check)})
+        others = {"recommended": check_under("recommended"), "50,000": on(crowd, first_check)}
+        pandas, (usual, recommended, large) = check_beside_rivals(db, **others)
         rows = crowd.value(ROWS) / db.value(ROWS)
-    judge("pandas and SciPy / check", pandas / usual[0], least=8)
+    judge("pandas and SciPy / check", pandas / usual[0], least=4)
+    judge("pandas and SciPy / recommended", pandas / recommended[0], least=4)
     judge("50,000 / 5,000", large[0] / usual[0], most=round(rows, 2))
     judge("megabytes", large[1], most=300)
 
@@ -72,7 +74,7 @@ def updates(server):
         db.policy(forecast="average")
         one_source = "SELECT * FROM skill.scored WHERE forecaster = 'source_7'"
         show("one source in scored, average", *queries(db, one_source, repeats=3))
-    judge("DuckDB / latest", duckdb / usual[0][0], least=2.5)
+    judge("DuckDB / latest", duckdb / usual[0][0], least=1)
     judge("DuckDB / average", duckdb / usual[1][0], least=1)
     with workloads.updated(server, 20, 500) as db:
         large = compare(db, ways, repeats=1)

@@ -59,6 +59,16 @@ _AS_CHOICES = """
     FROM plain, (SELECT %s - 1 AS others) AS given, generate_series(0, others) AS k
     ORDER BY id, k"""
 
+_OPEN_MATCHES = """
+    INSERT INTO forecast_resolution (
+        forecaster, question_id, option, option_order, point_probability, forecast_at)
+    SELECT
+        'source_' || s, 'match_' || q, option, k, (ARRAY[home, 0.25, 0.75 - home])[k],
+        timestamptz '2020-01-01 00:00Z' + q * interval '1 hour'
+    FROM generate_series(%s::integer, %s) AS q, generate_series(1, 10) AS s,
+        LATERAL (SELECT 0.4 + 0.2 * sin(q * s) AS home) AS said,
+        unnest('{home,draw,away}'::text[]) WITH ORDINALITY AS options (option, k)"""
+
 _SERIES = """
     INSERT INTO skill.series_forecast
     SELECT
@@ -178,6 +188,18 @@ def choices(server, sources, options):
         db.execute(_AS_CHOICES, options)
         db.execute("VACUUM FULL forecast_resolution")
         db.execute("VACUUM ANALYZE forecast_resolution")
+        yield db
+
+
+@contextmanager
+def open_matches(server, count, stale):
+    """Ten sources on matches with three options. Stale statistics are those of the first match."""
+    with server.database() as db:
+        db.execute("ALTER TABLE forecast_resolution SET (autovacuum_enabled = off)")
+        db.run("policy", "use", "recommended")
+        _filled(db, _OPEN_MATCHES, 1, 1 if stale else count)
+        if stale:
+            db.execute(_OPEN_MATCHES, 2, count)
         yield db
 
 

@@ -49,7 +49,7 @@ def test_an_upgrade_only_offers_them_and_a_downgrade_does_not_misread_them(bare)
 
     bare.run("bind", "option=")
     bare.run("downgrade", "0003", "--discard-data")
-    assert loss(bare) == AS_YES_OR_NO
+    assert loss(bare) == approx(0.5**2)
 
 
 def test_a_view_can_tell_each_options_outcome_from_the_winners_name(unbound):

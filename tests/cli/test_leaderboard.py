@@ -19,7 +19,7 @@ def test_the_table_is_aligned_and_fits_100_columns(db):
 def test_it_says_who_is_missing_and_why(db):
     db.answer("newcomer", *record(GOOD, 20))
     db.forecast("newcomer", probability=1.2)
-    db.answer("one_sided", 0.9, [True] * 30)
+    db.answer("one_sided", 0.9, [True] * 30, apart=True)
     db.forecast(None, times=3)
     db.run("refresh")
     db.answer("late", *record(GOOD, 30))

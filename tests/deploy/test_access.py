@@ -79,7 +79,8 @@ def test_cron_checks_but_cannot_change_the_rules_or_override(server, db):
         cron.run("refresh")
         assert cron.check()["good"].standing == "retired"
         assert db.history("good")[-1].changed_by == cron.role
-        checking = {"refresh", "_store_verdicts", "_store_fit", "_lock", "_leaderboard"}
+        storing = {"_store_leaderboard", "_store_verdicts", "_store_fit"}
+        checking = {"refresh", "_lock", "_leaderboard", *storing}
         assert powers(db, cron.role) == checking | PUBLISHING
         for statement in ("UPDATE skill._standing SET pinned = true", "DELETE FROM skill._history"):
             with pytest.raises(InsufficientPrivilege):

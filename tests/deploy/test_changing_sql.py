@@ -11,16 +11,16 @@ from tests.support.readings import fill
 HEAD = known_revisions()[-1]
 
 NEW_COLUMN = (
-    "sql/leaderboard/leaderboard.sql",
+    "sql/scoring/5_summaries/leaderboard.sql",
     ("\nFROM skill.", ",\n    s.evidence\nFROM skill."),
 )
 NEW_ARGUMENT = (
-    "sql/leaderboard/leaderboard_for.sql",
+    "sql/scoring/5_summaries/leaderboard_for.sql",
     ("integer DEFAULT NULL\n", "integer DEFAULT NULL,\n    lowest float8 DEFAULT NULL\n"),
-    ("WHERE s.n >=", "WHERE (score < lowest) IS NOT TRUE AND s.n >="),
+    ("WHERE is_listed", "WHERE is_listed AND (skill < lowest) IS NOT TRUE"),
 )
 NEW_PRIVATE_RESULT = (
-    "sql/scoring/_cutoffs.sql",
+    "sql/scoring/1_forecasts/_cutoffs.sql",
     ("unknown_from timestamptz)", "unknown_from timestamptz, kind text)"),
     ("::timestamp)\n", "::timestamp), s.kind\n"),
 )
@@ -102,7 +102,7 @@ def test_an_unreleased_head_takes_edits_without_a_new_revision(db, analyst, tmp_
 
 
 def test_a_view_of_a_former_function_follows_the_current_one(db, analyst, next_release):
-    next_release.edit(*NEW_ARGUMENT, ("s.loss / s.n,\n", "s.loss / s.n + 1,\n"))
+    next_release.edit(*NEW_ARGUMENT, ("base_rate, brier,", "base_rate, brier + 1,"))
     next_release.run(db, "upgrade")
     assert analyst.value("SELECT brier FROM mine.live") == pytest.approx(0.3**2 + 1)
 

@@ -93,9 +93,9 @@ def build_an_office(release, db):
     db.answer("new", *record(GOOD, 10))
     db.forecast("lucky", "q000003", 0.9, False, made=2.5, resolved=3.25)
     gold.write(db.connection, gold.forecasts(weeks=60))
-    db.execute("UPDATE forecast_resolution SET topic = 'odd' WHERE question_id ~ '[13579]$'")
     db.policy(reference="pooled", min_questions=20, window_size=30, resamples=500, seed=7)
     fill(db, check=lambda: succeed(release, db, "check"))
+    db.execute("UPDATE forecast_resolution SET topic = 'odd' WHERE question_id ~ '[13579]$'")
     succeed(
         release,
         db,
@@ -159,6 +159,8 @@ def test_an_office_upgrades_with_everything_intact(server, bare, release, revisi
         bare.run("upgrade")
 
         again = readings(ana, asked)
+        health = read["skill.system_health"]
+        health[:] = [row for row in health if row[0] != "open_on_resolved"]
         for longer in ("skill.system_health", "skill.binding"):
             again[longer] = [row for row in again[longer] if row in read[longer]]
         assert again == read

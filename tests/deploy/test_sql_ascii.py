@@ -40,6 +40,7 @@ def test_bytes_that_are_not_utf8_are_named_as_the_cause(db):
 def test_such_bytes_in_a_finding_do_not_fail_the_check(db):
     db.run("upgrade")
     db.execute(r"""
-        INSERT INTO forecast_resolution (forecaster, question_id, status)
-        VALUES ('a', E'caf\351', 'resolved'), ('b', E'caf\351', 'open')""")
-    assert r"such as on caf\351" in db.run("check").stderr
+        INSERT INTO forecast_resolution (forecaster, question_id, status, opened_at, closes_at)
+        VALUES ('a', E'caf\351', 'resolved', '2020-01-01Z', '2999-01-01Z')""")
+    db.policy(forecast="average")
+    assert r"such as caf\351" in db.run("check").stderr

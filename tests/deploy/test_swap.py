@@ -24,7 +24,7 @@ def behind(server):
     ("definition", "name"),
     [
         ("VIEW mine AS SELECT count(*) FROM skill._resolved", "view mine"),
-        ("VIEW mine AS SELECT count(*) FROM skill._host_rows()", "view mine"),
+        ("VIEW mine AS SELECT count(*) FROM skill._forecasts()", "view mine"),
         ("TABLE mine AS SELECT 1; CREATE INDEX ON mine (skill._rank_key(1))", "index mine_"),
     ],
     ids=["view on a view", "view on a function", "index"],

@@ -35,8 +35,8 @@ def test_analysts_on_a_standby_read_both_servers(server, sharded):
         assert readings(analyst) == readings(sharded)
 
 
-def test_the_source_and_the_status_are_filtered_on_the_remote_server(sharded):
-    plan = sharded.rows("EXPLAIN VERBOSE SELECT * FROM skill.scored WHERE forecaster = 'good'")
-    (remote,) = (line for (line,) in plan if "Remote SQL" in line)
-    assert "forecaster = 'good'" in remote
-    assert "status = ANY" in remote
+def test_a_question_is_looked_up_on_the_remote_server(sharded):
+    query = "SELECT * FROM skill.ensemble_forecast WHERE question_id = 'still open'"
+    remote = [line for (line,) in sharded.rows(f"EXPLAIN VERBOSE {query}") if "Remote SQL" in line]
+    assert remote
+    assert all("question_id = 'still open'" in line for line in remote)

@@ -89,9 +89,10 @@ def test_one_question_is_an_index_look_up(db, preset):
     db.execute("ANALYZE")
     plan = db.rows("EXPLAIN SELECT * FROM skill.ensemble_forecast WHERE question_id = 'next'")
     scans = [line for (line,) in plan if "Scan" in line and "forecast_resolution" in line]
-    assert scans
     assert not any("Seq Scan" in scan for scan in scans)
-    assert sum("Index Cond" in line and "'next'" in line for (line,) in plan) == len(scans)
+    # The index of options is empty.
+    scans = [scan for scan in scans if "option_order_idx" not in scan]
+    assert sum("Index Cond" in line and "'next'" in line for (line,) in plan) == len(scans) > 0
 
 
 @pytest.mark.parametrize(

@@ -167,12 +167,12 @@ def test_named_words_replace_the_usual_ones_of_their_role(db, load):
 
 def test_rows_that_disagree_on_an_outcome_are_named(db, load):
     content = (CASES / "conflicting_outcomes.csv").read_text()
-    assert 'disagree on the outcome of "q3" (from line 4), and' in load(db, content).stderr
+    assert 'disagree on the outcome of "q3" (from line 4). ' in load(db, content).stderr
     assert "Warning" not in load(db, f"{HEADER}hare,q1,0.5,1\n").stderr
     assert '"q2" (from line 2)' in load(db, f"{HEADER}hare,q2,0.5,1\n").stderr
     load(db, f"{HEADER}a,won,0.5,1\na,tied,0.5,tie\n", "--map=void=tie")
     said = load(db, f"{HEADER}b,won,0.5,tie\nb,tied,0.5,1\n", "--map=void=tie").stderr
-    assert '"won" (from line 2), "tied" (from line 3), and' in said
+    assert '"won" (from line 2), "tied" (from line 3). ' in said
 
     load(db, content.replace("0.9,0", "0.9,1"), "--on-match=replace")
     board = db.leaderboard("min_questions => 1")

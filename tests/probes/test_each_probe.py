@@ -44,7 +44,9 @@ def test_forecastbench_ranks_sources_that_share_no_question(db):
     status, detail = found(db)["unshared_questions"]
     first = db.value('SELECT min(forecaster COLLATE "C") FROM skill.leaderboard_for()')
     assert status == "ok"
-    assert first in db.value("SELECT string_agg(finding, '') FROM skill._findings('{unshared_questions}', NULL)")
+    assert first in db.value(
+        "SELECT string_agg(finding, '') FROM skill._findings('{unshared_questions}', NULL)"
+    )
     assert detail.startswith("(")
 
 
@@ -181,7 +183,7 @@ def test_repeated_instants(office):
     office.execute(another, "q000001", "q000005")
     assert found(office) == {}
     office.execute(another, "q000006", "q000006")
-    assert found(office) == {"repeated_instants": ("warn", "owl (6 of 30 questions)")}
+    assert found(office) == {"repeated_instants": ("warn", "owl (6 of 30 forecasts)")}
 
 
 @pytest.mark.parametrize("made", [0.5, None], ids=["midnight", "no time"])
@@ -191,7 +193,7 @@ def test_without_a_time_of_day_updates_pass_and_options_do_not(office, made):
             office.forecast("wren", question, probability, made=made)
     assert found(office) == {}
     office.execute("UPDATE forecast_resolution SET outcome = false WHERE point_probability = 0.2")
-    assert found(office) == {"repeated_instants": ("warn", "wren (2 of 2 questions)")}
+    assert found(office) == {"repeated_instants": ("warn", "wren (2 of 2 forecasts)")}
 
 
 def test_repeated_rows(office):

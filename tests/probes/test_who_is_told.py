@@ -30,10 +30,10 @@ def test_cron_is_told_once_each_time_that_a_probe_turns_bad(db):
 
 def test_a_new_warning_alone_is_mailed_and_is_no_change(db):
     db.check()
-    db.forecast("owl", "q000002", 0.5, None, status="open", made=1, resolved=None)
+    db.say("owl", 0.5, made=36_500)
     result = db.run("check", "--quiet", "--fail-on-change")
     assert result.stdout == ""
-    assert result.stderr.startswith("Warning, open_on_resolved: owl")
+    assert result.stderr.startswith("Warning, future_times: owl")
     assert result.stderr.count("\n") == 1
 
 

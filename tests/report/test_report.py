@@ -93,8 +93,15 @@ def test_without_times_only_the_timeline_is_missing(unbound):
 
 
 def test_missing_and_absurd_times_do_not_stop_it(office):
-    office.execute("UPDATE forecast_resolution SET resolved_at = NULL WHERE forecaster = 'bad'")
-    for question, time in (("q000001", "9999-12-31"), ("q000002", "infinity")):
+    office.execute(
+        "UPDATE forecast_resolution SET resolved_at = NULL, question_id = id "
+        "WHERE forecaster = 'bad'"
+    )
+    for question, time in (
+        ("q000001", "2999-12-31"),
+        ("q000003", "9999-12-31"),
+        ("q000002", "infinity"),
+    ):
         office.execute(
             "UPDATE forecast_resolution SET resolved_at = %s WHERE question_id = %s", time, question
         )

@@ -41,8 +41,7 @@ def test_equal_skills_share_a_rank(db):
 
 def test_a_constant_on_rare_events_gains_nothing_under_own(db):
     db.answer("picky", 0.05, [k < 5 for k in range(100)])
-    db.execute("UPDATE forecast_resolution SET question_id = 'rare ' || question_id")
-    db.answer("others", 0.65, [k < 65 for k in range(100)])
+    db.answer("others", 0.65, [k < 65 for k in range(100)], apart=True)
 
     assert db.leaderboard()["picky"].skill == 0
     pooled_brier = 0.05 * 0.65**2 + 0.95 * 0.35**2

@@ -176,3 +176,11 @@ def test_a_row_without_its_option_does_not_cut_short_the_life_of_a_choice(db):
     expected = [("owl", pytest.approx((0.2**2 + 0.6**2) / 2))]
     assert db.rows("SELECT forecaster, loss FROM skill.scored") == expected
     assert db.rows("SELECT forecaster, brier FROM skill.leaderboard_for()") == expected
+
+
+def test_choices_stay_apart_in_columns_that_ignore_case(db):
+    asked = [(name, question) for name in ("owl", "OWL") for question in "qQ"]
+    write_picks(db, *(Pick(*each, {"a": 0.7, "A": 0.3}, "a") for each in asked))
+    db.ignore_case("forecaster", "question_id", "option")
+    found = db.rows("SELECT forecaster, question_id, loss FROM skill.scored")
+    assert sorted(found) == [(*each, approx(0.09)) for each in sorted(asked)]

@@ -26,7 +26,8 @@ READ = """
     SELECT seq_tup_read + coalesce(idx_tup_fetch, 0), seq_scan FROM pg_stat_user_tables
     WHERE relname = %s"""
 ALONE = """
-    SELECT count(*) = 1 FROM pg_stat_activity WHERE datname = current_database() AND usename = user"""
+    SELECT count(*) = 1 FROM pg_stat_activity
+    WHERE datname = current_database() AND usename = user"""
 
 
 def rows_read(db):

@@ -12,7 +12,14 @@ def shuffled(generator, rows):
 
 
 def among_others(generator, rows):
-    return generated_rows(generator, "other") + rows
+    """On questions of their own, and on the same ones."""
+    own = [
+        (name, f"own {question}", *rest)
+        for name, question, *rest in generated_rows(generator, "other")
+    ]
+    return (
+        own + [(f"echo {name}", question, p / 2, *rest) for name, question, p, *rest in rows] + rows
+    )
 
 
 def yes_and_no_swapped(_, rows):

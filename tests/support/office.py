@@ -114,14 +114,26 @@ class Office:
         dates = [None if number is None else day(number) for number in (made, resolved)]
         self.insert([(forecaster, question, probability, outcome, status, *dates)] * times)
 
-    def answer(self, forecaster, probabilities, outcomes):
-        """The source's next questions. Its k-th is made on day k and resolves that evening."""
+    def answer(self, forecaster, probabilities, outcomes, *, apart=False):
+        """The source's next questions. Its k-th is made on day k and resolves that evening.
+
+        They are everyone's, and so need the same outcomes, unless they are `apart`.
+        """
+        prefix = f"{forecaster} q" if apart else "q"
         if isinstance(probabilities, float):
             probabilities = [probabilities] * len(outcomes)
         first = self.answered[forecaster]
         self.answered[forecaster] += len(outcomes)
         self.insert(
-            (forecaster, f"q{k:06}", float(p), bool(outcome), "resolved", day(k), day(k + 0.25))
+            (
+                forecaster,
+                f"{prefix}{k:06}",
+                float(p),
+                bool(outcome),
+                "resolved",
+                day(k),
+                day(k + 0.25),
+            )
             for k, (p, outcome) in enumerate(zip(probabilities, outcomes, strict=True), first)
         )
 

@@ -1,4 +1,14 @@
 CREATE OR REPLACE VIEW skill._choice_forecasts AS
+WITH options AS (
+    SELECT
+        *,
+        -- PostgreSQL raises an error when a square underflows or overflows.
+        CASE WHEN probability <= 1 THEN skill._flushed(probability) ELSE 0 END AS p,
+        is_resolved AND outcome IS TRUE AS has_won
+    FROM skill._host_rows()
+    WHERE is_choice AND (is_open OR is_resolved)
+)
+
 SELECT
     coalesce(chr(2) || question_id, chr(1)) AS question,
     question_id,
@@ -36,13 +46,7 @@ SELECT
     sum(p * p) AS squares,
     array_agg(option) FILTER (WHERE has_won) AS winners,
     array_agg(option) FILTER (WHERE is_resolved AND NOT has_won) AS ruled_out
-FROM skill._host_rows(),
-    LATERAL (
-        SELECT
-            CASE WHEN probability <= 1 THEN skill._flushed(probability) ELSE 0 END AS p,
-            is_resolved AND outcome IS TRUE AS has_won
-    ) AS derived
-WHERE is_choice AND (is_open OR is_resolved)
+FROM options
 GROUP BY question_id, forecaster, forecast_at;
 
 COMMENT ON VIEW skill._choice_forecasts IS

@@ -1,4 +1,4 @@
-CREATE OR REPLACE FUNCTION skill._cutoffs(applies boolean DEFAULT TRUE)
+CREATE OR REPLACE FUNCTION skill._cutoffs()
 RETURNS TABLE (forecaster text, unknown_from timestamptz)
 -- Inlined, it would look up the time zone for every forecast, or else rule out parallel plans.
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 10
@@ -7,7 +7,7 @@ BEGIN
     RETURN QUERY
     SELECT s.forecaster, timezone(skill._zone(), (s.knowledge_cutoff + 1)::timestamp)
     FROM skill._sources AS s
-    WHERE s.knowledge_cutoff IS NOT NULL AND applies;
+    WHERE s.knowledge_cutoff IS NOT NULL;
 END
 $$;
 

@@ -15,7 +15,7 @@ RETURNS TABLE (
     topic text,
     opened_at timestamptz,
     closes_at timestamptz,
-    answered_at timestamptz,
+    answered_at timestamptz, -- Its resolved_at, if it tells the answer.
     resolved_at timestamptz,
     -- As in skill._choice_forecasts; NULL for yes or no.
     options text[],
@@ -31,25 +31,29 @@ RETURNS TABLE (
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
-    SELECT f.*, coalesce(date_part('epoch', forecast_at), '-infinity'), ((
-        SELECT jsonb_object_agg(forecaster, unknown_from) FROM skill._cutoffs()
-        WHERE skill._bound('resolved_at') IS NOT NULL
-    ) ->> f.forecaster)::timestamptz
+    SELECT
+        f.*,
+        coalesce(date_part('epoch', forecast_at), '-infinity') AS made,
+        ((
+            SELECT jsonb_object_agg(forecaster, unknown_from) FROM skill._cutoffs()
+            WHERE skill._bound('resolved_at') IS NOT NULL
+        ) ->> f.forecaster)::timestamptz AS unknown_from
     FROM (
         SELECT
-            -- A row without a question is alone with what it says of it.
+            -- Without a question, a row's own account is all the truth that there is.
             coalesce(question_id, chr(1) || row(
                 is_open, outcome, topic, timezone('UTC', opened_at), timezone('UTC', forecast_at),
                 timezone('UTC', closes_at), timezone('UTC', resolved_at)
-            )::text),
+            )::text) AS question,
             question_id, forecaster, forecast_at, probability,
             CASE WHEN is_resolved OR is_open THEN
                 skill._own_fault(forecaster, is_void, probability, outcome IS NOT NULL OR is_open)
-            ELSE 'other_status' END,
+            ELSE 'other_status' END AS fault,
             row_serial, row_label, status,
-            CASE WHEN is_resolved THEN FALSE WHEN is_open THEN TRUE END,
-            CASE WHEN NOT is_void AND (is_resolved OR is_open IS NOT TRUE) THEN outcome END, topic, opened_at, closes_at,
-            CASE WHEN is_resolved AND NOT is_void THEN resolved_at END, resolved_at,
+            CASE WHEN is_resolved THEN FALSE WHEN is_open THEN TRUE END AS is_open,
+            CASE WHEN NOT is_void AND (is_resolved OR is_open IS NOT TRUE) THEN outcome END,
+            topic, opened_at, closes_at,
+            CASE WHEN is_resolved AND NOT is_void THEN resolved_at END AS answered_at, resolved_at,
             NULL::text[], NULL::float8[], NULL::boolean[], NULL::text[], NULL::float8, NULL::float8,
             NULL::text[], NULL::text[]
         FROM skill._host_rows()

@@ -21,7 +21,7 @@ WITH accounts AS (
         min(resolved_at) FILTER (WHERE NOT is_open) AS resolved_at
     FROM skill._forecasts()
     WHERE is_open IS NOT NULL
-    GROUP BY 1, 2, 3, 4, 5, 6, 7
+    GROUP BY question, question_id, fault, options, winners, ruled_out, unknown_from
 ),
 
 -- The earliest time counts. That of a void row, or of a ruled-out option, is a last resort.

@@ -15,8 +15,7 @@ AS $$
         WINDOW answer AS (
             -- Sorting by a number first spares most comparisons of text.
             PARTITION BY
-                hashtextextended(question, hashtext(forecaster)), question COLLATE "C",
-                forecaster COLLATE "C", fault
+                hashtextextended(question, hashtext(forecaster)), question, forecaster, fault
             ORDER BY made, row_serial, row_label COLLATE "C", probability ROWS CURRENT ROW)
     )
     SELECT

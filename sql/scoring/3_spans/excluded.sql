@@ -12,7 +12,8 @@ SELECT
     own.option
 FROM skill._spans() AS s
 LEFT JOIN unnest(s.named, s.probabilities, s.outcomes, s.row_keys)
-    AS own (option, probability, outcome, row_key) ON TRUE
+    AS own (option, probability, outcome, row_key)
+    ON TRUE
 WHERE s.fate NOT IN ('scored', 'updated', 'open', 'other_status');
 
 COMMENT ON VIEW skill.excluded IS

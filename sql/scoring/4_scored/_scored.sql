@@ -40,9 +40,9 @@ AS $$
             skill._in_slice(resolved_at, topic, since, until, only_topic) AS in_slice,
             forecaster NOT IN (SELECT s.forecaster FROM skill._fresh_starts AS s WHERE series = '')
             OR (
-                SELECT skill._is_fresh(
-                    coalesce(resolved_at, forecast_at), row_serial,
-                    reinstated, fresh_after, fresh_after_row)
+                SELECT coalesce(
+                    coalesce(resolved_at, forecast_at) > fresh_after, row_serial > fresh_after_row,
+                    FALSE)
                 FROM skill._fresh_starts AS s WHERE s.forecaster = a.forecaster AND series = ''
             ) AS fresh
         FROM skill._answers(policy, published) AS a, LATERAL (

@@ -14,13 +14,13 @@ _TALLIES = """
     SELECT
         coalesce(array_agg(forecaster), '{}'),
         coalesce(sum(rows) FILTER (WHERE NOT skill._is_named(forecaster)), 0)::bigint,
-        coalesce(array_agg(t::skill._tallies), '{}')::text
+        convert_to(coalesce(array_agg(t::skill._tallies), '{}')::text, 'SQL_ASCII')
     FROM (SELECT * FROM skill._tallies LIMIT %s) AS t"""
 _FOR_A_CHECK = """
     SELECT probe, detail, sources, (
         (SELECT warned_of FROM skill._checks ORDER BY id DESC LIMIT 1) -> probe @> sources
     ) IS NOT TRUE, by_source
-    FROM skill._run_probes('check', %s::skill._tallies[]),
+    FROM skill._run_probes('check', convert_from(%s, 'SQL_ASCII')::skill._tallies[]),
         jsonb_path_query_array(by_source, '$[*].source') AS sources
     WHERE value > target"""
 _AT_THE_LAST_CHECK = """
@@ -46,8 +46,8 @@ class Tallies(NamedTuple):
     names: list[str]
     #: How many rows have no source.
     unattributed: int
-    #: To be handed back to the probes.
-    as_text: str
+    #: To be handed back to the probes. As bytes, since a question need not be valid text.
+    packed: bytes
 
 
 def read_tallies(database: Database) -> Tallies:
@@ -57,7 +57,7 @@ def read_tallies(database: Database) -> Tallies:
 
 
 def for_a_check(database: Database, tallies: Tallies) -> list[Finding]:
-    return list(map(Finding._make, database.connection.execute(_FOR_A_CHECK, [tallies.as_text])))
+    return list(map(Finding._make, database.connection.execute(_FOR_A_CHECK, [tallies.packed])))
 
 
 def now(database: Database, command: str) -> Warnings:

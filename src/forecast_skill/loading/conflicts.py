@@ -41,7 +41,8 @@ def conflicting_outcomes(database: Database, void: tuple[str, str] | None) -> Wa
     names = ", ".join(f"{quoted(row['question'])} (from line {row['line']})" for row in rows)
     more = f" and {rows[0]['total'] - 5:,} more" if rows[0]["total"] > 5 else ""
     return {
-        "conflicting_outcomes": f"rows disagree on the outcome of {names}{more}, which "
-        "counts for nobody. Correct the file and load it with --on-match replace. If those are "
-        "different questions, the key needs more columns: --map question=A --map question=B"
+        "conflicting_outcomes": f"rows disagree on the outcome of {names}{more}. A question that "
+        "is resolved both ways counts for nobody. Correct the file and load it with --on-match "
+        "replace. If those are different questions, the key needs more columns: "
+        "--map question=A --map question=B"
     }

@@ -62,10 +62,10 @@ _PERIOD = """
     END
     FROM (
         SELECT max(resolved_at)::date - min(resolved_at)::date FROM skill.scored
-        WHERE forecaster = ANY (%s) AND isfinite(resolved_at)
+        WHERE forecaster = ANY (%s) AND resolved_at IS NOT NULL
     ) AS span (days)
 """
-# A placeholder such as 9999-12-31 would leave no room for the real dates.
+# A placeholder such as 2999-12-31 would leave no room for the real dates.
 _TIMELINE = """
     SELECT *, period_start + ('1 ' || replace(%(period)s, 'quarter', 'month'))::interval
         * CASE %(period)s WHEN 'quarter' THEN 3 ELSE 1 END AS period_end
