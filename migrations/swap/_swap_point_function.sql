@@ -7,7 +7,7 @@ SET check_function_bodies = off
 AS $$
 DECLARE
     former pg_proc := (SELECT p FROM pg_proc AS p WHERE oid = old_function);
-    -- PostgreSQL knows what a BEGIN ATOMIC body uses, so the target cannot be dropped from under it.
+    -- PostgreSQL knows what a BEGIN ATOMIC body uses, so the target cannot be dropped under it.
     forwarding text := (
         SELECT format('LANGUAGE sql %s BEGIN ATOMIC SELECT %s FROM skill.%I(%s) AS result; END',
             CASE provolatile WHEN 'i' THEN 'IMMUTABLE' WHEN 's' THEN 'STABLE' END,

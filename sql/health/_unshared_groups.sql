@@ -21,4 +21,4 @@ AS $$
 $$;
 
 COMMENT ON FUNCTION skill._unshared_groups IS
-'The groups of ranked sources that no chain of links from a[i] to b[i] joins, if there are several.';
+'The groups of ranked sources that no chain of links from a[i] to b[i] joins, if several.';

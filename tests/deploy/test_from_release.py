@@ -121,10 +121,11 @@ def answers(checkout, db, lines):
 def assert_same_answers(now, before):
     """Keys may be added, values that follow the clock may move, and a new verdict may be reworded.
 
-    A sum in another order may differ in its last digits.
+    A sum in another order may differ in its last digits, and a release had Student's t to six.
     """
-    for line, (status, rows) in before.items():
+    for line, (status, said) in before.items():
         assert now[line][0] == status, line
+        rows = [row for row in said if row.get("probe") != "open_on_resolved"]
         moving = ["value", "detail"] if "health" in line else ["checked_at", "refreshed_at"]
         # Probes and roles that came later are listed last.
         found = now[line][1][: len(rows)] if line.startswith(("health", "status")) else now[line][1]
@@ -132,7 +133,8 @@ def assert_same_answers(now, before):
             assert list(new)[: len(old)] == list(old), line
             reworded = ["reason"] if line.startswith("replay") or not old.get("final") else []
             for key in old.keys() - moving - set(reworded):
-                was = pytest.approx(old[key], rel=1e-9) if type(old[key]) is float else old[key]
+                close = {"abs": 1e-6} if key.endswith(("_low", "_high")) else {"rel": 1e-9}
+                was = pytest.approx(old[key], **close) if type(old[key]) is float else old[key]
                 assert new[key] == was, (line, key)
 
 

@@ -175,6 +175,7 @@ def test_rows_that_disagree_on_an_outcome_are_named(db, load):
     assert '"won" (from line 2), "tied" (from line 3). ' in said
 
     load(db, content.replace("0.9,0", "0.9,1"), "--on-match=replace")
+    load(db, f"{HEADER}hare,q2,0.5,0\n", "--on-match=replace")
     board = db.leaderboard("min_questions => 1")
     assert board["owl"].skill == board["fox"].skill == approx(0.79, abs=5e-4)
 
