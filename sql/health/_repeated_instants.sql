@@ -5,10 +5,11 @@ SELECT
 FROM skill._host_rows()
 WHERE question_id IS NOT NULL AND (is_resolved OR is_open) AND NOT is_void AND NOT is_choice
 -- Sorting by a number spares comparing texts. A collision could only miscount a warning.
-GROUP BY hashfloat8extended(
-    coalesce(date_part('epoch', forecast_at), 0),
-    hashtextextended(question_id, hashtext(forecaster))
-)
+GROUP BY
+    hashfloat8extended(
+        coalesce(date_part('epoch', forecast_at), 0),
+        hashtextextended(question_id, hashtext(forecaster))
+    )
 -- Rows with a day or no time at all may be updates, unless their outcomes differ too.
 HAVING min(probability) <> max(probability)
     AND (

@@ -11,8 +11,9 @@ SELECT
     coalesce(own.row_key, s.row_label, s.row_serial::text) AS row_key,
     own.option
 FROM skill._spans() AS s
-LEFT JOIN unnest(s.named, s.probabilities, s.outcomes, s.row_keys)
-    AS own (option, probability, outcome, row_key)
+LEFT JOIN
+    unnest(s.named, s.probabilities, s.outcomes, s.row_keys)
+        AS own (option, probability, outcome, row_key)
     ON TRUE
 WHERE s.fate NOT IN ('scored', 'updated', 'open', 'other_status');
 
