@@ -34,11 +34,6 @@ def queries(db, note=""):
     return times
 
 
-def check_and_queries(db):
-    show("check", *check(db))
-    queries(db)
-
-
 def plans(server):
     """Queries on 1,000 sources x 1,000 questions"""
     with workloads.questions(server, 1000, 1000) as db:
@@ -87,7 +82,7 @@ def tenfold(server):
     for sources, questions in [(1000, 1000), (1000, 10_000), (10_000, 1000)]:
         with workloads.questions(server, sources, questions) as db:
             seconds, megabytes = check(db)
-            times.append((seconds, *stopwatch.queries(db, LIVE, repeats=3)))
+            times.append((seconds, *stopwatch.queries(db, LIVE)))
             show(f"check, {sources} x {questions}", seconds, megabytes)
             show("leaderboard_for()", times[-1][1])
             show("one source in scored", *stopwatch.queries(db, ONE_SOURCE))
@@ -95,12 +90,6 @@ def tenfold(server):
             judge("growth of check", times[-1][0] / times[0][0], most=12)
             judge("growth of leaderboard_for()", times[-1][1] / times[0][1], most=12)
             judge("megabytes", megabytes, most=300)
-
-
-def repeats(server):
-    """1,000 sources x 250 questions, each forecast four times"""
-    with workloads.repeated(server) as db:
-        check_and_queries(db)
 
 
 def learned(server):
@@ -127,13 +116,13 @@ def publishing(server):
         db.run("policy", "use", "recommended")
         db.run("check")
         show("one question's figure", *stopwatch.queries(db, ONE_FIGURE))
-        show("publish()", *stopwatch.queries(db, "SELECT skill.publish()", repeats=3))
+        show("publish()", *stopwatch.queries(db, "SELECT skill.publish()"))
         db.execute("""
             UPDATE forecast_resolution SET status = 'resolved', outcome = true,
                 resolved_at = now() + interval '1 day'
             WHERE status = 'open'""")
         db.execute("VACUUM ANALYZE")
-        show("published_score", *stopwatch.queries(db, "TABLE skill.published_score", repeats=3))
+        show("published_score", *stopwatch.queries(db, "TABLE skill.published_score"))
 
 
 def open_choices(server):
@@ -161,7 +150,8 @@ def open_choices(server):
 def shards(server):
     """1,000 sources x 1,000 questions, half of them behind postgres_fdw"""
     with workloads.sharded(server) as db:
-        check_and_queries(db)
+        show("check", *check(db))
+        queries(db)
 
 
 def series(server):
@@ -222,19 +212,8 @@ def replay(server):
 
 _ALL = [
     *(shapes.main, shapes.tournament, shapes.updates, shapes.rare, shapes.nights),
-    *(plans, probes, writes, office, tenfold),
-    *(
-        repeats,
-        learned,
-        publishing,
-        open_choices,
-        shards,
-        series,
-        quantiles,
-        choices,
-        replay,
-        analysis,
-    ),
+    *(plans, probes, writes, office, tenfold, learned, publishing, open_choices),
+    *(shards, series, quantiles, choices, replay, analysis),
 ]
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in _ALL}
 

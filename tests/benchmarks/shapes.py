@@ -73,7 +73,7 @@ def updates(server):
         (duckdb, _), *usual = compare(db, {"DuckDB, average": rival("duckdb_average"), **ways})
         db.policy(forecast="average")
         one_source = "SELECT * FROM skill.scored WHERE forecaster = 'source_7'"
-        show("one source in scored, average", *queries(db, one_source, repeats=3))
+        show("one source in scored, average", *queries(db, one_source))
     judge("DuckDB / latest", duckdb / usual[0][0], least=1)
     judge("DuckDB / average", duckdb / usual[1][0], least=1)
     with workloads.updated(server, 20, 500) as db:

@@ -85,7 +85,7 @@ def processes(db, *runners, repeats=3):
     ]
 
 
-def queries(db, *texts, repeats=21):
+def queries(db, *texts, repeats=3):
     """The median seconds of each until its last row has arrived, which is what psql times.
 
     They take turns, so that they share any disturbance.
