@@ -1,4 +1,4 @@
-"""Keep what is stored from those whom row security restricts, and our table from strangers."""
+"""Give right answers by default, and keep what is stored from those who may not see it."""
 
 from forecast_skill.schema import scripts
 from forecast_skill.schema.swap import swap
@@ -44,14 +44,51 @@ BEGIN
     END IF;
 END $$"""
 
+# The defaults go back to those of 0004, and so does steady without a record rule. An upgrade turns
+# either into what it is now.
+UNDO_TABLE_CHANGES = """
+UPDATE skill.policy
+SET forecast = 'latest', rules = 'literal', ensemble = 'weighted', newcomers = 'wait'
+WHERE (forecast, rules, ensemble, newcomers) = ('average', 'steady', 'learned', 'admit')
+    AND retire_after > 0;
+UPDATE skill.policy SET retire_after = DEFAULT WHERE retire_after = 0;
+-- Revision 0004 would score nothing by a value whose roles are unbound.
+UPDATE skill.policy AS p SET
+    rules = CASE WHEN unbound <@ '{question}' THEN p.rules ELSE 'literal' END,
+    forecast = CASE WHEN unbound = '{}' OR p.forecast <> 'average' THEN p.forecast
+        ELSE 'latest' END,
+    ensemble = CASE WHEN unbound = '{}' THEN p.ensemble ELSE 'weighted' END
+FROM (SELECT ARRAY(
+    SELECT role FROM skill._binding
+    WHERE role IN ('question', 'forecast_at', 'resolved_at') AND value IS NULL)) AS lack (unbound);
+ALTER TABLE skill.policy
+    ALTER forecast SET DEFAULT 'latest', ALTER rules SET DEFAULT 'literal',
+    ALTER ensemble SET DEFAULT 'weighted', ALTER newcomers SET DEFAULT 'wait',
+    DROP band, DROP allowance, DROP retire_evidence, DROP promotion_days;
+COMMENT ON COLUMN skill.policy.retire_after IS 'Questions from which a negative record retires.';
+
+ALTER TABLE skill._standing RENAME member_n TO unsupported;
+ALTER TABLE skill._standing ALTER unsupported DROP DEFAULT,
+    ALTER unsupported TYPE boolean USING FALSE, ALTER unsupported SET DEFAULT FALSE;
+COMMENT ON COLUMN skill._standing.unsupported IS 'That part has changed, and would not be final.';
+
+DELETE FROM skill._published WHERE members = 0;
+ALTER TABLE skill._published
+    DROP CONSTRAINT _published_check, DROP CONSTRAINT _published_by_option_check,
+    ADD CONSTRAINT _published_check CHECK (num_nonnulls(probability, by_option) = 1),
+    ADD CONSTRAINT _published_by_option_check CHECK (
+        jsonb_typeof(by_option) = 'object'
+        AND NOT by_option @? 'strict $.* ? (@.type() != "number" || @ < 0 || @ > 1)')"""
+
 
 def upgrade() -> None:
     with swap(down_revision, revision):
-        pass
+        scripts.create_tables(revision, ["policy", "standing", "published"])
     scripts.execute(TAKE_THE_STORED_TABLES_FROM_GRANTEES)
     scripts.execute(CLOSE_THE_TABLE_THAT_WE_CREATED)
 
 
 def downgrade() -> None:
     with swap(revision, down_revision):
-        pass
+        scripts.refuse_to_discard()
+        scripts.execute(UNDO_TABLE_CHANGES)

@@ -33,7 +33,7 @@ BEGIN
             array_position(sources, c.forecaster) AS source,
             question_id COLLATE "C" AS question_id,
             CASE WHEN clustered_by <> 'question'
-                THEN skill._period_start(resolved_at, clustered_by, zone) END AS period,
+                THEN skill._period_start(due_at, clustered_by, zone) END AS period,
             loss, share, stands_from, stands_until, forecast_at, runs.newest, runs.began, runs.ended
         FROM skill._spans() AS c
         LEFT JOIN skill._version_runs() AS runs ON by_version AND runs.forecaster = c.forecaster

@@ -17,7 +17,7 @@ BEGIN
     -- The base rate of yes/no questions is that of each slice, so it is applied to their sums.
     WITH periods AS (
         SELECT
-            forecaster, skill._period_start(resolved_at, period, zone) AS start,
+            forecaster, skill._period_start(due_at, period, zone) AS start,
             count(*)::float8 AS n,
             sum(CASE WHEN moves THEN time_covered * loss ELSE ranked_loss END) AS loss,
             sum(CASE WHEN moves THEN 0 ELSE reference_loss END) AS fixed,
@@ -28,19 +28,20 @@ BEGIN
         FROM
             skill._scored(policy, only_source => CASE WHEN NOT pooled THEN source END),
             LATERAL (SELECT options IS NULL AND policy.reference <> 'known' AS moves) AS rate
-        WHERE resolved_at IS NOT NULL
+        WHERE due_at IS NOT NULL
         GROUP BY 1, 2
     ),
     slices AS (
         SELECT
-            *, FALSE AS is_cumulative, sum(yes) OVER pool / nullif(sum(asked) OVER pool, 0) AS rate
+            *, FALSE AS is_cumulative,
+            sum(yes - gap_on_yes) OVER pool / nullif(sum(asked - gap) OVER pool, 0) AS rate
         FROM periods
         WINDOW pool AS (PARTITION BY CASE WHEN NOT pooled THEN forecaster END, start)
         UNION ALL
         SELECT
             forecaster, start, sum(n) OVER own, sum(loss) OVER own, sum(fixed) OVER own,
             sum(asked) OVER own, sum(yes) OVER own, sum(gap) OVER own, sum(gap_on_yes) OVER own,
-            TRUE, sum(yes) OVER pool / nullif(sum(asked) OVER pool, 0)
+            TRUE, sum(yes - gap_on_yes) OVER pool / nullif(sum(asked - gap) OVER pool, 0)
         FROM periods
         WINDOW
             own AS (PARTITION BY forecaster ORDER BY start),

@@ -17,7 +17,8 @@ AS $$
         SELECT
             forecaster,
             sum(ended)::bigint AS n,
-            sum(ended_yes) / sum(ended)::float8 AS base_rate,
+            sum(ended_yes) AS all_yes,
+            sum(yes) / sum(weight) AS base_rate,
             sum(ended) - sum(weight) AS gap,
             sum(ended_yes) - sum(yes) AS gap_on_yes
         FROM said
@@ -36,8 +37,8 @@ AS $$
     sums AS (
         SELECT
             forecaster,
-            base_rate,
             n,
+            skill._loss_of_rate(n, all_yes, base_rate) AS uncertainty,
             sum(loss) AS loss,
             sum(weight * (mean_probability - yes / weight) ^ 2) AS reliability,
             sum(weight * (yes / weight - base_rate) ^ 2) AS between_bins,
@@ -45,11 +46,11 @@ AS $$
             -- unrounded ones gain on that is resolution too, and makes the sum exact.
             sum(skill._loss_of_rate(weight, yes, mean_probability) - loss) AS within_bins
         FROM binned INNER JOIN sources USING (forecaster)
-        GROUP BY forecaster, base_rate, n
+        GROUP BY forecaster, base_rate, n, all_yes
     )
     SELECT
         forecaster, coalesce(n, 0), loss / n, reliability / n, (between_bins + within_bins) / n,
-        base_rate * (1 - base_rate), within_bins / n, coalesce(left_out, 0)
+        uncertainty / n, within_bins / n, coalesce(left_out, 0)
     FROM sums
     FULL JOIN (
         SELECT forecaster, ended_yes AS left_out FROM cells WHERE bin IS NULL

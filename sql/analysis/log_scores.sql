@@ -5,7 +5,7 @@ WITH answers AS (
         options,
         count(*) FILTER (WHERE fate = 'scored') AS n,
         sum(share * skill.log_loss(probability, outcome IS NOT FALSE)) AS covered_loss,
-        sum((fate = 'scored')::integer - share) AS gap,
+        sum(share) AS covered,
         count(*) FILTER (
             WHERE skill.log_loss(probability, outcome IS NOT FALSE) = skill.log_loss(0, TRUE)
         ) AS clipped
@@ -20,7 +20,7 @@ referenced AS (
         skill.log_loss(CASE
             WHEN sum(n) OVER own < (SELECT p.min_questions FROM skill.policy AS p)
                 AND options IS NOT NULL THEN 1 / cardinality(options)::float8
-            ELSE n / (sum(n) OVER own)::float8
+            ELSE covered / sum(covered) OVER own
         END, TRUE) AS on_each
     FROM answers
     WINDOW own AS (PARTITION BY forecaster, options)
@@ -30,7 +30,7 @@ means AS (
     SELECT
         forecaster,
         sum(n)::bigint AS n,
-        sum(covered_loss + gap * on_each) / sum(n) AS log_loss,
+        sum(covered_loss + (n - covered) * on_each) / sum(n) AS log_loss,
         sum(n * on_each) / sum(n) AS reference_log_loss,
         sum(clipped)::bigint AS clipped
     FROM referenced

@@ -16,6 +16,7 @@ AS $$
 #variable_conflict use_column
 DECLARE
     shortest_run constant integer := 20;
+    near constant float8 := 0.05;
     opposed constant float8 := -0.6;
 BEGIN
     RETURN QUERY
@@ -26,38 +27,43 @@ BEGIN
         WHERE forecaster NOT IN (
             SELECT forecaster FROM skill._verdicts WHERE final AND NOT pinned AND NOT is_series)
     ),
-    -- Its last word on each question, and the days of all its forecasts, newest first.
-    records AS (
-        SELECT
-            forecaster, (array_agg(version))[1] AS version, array_agg(day) AS days,
-            array_agg(probability) FILTER (WHERE is_last) AS said
-        FROM (
-            SELECT * FROM heard WHERE is_wanted
-            ORDER BY
-                forecaster, forecast_at DESC, row_serial DESC, question_id DESC, row_label DESC,
-                probability DESC
-        ) AS newest_first
-        GROUP BY forecaster
-    ),
     middles AS MATERIALIZED (
-        SELECT question_id, said[n / 2:n / 2 + 1] AS low, said[(n + 1) / 2:(n + 1) / 2 + 1] AS high
+        SELECT
+            question_id, n, said[n / 2:n / 2 + 1] AS low, said[(n + 1) / 2:(n + 1) / 2 + 1] AS high
         FROM (
             SELECT question_id, count(*) AS n, array_agg(probability ORDER BY probability) AS said
             FROM heard WHERE is_last GROUP BY question_id
         ) AS crowds
-        -- Among only two others, one that inverts would drag a sound source down with it.
-        WHERE n > 3
+        WHERE n > 1
     ),
-    -- Each day with two pairs of its own forecast, x, and the median of the others, y.
+    -- Its own forecast, x, and the median of the others, y. From x on, each moves down a place.
+    pairs AS NOT MATERIALIZED (
+        SELECT *, (low[1 + (x <= low[1])::int] + high[1 + (x <= high[1])::int]) / 2 AS y
+        FROM (SELECT *, probability AS x FROM heard WHERE is_wanted) AS own
+        LEFT JOIN middles USING (question_id)
+    ),
+    -- The last words on each question, and the days of all its forecasts, newest first.
+    records AS (
+        SELECT
+            forecaster, (array_agg(version))[1] AS version, array_agg(day) AS days,
+            array_agg(x) FILTER (WHERE is_last) AS said,
+            array_agg(y) FILTER (WHERE is_last) AS others
+        FROM (
+            SELECT forecaster, version, day, is_last, x, y FROM pairs
+            ORDER BY
+                forecaster, forecast_at DESC, row_serial DESC, question_id DESC, row_label DESC,
+                x DESC
+        ) AS newest_first
+        GROUP BY forecaster
+    ),
+    -- Each day with two pairs.
     days AS (
         SELECT
             forecaster, day,
             sum(count(*) - 1) OVER (PARTITION BY forecaster ORDER BY day)::bigint AS freedom,
             regr_sxx(y, x) AS xx, regr_syy(y, x) AS yy, regr_sxy(y, x) AS xy
-        FROM (SELECT *, probability AS x FROM heard WHERE is_wanted AND is_last) AS own
-        INNER JOIN middles USING (question_id),
-        -- From the source's own forecast on, each of the others moves down a place.
-        LATERAL (SELECT (low[1 + (x <= low[1])::int] + high[1 + (x <= high[1])::int]) / 2 AS y) AS m
+        -- Among only two others, one that inverts would drag a sound source down with it.
+        FROM pairs WHERE is_last AND n > 3
         GROUP BY forecaster, day
         HAVING count(*) > 1
     ),
@@ -92,7 +98,11 @@ BEGIN
             WHEN run >= shortest_run AND total - run >= 25 AND 10 * (alike - run) < total - run
                 -- A running base rate settles on a value too, but does not jump there.
                 AND EXISTS (
-                    SELECT FROM unnest(said[run + 1:run + 25]) AS p WHERE abs(p - said[1]) > 0.05)
+                    SELECT FROM unnest(said[run + 1:run + 25]) AS p WHERE abs(p - said[1]) > near)
+                -- On a run of long shots, everyone says the same.
+                AND (
+                    SELECT 2 * count(*) FILTER (WHERE abs(p - said[1]) <= near) <= count(p)
+                    FROM unnest(others[:shortest_run]) AS p)
             THEN said[1]
         END,
         run,
@@ -109,5 +119,6 @@ $$;
 
 COMMENT ON FUNCTION skill._symptoms IS
 'What the forecasts on those questions show of each source that is not cleared. It is stuck if it
-has said one probability on its last 20 questions, and seldom before. It is inverted if it turned
-against the others after agreeing, and has neither turned back nor gone 25 forecasts unpaired.';
+has said one probability on its last 20 questions, and seldom before, while the others did not. It is
+inverted if it turned against the others after agreeing, and has neither turned back nor gone 25
+forecasts unpaired.';

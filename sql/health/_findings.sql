@@ -14,8 +14,6 @@ BEGIN
         SELECT 'hours_since_check', amount::float8, finding, NULL::jsonb
         FROM skill._hours_since_check
         UNION ALL
-        SELECT 'unsupported_retirements', amount, finding, NULL FROM skill._unsupported_retirements
-        UNION ALL
         SELECT 'broken_binding', 1, finding, NULL FROM skill._binding_problem() AS finding
         WHERE finding IS NOT NULL;
     END IF;
@@ -34,5 +32,5 @@ END
 $$;
 
 COMMENT ON FUNCTION skill._findings IS
-'Runs each pass that those probes need, once. A probe only warns if all its findings have the extra
-is_mild. If they have a source, a check warns of each new one.';
+'Runs each pass that those probes need, once. If a probe''s findings have a source among their
+extras, a check warns of each new one.';

@@ -26,58 +26,46 @@ VALUES
     8, 'unjudged_high_brier', 0, 'warn', 'scores', '{}', '{}',
     'all outcomes are alike, so no rule applies'
 ),
+(9, 'broken_binding', 0, 'fail', 'state', '{}', '{}', 'run forecast-skill bind'),
 (
-    9, 'unsupported_retirements', 0, 'warn', 'state', '{}', '{}',
-    'outcomes changed; consider reinstating'
-),
-(10, 'broken_binding', 0, 'fail', 'state', '{}', '{}', 'run forecast-skill bind'),
-(
-    11, 'uncounted_rows', 0, 'warn', 'rows', '{}', '{check,leaderboard}',
+    10, 'uncounted_rows', 0, 'warn', 'rows', '{}', '{check,leaderboard}',
     'their newest rows do not count: correct them, or bind the words that they use'
 ),
 (
-    12, 'percent_scale', 0, 'warn', 'rows', '{}', '{check,leaderboard}',
+    11, 'percent_scale', 0, 'warn', 'rows', '{}', '{check,leaderboard}',
     'if all rows are so, run forecast-skill bind scale=percent (or fraction); else convert these'
 ),
 (
-    13, 'future_times', 0, 'warn', 'rows', '{}', '{check}',
+    12, 'future_times', 0, 'warn', 'rows', '{}', '{check}',
     'more than two days ahead: correct the times, and the clock that wrote them'
 ),
 (
-    14, 'lookalike_names', 0, 'warn', 'rows', '{}', '{check,leaderboard}',
+    13, 'lookalike_names', 0, 'warn', 'rows', '{}', '{check,leaderboard}',
     'they differ only in case or spaces, and are judged apart: give a source one name'
 ),
 (
-    15, 'repeated_instants', 0, 'warn', 'rows', '{question}', '{check,leaderboard}',
+    14, 'repeated_instants', 0, 'warn', 'rows', '{question}', '{check,leaderboard}',
     'several probabilities at one instant, of which one counts at most: '
     || 'bind option, or question to a column that tells them apart'
 ),
 (
-    16, 'repeated_rows', 0, 'warn', 'rows', '{}', '{check,leaderboard}',
+    15, 'repeated_rows', 0, 'warn', 'rows', '{}', '{check,leaderboard}',
     'each copy counts as a question: run forecast-skill bind question=COLUMN'
 ),
 (
-    17, 'unshared_questions', 0, 'ok', 'scores', '{question}', '{leaderboard}',
+    16, 'unshared_questions', 0, 'ok', 'scores', '{question}', '{leaderboard}',
     'no chain of questions links these groups: compare ranks only within one'
 ),
 (
-    18, 'late_forecasts', 0, 'ok', 'scores', '{question,forecast_at,resolved_at}', '{leaderboard}',
-    'a later forecast is an easier one: compare with leaderboard --forecast average'
-),
-(
-    19, 'unscheduled_questions', 0, 'ok', 'scores', '{}', '{leaderboard}',
-    'without closes_at, a question that ends early weighs more a day, and exaggerating pays'
-),
-(
-    20, 'overlong_questions', 0, 'warn', 'rows', '{}', '{check,leaderboard}',
+    17, 'overlong_questions', 0, 'warn', 'rows', '{}', '{check,leaderboard}',
     'a life of over 30 years changes every source''s score: correct the time, or make it NULL'
 ),
 (
-    21, 'stuck_sources', 0, 'warn', 'rows', '{forecast_at}', '{check}',
+    18, 'stuck_sources', 0, 'warn', 'rows', '{forecast_at}', '{check}',
     'they repeat a value that they seldom gave before: repair them, or retire them'
 ),
 (
-    22, 'inverted_sources', 0, 'warn', 'rows', '{question,forecast_at}', '{check}',
+    19, 'inverted_sources', 0, 'warn', 'rows', '{question,forecast_at}', '{check}',
     'they have begun to say the opposite of the others: repair them, or retire them'
 );
 

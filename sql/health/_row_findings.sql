@@ -30,6 +30,11 @@ AS $$
             bool_and(skill._is_blank(forecaster)) AS are_blank
         FROM unnest(tallies) WHERE NOT skill._is_named(forecaster)
     ),
+    in_percent AS (
+        SELECT DISTINCT ON (forecaster) forecaster, is_percent FROM skill._percent_days()
+        WHERE EXISTS (SELECT FROM sources WHERE like_percent >= 3)
+        ORDER BY forecaster, day DESC
+    ),
     broken AS (SELECT * FROM skill._breakdowns(ARRAY(SELECT forecaster FROM sources)))
     SELECT 'new_unattributed', amount::float8, CASE
         WHEN are_blank THEN 'a component does not sign its rows'
@@ -46,8 +51,10 @@ AS $$
     FROM everyone GROUP BY skill._name_key(forecaster COLLATE "default") HAVING count(*) > 1
     UNION ALL
     SELECT 'percent_scale', 1, format(
-        '%s (looks like percent: up to %s)', skill._visible(forecaster), largest), NULL
-    FROM sources WHERE (SELECT skill._bound('scale') = 'fraction') AND like_percent > like_fraction
+        '%s (looks like percent: up to %s)', skill._visible(forecaster), largest),
+        CASE WHEN is_percent THEN jsonb_build_object('source', forecaster) END
+    FROM sources LEFT JOIN in_percent USING (forecaster)
+    WHERE is_percent OR (SELECT skill._bound('scale') = 'fraction') AND like_percent > like_fraction
     UNION ALL
     -- The outcomes tell it from a source that forecasts rare events.
     SELECT 'percent_scale', 1, format(

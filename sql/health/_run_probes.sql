@@ -18,7 +18,7 @@ BEGIN
     FOR probe, value, target, status, detail, by_source IN
         WITH found AS (
             SELECT
-                probe, sum(amount) AS total, bool_and(extras @> '{"is_mild": true}') AS is_mild,
+                probe, sum(amount) AS total,
                 array_agg(finding ORDER BY amount DESC, finding COLLATE "C") AS findings,
                 jsonb_agg(extras) FILTER (WHERE extras ? 'source') AS by_source
             FROM skill._findings(measured, tallies)
@@ -26,7 +26,7 @@ BEGIN
         )
         SELECT
             probe, value, target,
-            CASE WHEN value <= target THEN 'ok' WHEN is_mild THEN 'warn' ELSE severity END,
+            CASE WHEN value <= target THEN 'ok' ELSE severity END,
             CASE WHEN probe = ANY (measured) THEN concat_ws('; ',
                 skill._first_five(findings),
                 CASE WHEN (value <= target) IS NOT TRUE THEN advice END,

@@ -3,11 +3,7 @@ RETURNS TABLE (probe text, amount float8, finding text, extras jsonb)
 LANGUAGE sql STABLE
 AS $$
     WITH answers AS (
-        SELECT
-            forecaster COLLATE "C", number, question_id, fates, fresh, ranked_loss, reference_loss,
-            closes_at,
-            -- On this scale, a mean is not decided by the few questions that ran for years.
-            ln(nullif(skill._days_between(forecast_at, resolved_at), 0)) AS log_days
+        SELECT forecaster COLLATE "C", number, question_id, fates, fresh, ranked_loss, reference_loss
         FROM skill._scored(policy, apart_by => 'fresh', with_unscored => TRUE)
     ),
     skills AS (
@@ -22,13 +18,9 @@ AS $$
     ),
     ranked AS (SELECT forecaster FROM skills WHERE series = '' AND skill IS NOT NULL),
     -- It is enough to link each of a question's sources to the first of them.
-    shared AS (
-        SELECT
-            forecaster, log_days, min(forecaster) OVER question AS partner,
-            (sum(log_days) OVER question - log_days) / nullif(count(log_days) OVER question - 1, 0)
-                AS others
+    links AS (
+        SELECT DISTINCT forecaster, min(forecaster) OVER (PARTITION BY number) AS partner
         FROM answers WHERE question_id IS NOT NULL AND ranked_loss IS NOT NULL
-        WINDOW question AS (PARTITION BY number)
     ),
     late AS (
         SELECT forecaster, cardinality(array_positions(fates, 'after_resolution')) AS n FROM answers
@@ -49,14 +41,13 @@ AS $$
         format('%s (%s)', skill._visible(forecaster), string_agg(
             concat_ws(' ', skill._visible(nullif(series, '')), round(skills.skill::numeric, 3)),
             ', ' ORDER BY skills.skill)),
-        -- Inside the band of the steady rules.
-        jsonb_build_object('is_mild', bool_and(
-            (s.standing IN ('probation', 'promoted') AND skills.skill >= -s.tolerance) IS TRUE))
+        NULL::jsonb
     FROM skills
     LEFT JOIN skill._sources AS source USING (forecaster)
     LEFT JOIN skill._verdicts AS s USING (forecaster, series)
     LEFT JOIN skill._voices AS v USING (forecaster, series)
-    WHERE skills.skill < 0
+    -- Only a member has a tolerance: the band of the steady rules.
+    WHERE skills.skill < -coalesce(s.tolerance, 0)
         AND (v.member IS NOT NULL OR (s.forecaster IS NULL AND source.pinned) OR source.in_use)
     GROUP BY forecaster
     UNION ALL
@@ -74,23 +65,9 @@ AS $$
         || to_char(timezone('UTC', target_at), ' "at" YYYY-MM-DD HH24:MI "UTC"'), NULL
     FROM actuals GROUP BY series, target_at HAVING min(actual) <> max(actual)
     UNION ALL
-    SELECT 'unscheduled_questions', 1, question_id, NULL FROM answers
-    WHERE (policy).forecast = 'average' AND closes_at IS NULL
-        AND question_id IS NOT NULL AND ranked_loss IS NOT NULL
-    GROUP BY question_id
-    UNION ALL
-    SELECT 'late_forecasts', 1, format(
-        '%s (%s days ahead, the others %s)', skill._visible(forecaster),
-        round(exp(avg(log_days))::numeric, 1), round(exp(avg(others))::numeric, 1)), NULL
-    FROM shared
-    WHERE (policy).forecast = 'latest' AND others IS NOT NULL AND forecaster IN (TABLE ranked)
-    GROUP BY forecaster HAVING count(*) >= 10 AND avg(others - log_days) >= ln(3)
-    UNION ALL
     SELECT 'unshared_questions', 1, finding, NULL
-    FROM (
-        SELECT array_agg(forecaster) AS a, array_agg(partner) AS b
-        FROM (SELECT DISTINCT forecaster, partner FROM shared) AS links
-    ) AS linked, skill._unshared_groups(a, b, ARRAY(TABLE ranked)) AS finding
+    FROM (SELECT array_agg(forecaster) AS a, array_agg(partner) AS b FROM links) AS linked,
+        skill._unshared_groups(a, b, ARRAY(TABLE ranked)) AS finding
 $$;
 
 COMMENT ON FUNCTION skill._score_findings IS

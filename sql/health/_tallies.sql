@@ -11,7 +11,7 @@ SELECT
         WHERE skill._is_future(forecast_at)
         OR (skill._is_future(resolved_at) AND is_resolved AND NOT is_void)
     ) AS ahead,
-    count(*) FILTER (WHERE probability >= 2 AND probability <= 100) AS like_percent,
+    count(*) FILTER (WHERE skill._is_percent(probability)) AS like_percent,
     count(*) FILTER (WHERE probability > 0 AND probability < 1) AS like_fraction,
     max(probability) FILTER (WHERE probability <= 100) AS largest,
     count(*) FILTER (WHERE probability > 0 AND probability < 0.01) AS tiny,

@@ -5,11 +5,13 @@ SET plan_cache_mode = force_custom_plan
 SET enable_nestloop = off
 AS $$
 DECLARE
-    needs_times boolean := (SELECT forecast IN ('average', 'lead') FROM skill.policy);
-    statuses text[] := skill._as_words(skill._bound('resolved') || ',' || skill._bound('open'));
+    needs_times boolean := (SELECT forecast = 'lead' FROM skill.policy);
 BEGIN
     RETURN QUERY
-    WITH marked AS (
+    WITH timed AS (
+        SELECT DISTINCT question_id FROM skill._host_rows() WHERE forecast_at IS NOT NULL
+    ),
+    marked AS (
         SELECT
             forecaster, is_other,
             CASE WHEN is_other THEN outcome IS NOT NULL ELSE NOT is_open END AS settled,
@@ -20,13 +22,14 @@ BEGIN
             CASE
                 WHEN fault IN ('no_probability', 'bad_probability', 'bad_outcome', 'bad_sum')
                     THEN fault
-                WHEN NOT is_other THEN CASE WHEN needs_times AND (
-                    forecast_at IS NULL OR NOT is_open AND coalesce(resolved_at, closes_at) IS NULL
-                ) THEN 'no_time' END
+                WHEN NOT is_other THEN CASE
+                    WHEN forecast_at IS NULL AND (needs_times OR question_id IN (TABLE timed))
+                        OR needs_times AND NOT is_open AND coalesce(resolved_at, closes_at) IS NULL
+                    THEN 'no_time'
+                END
                 -- Other statuses, such as "draft" or "annulled", are left out on purpose.
                 WHEN status ~* 'annul|void|cancel|ambig|invalid|withdr|delet' THEN NULL
                 WHEN outcome IS NOT NULL OR status IS NULL
-                    OR skill._as_word(status) = ANY (statuses)
                     THEN 'status ' || coalesce(to_json(status)::text, 'NULL')
             END AS trouble
         FROM skill._forecasts(),

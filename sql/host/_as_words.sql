@@ -5,4 +5,4 @@ AS $$
     SELECT ARRAY(SELECT skill._as_word(word) FROM string_to_table(list, ',') AS word)
 $$;
 
-COMMENT ON FUNCTION skill._as_words IS 'The setting yes, no or void, as skill._as_word reads each.';
+COMMENT ON FUNCTION skill._as_words IS 'A setting that is a list, as skill._as_word reads each.';

@@ -48,8 +48,7 @@ VALUES
 ),
 (
     18, 'closes_at', 'closes_at', ARRAY['time'], FALSE,
-    'a question closes when it resolves: under forecast = "average", one that ends early '
-    || 'weighs more a day, and exaggerating its chance pays',
+    'a question closes when it resolves, or an early YES when the median NO does',
     'clos|deadline|due|expir|(^|_)end'
 ),
 (

@@ -23,10 +23,16 @@ DECLARE
     from_day_start text := 'skill._real_date(skill._as_instant(%s, %L, ''00:00''))';
     to_day_end text := 'skill._real_date(skill._as_instant(%s, %L, ''23:59:59.999999''))';
     is_void text := 'FALSE';
-    is_resolved text := format('%s::text = ANY (%L::text[])',
-        host_column ->> 'status', string_to_array(skill._bound('resolved'), ','));
-    is_open text := format('%s::text = ANY (%L::text[])',
-        host_column ->> 'status', string_to_array(skill._bound('open'), ','));
+    -- A status matches whatever its case or outer spaces. Most are as bound, which is quicker.
+    has_status text := 'CASE WHEN %1$s = ANY (%2$L::text[]) THEN TRUE WHEN %1$s = ANY (%3$L::text[]) '
+        'THEN FALSE ELSE skill._as_word(%1$s) = ANY (%4$L::text[]) END';
+    status text := format(as_text, host_column ->> 'status');
+    resolved text[] := string_to_array(skill._bound('resolved'), ',');
+    open text[] := string_to_array(skill._bound('open'), ',');
+    is_resolved text :=
+        format(has_status, status, resolved, open, skill._as_words(skill._bound('resolved')));
+    is_open text :=
+        format(has_status, status, open, resolved, skill._as_words(skill._bound('open')));
 BEGIN
     IF skill._bound('scale') = 'percent' THEN
         -- PostgreSQL raises an error when a quotient underflows.
@@ -41,7 +47,16 @@ BEGIN
         is_resolved := format(CASE WHEN skill._bound_family('outcome') IN ('text', 'enum')
             THEN '(skill._as_word(%s) <> ALL (%L::text[])) IS TRUE' ELSE '%s IS NOT NULL'
         END, outcome, skill._as_words(',' || skill._bound('open')));
-        is_open := 'NOT ' || is_resolved;
+        -- An outcome that cannot be NULL has some value while its question is open.
+        IF skill._bound('resolved_at') IS NOT NULL AND EXISTS (
+            SELECT FROM pg_attribute
+            WHERE attrelid = to_regclass(skill._bound('table'))
+                AND attname = skill._bound('outcome') AND attnotnull)
+        THEN
+            is_resolved := format('%s AND %s IS NOT NULL',
+                is_resolved, format(to_day_end, host_column ->> 'resolved_at', skill._zone()));
+        END IF;
+        is_open := format('NOT (%s)', is_resolved);
     END IF;
 
     -- The planner inlines it only while it is STABLE, in SQL, and has no SET or SECURITY DEFINER.

@@ -33,12 +33,6 @@ BEGIN
     INSERT INTO skill._binding (role, value, chosen)
     SELECT key, value, choices ? key FROM jsonb_each_text(binding);
 
-    IF binding ->> 'status' IS NULL AND NOT choices ? 'status' THEN
-        RAISE WARNING 'Warning: no status is bound, so every row with an outcome is scored. If one '
-            'can be open or annulled even so, bind status=COLUMN%; if not, bind status=',
-            (SELECT coalesce(' (perhaps ' || b.candidates || ')', '')
-            FROM skill.binding AS b WHERE b.role = 'status');
-    END IF;
     FOR need IN
         SELECT key, value, role FROM skill._policy_needs AS n, unnest(n.unbound) AS role
         WHERE (SELECT to_jsonb(p) FROM skill.policy AS p) -> key = value

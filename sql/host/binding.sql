@@ -22,14 +22,8 @@ SELECT
     CASE WHEN r.value IS NULL THEN r.without_it END AS switched_off,
     (
         SELECT string_agg(c.name, ', ' ORDER BY c.ordinal)
-        FROM columns AS c
-        WHERE r.value IS NULL
-            AND c.family = any(r.families)
-            AND c.name ~* r.lookalike
-            AND NOT EXISTS (
-                SELECT FROM roles AS taken
-                WHERE taken.value = c.name AND taken.families IS NOT NULL
-            )
+        FROM skill._likely_columns AS c
+        WHERE c.role = r.role
     ) AS candidates
 FROM roles AS r
 LEFT JOIN columns ON r.value = columns.name AND r.families IS NOT NULL

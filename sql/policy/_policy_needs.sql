@@ -2,9 +2,6 @@ CREATE OR REPLACE VIEW skill._policy_needs AS
 WITH needs (key, value, roles) AS (
     VALUES
     ('reference', '"known"'::jsonb, ARRAY['forecast_at', 'resolved_at']),
-    ('rules', '"steady"', ARRAY['forecast_at', 'resolved_at']),
-    ('ensemble', '"learned"', ARRAY['question', 'forecast_at', 'resolved_at']),
-    ('forecast', '"average"', ARRAY['question', 'forecast_at', 'resolved_at']),
     ('forecast', '"lead"', ARRAY['question', 'forecast_at', 'resolved_at'])
 )
 

@@ -7,7 +7,8 @@ AS $$
     UPDATE skill.policy
     SET (
         min_questions, reference, forecast, window_size, retire_after, final, confidence,
-        resamples, seed, series_error, lead_days, rules, ensemble, newcomers
+        resamples, seed, series_error, lead_days, rules, ensemble, newcomers, band, allowance,
+        retire_evidence, promotion_days
     ) = (SELECT * FROM skill._amended_policy(changes))
     RETURNING *;
 $$;

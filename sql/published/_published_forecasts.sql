@@ -31,7 +31,7 @@ FROM skill._figures AS f,
             array_agg(p) AS probabilities,
             sum(p) AS total,
             sum(p * p) AS squares
-        FROM jsonb_each(f.by_option) AS said, skill._flushed(said.value::float8) AS p
+        FROM jsonb_each_text(f.by_option) AS said, skill._flushed(said.value::float8) AS p
     ) AS choice;
 
 COMMENT ON VIEW skill._published_forecasts IS

@@ -19,7 +19,8 @@ BEGIN
             span, span.*,
             min(stands_from) FILTER (WHERE forecaster = '') OVER (PARTITION BY number) AS began
         FROM skill._spans(with_published => TRUE) AS span
-        WHERE share > 0 AND question_id IN (SELECT question_id FROM skill._figures)
+        -- A withdrawal has no loss: it only ends the figure before it.
+        WHERE loss IS NOT NULL AND question_id IN (SELECT question_id FROM skill._figures)
     ),
     -- The rivals start when the record does, so that all are scored on the same time.
     rivals AS (
@@ -46,7 +47,7 @@ BEGIN
         SELECT span, ' ', since, until, sum(coalesce(
             skill.brier_loss(said, outcome), skill.brier_loss(said, option = winner) / 2))
         FROM means INNER JOIN spans USING (number)
-        WHERE forecaster = '' AND fate = 'scored' AND said IS NOT NULL
+        WHERE forecaster = '' AND stands_from = began AND said IS NOT NULL
         GROUP BY span, since, until
     )
     SELECT rewritten.*

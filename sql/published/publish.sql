@@ -13,10 +13,10 @@ AS $$
         array_agg(f.by_option))
     FROM (
         SELECT question_id, probability, members, NULL::jsonb AS by_option
-        FROM skill.ensemble_forecast WHERE probability IS NOT NULL
+        FROM skill.ensemble_forecast WHERE question_id IS NOT NULL
         UNION ALL
         SELECT question_id, NULL, min(members), jsonb_object_agg(option, probability)
-        FROM skill.choice_ensemble_forecast WHERE probability IS NOT NULL
+        FROM skill.choice_ensemble_forecast WHERE question_id IS NOT NULL
         GROUP BY question_id
     ) AS f
     LEFT JOIN LATERAL (
@@ -25,14 +25,14 @@ AS $$
         -- With a bare id, the planner may walk the whole key for a question that has no row.
         ORDER BY p.id + 0 DESC LIMIT 1
     ) AS last ON TRUE
-    -- The order of a sum can move its last digits, which is no news.
-    WHERE coalesce(abs(f.probability - last.probability), (
-        SELECT max(coalesce(abs(value::float8 - (last.by_option -> key)::float8), 1))
-        FROM jsonb_each(f.by_option)
-    ), 1) >= 1e-9;
+    -- The order of a sum can move its last digits, which is no news. No figure counts as -1.
+    WHERE abs(coalesce(f.probability, -1) - coalesce(last.probability, -1)) >= 1e-9 OR EXISTS (
+        SELECT FROM jsonb_each_text(f.by_option)
+        WHERE abs(coalesce(value::float8, -1) - coalesce((last.by_option ->> key)::float8, -1))
+            >= 1e-9);
 $$;
 
 COMMENT ON FUNCTION skill.publish IS
-'Adds each open question whose figure has changed to skill.published. Returns how many.';
+'Adds each open question whose figure has changed, or turned NULL, to skill.published, and counts them.';
 
 REVOKE ALL ON FUNCTION skill.publish FROM public;

@@ -46,7 +46,7 @@ BEGIN
     END IF;
 
     UPDATE skill._standing AS s
-    SET standing = 'reference', final = false, pinned = false, unsupported = false,
+    SET standing = 'reference', final = false, pinned = false,
         reason = 'registered as a reference: scored, never judged'
     WHERE s.forecaster = name AND register_source.kind = 'reference';
     UPDATE skill._standing AS s

@@ -20,7 +20,7 @@ BEGIN
 
     -- The fresh record begins where the scored one ends. A row dated next year cannot delay it.
     WITH scored AS (
-        SELECT was.series, coalesce(r.resolved_at, r.forecast_at) AS at, r.row_serial
+        SELECT was.series, coalesce(r.due_at, r.forecast_at) AS at, r.row_serial
         FROM unnest(retired) AS was, skill._answers() AS r
         WHERE NOT was.is_series AND r.forecaster = name AND r.loss IS NOT NULL
         UNION ALL
@@ -40,7 +40,7 @@ BEGIN
         GROUP BY was.series
     )
     UPDATE skill._standing AS s
-    SET standing = 'unranked', final = false, window_fired = false, unsupported = false,
+    SET standing = 'unranked', final = false, window_fired = false, member_n = 0,
         reason = format('reinstated: %s; not checked since', reinstate_source.reason),
         fresh_after = ends.at, fresh_after_row = ends.row_serial, n = 0, merit = 0, log_weight = 0,
         final_n = NULL, final_loss = NULL, skill = NULL, skill_low = NULL, skill_high = NULL,

@@ -18,7 +18,7 @@ BEGIN
     WHERE s.forecaster = name AND series IS NULL;
     UPDATE skill._standing AS s
     SET standing = 'retired', final = true, reason = verdict, pinned = false,
-        final_n = NULL, final_loss = NULL, unsupported = false
+        final_n = NULL, final_loss = NULL
     FROM unnest(before) AS was
     WHERE s.forecaster = name AND s.series = was.series;
 

@@ -9,10 +9,13 @@ WITH numbered AS (
 
 SELECT
     string_agg(
-        boolsend(question_id IS NOT NULL) || boolsend(is_resolved) || boolsend(outcome IS NOT FALSE)
-        || timestamptz_send(coalesce(opens_at, '-infinity'))
-        || timestamptz_send(coalesce(closes_at, resolved_at, '-infinity'))
-        || timestamptz_send(coalesce(resolved_at, '-infinity'))
+        boolsend(question_id IS NOT NULL) || boolsend(is_resolved AND is_due)
+        || boolsend(outcome IS NOT FALSE)
+        || timestamptz_send(coalesce(to_timestamp(opens), '-infinity'))
+        || timestamptz_send(coalesce(to_timestamp(closes), '-infinity'))
+        || timestamptz_send(to_timestamp(ends))
+        || timestamptz_send(coalesce(to_timestamp(lapses), '-infinity'))
+        || timestamptz_send(coalesce(due_at, '-infinity'))
         || int4send(coalesce(array_position(options, winner), 0))
         || int4send(coalesce(cardinality(options), 0))
         || int4send(family) || int4send(answer) || int4send(number),

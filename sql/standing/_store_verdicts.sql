@@ -23,7 +23,8 @@ BEGIN
     LEFT JOIN skill._standing AS was USING (forecaster, series)
     LEFT JOIN skill.source USING (forecaster)
     WHERE coalesce(was.final, source.retired_because IS NOT NULL)
-        AND source.kind IS DISTINCT FROM 'reference'
+        -- Only one that a check made has its record's length.
+        AND was.final_n IS NULL AND source.kind IS DISTINCT FROM 'reference'
         AND (v.final, v.reason) IS DISTINCT FROM (TRUE, coalesce(was.reason, retired_because));
     IF lifted IS NOT NULL THEN
         RAISE 'the retirement of "%" is final, and no check can change it', lifted
@@ -47,20 +48,20 @@ BEGIN
 
     INSERT INTO skill._standing (
         forecaster, series, pinned, standing, final, window_fired, final_n, final_loss,
-        unsupported, reason, merit, n, skill, skill_low, skill_high, window_skill, window_low,
+        member_n, reason, merit, n, skill, skill_low, skill_high, window_skill, window_low,
         window_high, evidence, tolerance, checked_at)
     SELECT
         forecaster, series, source.pinned IS TRUE, standing, final, window_fired, final_n,
-        final_loss, unsupported, reason, merit, n, skill, skill_low, skill_high, window_skill,
+        final_loss, member_n, reason, merit, n, skill, skill_low, skill_high, window_skill,
         window_low, window_high, evidence, tolerance, now()
     FROM unnest(given) LEFT JOIN skill.source USING (forecaster)
     ON CONFLICT (forecaster, series) DO UPDATE SET (
-        standing, final, window_fired, final_n, final_loss, unsupported, reason, merit, n, skill,
+        standing, final, window_fired, final_n, final_loss, member_n, reason, merit, n, skill,
         skill_low, skill_high, window_skill, window_low, window_high, evidence, tolerance,
         checked_at
     ) = (
         excluded.standing, excluded.final, excluded.window_fired, excluded.final_n,
-        excluded.final_loss, excluded.unsupported, excluded.reason, excluded.merit, excluded.n,
+        excluded.final_loss, excluded.member_n, excluded.reason, excluded.merit, excluded.n,
         excluded.skill, excluded.skill_low, excluded.skill_high, excluded.window_skill,
         excluded.window_low, excluded.window_high, excluded.evidence, excluded.tolerance,
         excluded.checked_at
@@ -73,6 +74,6 @@ $$;
 
 COMMENT ON FUNCTION skill._store_verdicts IS
 'Writes a check: the run, every verdict, a line of history for each change, and the weights. The
-server supplies the user, the time, the policy and the pins, and holds every final retirement.';
+server supplies the user, the time, the policy and the pins, and holds operators'' retirements.';
 
 REVOKE ALL ON FUNCTION skill._store_verdicts FROM public;

@@ -6,6 +6,7 @@ RETURNS TABLE (
     reason text,
     final boolean,
     window_fired boolean,
+    member_n bigint,
     is_reference boolean,
     is_successor boolean,
     reinstated boolean,
@@ -21,8 +22,9 @@ AS $$
     SELECT
         forecaster, series, s.standing, coalesce(s.reason, source.retired_because),
         coalesce(s.final, source.retired_because IS NOT NULL), s.window_fired IS TRUE,
-        source.kind IS NOT DISTINCT FROM 'reference', source.is_successor IS TRUE,
-        s.reinstated IS TRUE, coalesce(s.pinned, source.pinned, FALSE), s.final_n, s.final_loss
+        coalesce(s.member_n, 0), source.kind IS NOT DISTINCT FROM 'reference',
+        source.is_successor IS TRUE, s.reinstated IS TRUE, coalesce(s.pinned, source.pinned, FALSE),
+        s.final_n, s.final_loss
     FROM (
         SELECT forecaster, '' AS series FROM unnest(names) AS forecaster
         WHERE skill._is_named(forecaster)

@@ -131,9 +131,8 @@ def check(
     """Refresh and judge. A row for each verdict, or with `quiet` for each one that changed."""
     from forecast_skill.checking.run import run_check
 
-    changes = arguments.policy_changes(policy)
+    changes = with_preset(preset, arguments.policy_changes(policy))
     with Database.open(url, timeout) as database:
-        changes, left_out = with_preset(database, preset, changes)
         done = run_check(database, dry_run=dry_run, policy_changes=changes)
 
     changed = [row for row in done.standings if row.changed]
@@ -142,7 +141,7 @@ def check(
         lines += map(": ".join, done.new_warnings.items())
         raise Failure(f"standings that changed: {len(changed)}", "\n".join(map(printable, lines)))
     rows = changed if quiet else done.standings
-    return Result(results.Standing, rows, [*left_out, *done.notes], done.new_warnings)
+    return Result(results.Standing, rows, done.notes, done.new_warnings)
 
 
 @_public
@@ -211,8 +210,6 @@ def leaderboard(
         board = boards.sources(database, given if live else None)
         # A stored board is read in milliseconds, and probing would take a pass over the forecasts.
         board.warnings = (probes.now if live else probes.at_the_last_check)(database, "leaderboard")
-        if lead_days or forecast not in (None, "latest"):
-            board.warnings.pop("late_forecasts", None)
         return board
 
 
@@ -243,7 +240,7 @@ def replay(
 
     first, end = arguments.day("since", since, date.min), arguments.day("until", until, date.max)
     arguments.period(first, end)
-    changes = arguments.policy_changes(policy)
+    changes = with_preset(preset, arguments.policy_changes(policy))
     deadline = monotonic() + (timeout or math.inf)
 
     def after_each_night(done: int, total: int) -> None:
@@ -255,14 +252,13 @@ def replay(
     with Database.open(url, timeout) as database:
         if ensembles:
             database.value("SELECT skill._require('scoring ensembles', 'question')")
-        changes, left_out = with_preset(database, preset, changes)
         past = Past.read(database, changes, end)
     with progress.status_line() as show:
         done = run_replay(past, first, end, after_each_night)
 
     scores = done.ensembles
     kind, rows = (results.EnsembleScore, scores) if ensembles else (results.Change, done.changes)
-    result = results.Replayed(kind, rows, [*left_out, *past.notes, *done.notes])
+    result = results.Replayed(kind, rows, [*past.notes, *done.notes])
     result.ensembles = Result(results.EnsembleScore, scores)
     result.unanswered = done.unanswered
     return result

@@ -1,8 +1,11 @@
-"""The default policy, for code that runs without a database."""
+"""The default policy and the classic one, for code that runs without a database."""
 
-from forecast_skill.db.policy import Policy
+from dataclasses import replace
+
+from forecast_skill.db.policy import PRESETS, Policy
 
 DEFAULT_POLICY = Policy(
-    *(25, "own", "latest", 50, 100, "with_evidence", 0.95, 10_000, 0, "mape"),
-    *(7, "literal", "weighted", "wait"),
+    *(25, "own", "average", 50, 100, "with_evidence", 0.95, 10_000, 0, "mape"),
+    *(7, "steady", "learned", "admit", 0.5, 10, 4, 20),
 )
+CLASSIC = replace(DEFAULT_POLICY, **PRESETS["classic"])

@@ -67,10 +67,10 @@ class Scenario:
             probability=said[order],
             outcome=self.outcome[order],
             forecast_at=ASKED[order] * DAY,
-            resolved_at=self.resolved[order] * DAY,
+            due_at=self.resolved[order] * DAY,
             is_fresh=np.ones(QUESTIONS, bool),
         )
-        return QuestionHistory(record, record.forecast_at, record.resolved_at, breakdowns)
+        return QuestionHistory(record, record.forecast_at, record.due_at, breakdowns)
 
 
 def breakdowns(sources):

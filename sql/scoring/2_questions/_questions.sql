@@ -14,7 +14,8 @@ WITH accounts AS (
         bool_or(outcome) AS some_yes,
         bool_and(outcome) AS all_yes,
         min(topic COLLATE "C") AS topic,
-        min(forecast_at) AS forecast_at,
+        min(forecast_at) AS first_at,
+        max(forecast_at) AS last_at,
         min(opened_at) AS opened_at,
         min(closes_at) AS closes_at,
         min(answered_at) AS answered_at,
@@ -45,9 +46,10 @@ facts AS (
         lacks_option,
         min(topic) AS topic,
         min(opened_at) AS opened_at,
-        min(forecast_at) FILTER (
+        min(first_at) FILTER (
             WHERE fault IS NULL AND NOT skill._could_know(unknown_from, resolves)
         ) AS first_at,
+        max(last_at) FILTER (WHERE fault IS NULL) AS last_at,
         count(options) > 0 AS is_choice,
         bool_or(some_open) AS some_open,
         bool_and(all_open) AS all_open,
@@ -61,7 +63,7 @@ facts AS (
         )) AS losers,
         -- A forecast that cannot count adds no option, but any may tell the winner.
         skill._union(jsonb_agg(winners || CASE
-            WHEN fault IS NULL AND (forecast_at >= least(closes, resolves)) IS NOT TRUE THEN options
+            WHEN fault IS NULL AND (first_at >= least(closes, resolves)) IS NOT TRUE THEN options
         END) FILTER (WHERE options IS NOT NULL)) AS options
     FROM dated
     GROUP BY question, question_id, closes, resolves, lacks_option
@@ -88,6 +90,7 @@ SELECT
     CASE WHEN some_yes = all_yes THEN some_yes END AS outcome,
     opened_at,
     first_at,
+    last_at,
     closes AS closes_at,
     resolves AS resolved_at,
     options,
@@ -97,4 +100,4 @@ FROM facts;
 
 COMMENT ON VIEW skill._questions IS
 'One row for each question, with the one truth that all of its forecasts are held to. Once it is
-resolved, a fault says why it counts for nobody. first_at is its first sound forecast.';
+resolved, a fault says why it counts for nobody. first_at and last_at are of sound forecasts.';

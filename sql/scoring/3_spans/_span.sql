@@ -30,8 +30,8 @@ SELECT
     NULL::boolean AS outcome,
     NULL::text[] AS options,
     NULL::text AS winner,
-    NULL::timestamptz AS closes_at,
-    NULL::timestamptz AS resolved_at
+    NULL::timestamptz AS resolved_at,
+    NULL::timestamptz AS due_at
 WHERE FALSE;
 
 COMMENT ON VIEW skill._span IS 'The type of the rows of skill._spans.';

@@ -35,59 +35,68 @@ AS $$
             FROM unnest(options) AS option
         ) END,
         forecast_at, row_serial, row_label, coalesce(cardinality(named), 1), own_outcome, named,
-        probabilities, outcomes, row_keys, question_id, topic, outcome, options, winner, closes_at,
-        resolved_at
+        probabilities, outcomes, row_keys, question_id, topic, outcome, options, winner,
+        resolved_at, due_at
     FROM (
-        -- It stands until then, until its question ends, or until its version does.
         SELECT
             f.forecaster, f.probability, f.forecast_at, f.row_serial, f.row_label,
             f.outcome AS own_outcome, f.options AS named, f.probabilities, f.outcomes, f.row_keys,
             f.total, f.squares, f.question_id, q.number, q.topic, q.outcome, q.options, q.winner,
-            q.closes_at, q.resolved_at,
+            q.resolved_at, q.due_at,
             CASE WHEN f.question_id IS NULL THEN gen_random_uuid() END AS copy,
             flaw IS NULL AND next > made AS stood,
             coalesce(flaw, CASE
                 WHEN rule = 'latest' THEN CASE WHEN next < ends THEN 'superseded' ELSE 'scored' END
                 WHEN rule = 'first' THEN CASE WHEN is_first THEN 'scored' ELSE 'superseded' END
-                WHEN made = '-infinity' OR closes IS NULL THEN 'no_time'
+                WHEN opens + closes IS NULL THEN 'no_time'
                 WHEN opens >= ends THEN 'never_open'
+                WHEN begins >= closes THEN 'after_close'
                 WHEN ends <= closes - ahead THEN 'resolved_before_lead'
                 WHEN begins > closes - ahead THEN 'after_lead'
                 -- To count, it must stand at the lead time or, without one, for any time at all.
                 WHEN next <= coalesce(closes - ahead, begins) THEN 'superseded'
                 WHEN replaced <= coalesce(closes - ahead, begins) THEN 'replaced'
-                WHEN rule = 'average' AND next < least(ends, replaced) THEN 'updated'
+                WHEN rule = 'average' AND next < least(ends, closes, replaced) THEN 'updated'
                 ELSE 'scored'
             END) AS fate,
             CASE rule WHEN 'average' THEN (begins - opens) / life ELSE 0 END AS since,
-            CASE rule WHEN 'average' THEN (least(next, ends, replaced) - opens) / life ELSE 1 END
-                AS until
+            CASE rule WHEN 'average' THEN (stops - opens) / life ELSE 1 END AS until
         FROM followed AS f
         LEFT JOIN skill._lives(with_published) AS q USING (question),
         LATERAL (
-            SELECT coalesce((policy).forecast, (SELECT p.forecast FROM skill.policy AS p)) AS rule
+            SELECT
+                coalesce((policy).forecast, (SELECT p.forecast FROM skill.policy AS p)) AS asked,
+                ((
+                    SELECT jsonb_object_agg(forecaster, extract(epoch FROM ended))
+                    FROM skill._version_runs()
+                ) ->> f.forecaster)::float8 AS replaced
         ) AS chosen,
         LATERAL (
             SELECT
+                -- A question with no life to share out is scored on the last row, in full.
+                CASE WHEN asked = 'average' AND opens + closes IS NULL THEN 'latest' ELSE asked END
+                    AS rule,
                 CASE
                     WHEN f.fault = 'other_status' THEN f.fault
                     WHEN q.is_resolved IS NOT TRUE THEN 'open'
                     WHEN cardinality(q.options) = 1 AND f.options = q.options THEN 'one_option'
                     WHEN f.fault IS NOT NULL THEN f.fault
                     WHEN q.fault IS NOT NULL THEN q.fault
+                    WHEN f.forecaster = ANY ((SELECT skill._mostly_percent())::text[])
+                        THEN 'percent_scale'
+                    WHEN f.forecast_at IS NULL AND opens IS NOT NULL THEN 'no_time'
                     WHEN f.forecast_at >= q.resolved_at THEN 'after_resolution'
                     WHEN f.forecast_at >= q.closes_at THEN 'after_close'
                     WHEN skill._could_know(f.unknown_from, q.resolved_at) THEN 'before_cutoff'
+                    WHEN NOT q.is_due THEN 'not_yet_due'
                 END AS flaw,
-                CASE rule WHEN 'lead' THEN 86400::float8
+                CASE asked WHEN 'lead' THEN 86400::float8
                     * coalesce((policy).lead_days, (SELECT p.lead_days FROM skill.policy AS p))
                 END AS ahead,
                 greatest(made, opens) AS begins,
-                nullif(closes - opens, 0) AS life,
-                ((
-                    SELECT jsonb_object_agg(forecaster, extract(epoch FROM ended))
-                    FROM skill._version_runs()
-                ) ->> f.forecaster)::float8 AS replaced
+                CASE WHEN least(next, replaced) < ends THEN least(next, replaced, closes)
+                    ELSE lapses END AS stops,
+                nullif(closes - opens, 0) AS life
         ) AS derived
     ) AS fated, LATERAL (
         SELECT

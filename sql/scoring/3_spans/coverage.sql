@@ -52,7 +52,9 @@ SELECT
     coalesce(sum(n) FILTER (WHERE fate = 'no_winner'), 0) AS no_winner,
     coalesce(sum(n) FILTER (WHERE fate = 'one_option'), 0) AS one_option,
     coalesce(sum(n) FILTER (WHERE fate = 'long_name'), 0) AS long_name,
-    coalesce(sum(n) FILTER (WHERE fate = 'conflicting_outcome'), 0) AS conflicting_outcome
+    coalesce(sum(n) FILTER (WHERE fate = 'conflicting_outcome'), 0) AS conflicting_outcome,
+    coalesce(sum(n) FILTER (WHERE fate = 'not_yet_due'), 0) AS not_yet_due,
+    coalesce(sum(n) FILTER (WHERE fate = 'percent_scale'), 0) AS percent_scale
 FROM fates
 GROUP BY 1;
 
@@ -73,7 +75,7 @@ COMMENT ON COLUMN skill.coverage.other_status IS 'Rows neither open nor resolved
 COMMENT ON COLUMN skill.coverage.questions_needed IS 'Scored questions still needed for a rank.';
 COMMENT ON COLUMN skill.coverage.void IS 'Rows whose outcome is one that is bound as void.';
 COMMENT ON COLUMN skill.coverage.after_close IS 'Rows made when the question had closed.';
-COMMENT ON COLUMN skill.coverage.no_time IS 'Rows without a time, or whose question has no end.';
+COMMENT ON COLUMN skill.coverage.no_time IS 'Rows without a time, where one is needed.';
 COMMENT ON COLUMN skill.coverage.never_open IS 'Rows of a question that ended before it opened.';
 COMMENT ON COLUMN skill.coverage.replaced IS 'Rows that gave way to a later version of the source.';
 COMMENT ON COLUMN skill.coverage.resolved_before_lead IS 'Rows resolved by the lead time.';
@@ -88,3 +90,5 @@ COMMENT ON COLUMN skill.coverage.no_winner IS 'Rows of a question on which no op
 COMMENT ON COLUMN skill.coverage.one_option IS 'Rows of a question that offers no choice.';
 COMMENT ON COLUMN skill.coverage.long_name IS 'Rows whose forecaster has more than 2,600 bytes.';
 COMMENT ON COLUMN skill.coverage.conflicting_outcome IS 'Rows of a question resolved both ways.';
+COMMENT ON COLUMN skill.coverage.not_yet_due IS 'Rows that wait for their scheduled close.';
+COMMENT ON COLUMN skill.coverage.percent_scale IS 'Rows of a source that mostly gives percentages.';

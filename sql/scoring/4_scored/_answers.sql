@@ -22,8 +22,8 @@ RETURNS TABLE (
     outcome boolean,
     options text[],
     winner text,
-    closes_at timestamptz,
-    resolved_at timestamptz
+    resolved_at timestamptz,
+    due_at timestamptz
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
@@ -31,8 +31,7 @@ AS $$
         forecaster COLLATE "C",
         sum(share * loss) / sum(share),
         sum(share * probability) / sum(share),
-        -- Each forecast stands until the next. Unlike a sum, this cannot round to more than 1.
-        max(stands_until) - min(stands_from),
+        CASE WHEN sum(share) > 1 - 1e-12 THEN 1 ELSE sum(share) END,
         min(forecast_at) FILTER (WHERE share > 0),
         sum(host_rows) FILTER (WHERE share > 0),
         min(row_serial) FILTER (WHERE fate = 'scored'),
@@ -45,8 +44,8 @@ AS $$
                 SELECT string_agg(skill._packed_forecast(number, place, forecast_at, chance), '')
                 FROM unnest(chances) WITH ORDINALITY AS option (chance, place))
         END, '') FILTER (WHERE stood),
-        number, min(question_id), min(topic), outcome, options, winner, min(closes_at),
-        min(resolved_at)
+        number, min(question_id), min(topic), outcome, options, winner, min(resolved_at),
+        min(due_at)
     FROM (
         SELECT * FROM skill._spans(policy) WHERE NOT published
         UNION ALL

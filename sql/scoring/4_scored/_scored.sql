@@ -29,19 +29,19 @@ RETURNS TABLE (
     outcome boolean,
     options text[],
     winner text,
-    closes_at timestamptz,
-    resolved_at timestamptz
+    resolved_at timestamptz,
+    due_at timestamptz
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
     WITH answers AS NOT MATERIALIZED (
         SELECT
             *, loss IS NOT NULL AS counts, coalesce(cardinality(options), 2) AS choices,
-            skill._in_slice(resolved_at, topic, since, until, only_topic) AS in_slice,
+            skill._in_slice(due_at, topic, since, until, only_topic) AS in_slice,
             forecaster NOT IN (SELECT s.forecaster FROM skill._fresh_starts AS s WHERE series = '')
             OR (
                 SELECT coalesce(
-                    coalesce(resolved_at, forecast_at) > fresh_after, row_serial > fresh_after_row,
+                    coalesce(due_at, forecast_at) > fresh_after, row_serial > fresh_after_row,
                     FALSE)
                 FROM skill._fresh_starts AS s WHERE s.forecaster = a.forecaster AND series = ''
             ) AS fresh
@@ -53,6 +53,7 @@ AS $$
     ),
     -- "own" and "pooled" give each outcome its share of a family's questions in the slice.
     -- Questions with the same options are a family, and so are all yes/no questions.
+    -- Each weighs the time covered, as in the loss, so that no constant can beat the rate.
     pools AS (
         SELECT
             *,
@@ -66,19 +67,20 @@ AS $$
     ),
     counted AS (
         SELECT
-            *, count(loss) OVER (PARTITION BY pool, options, outcome, winner)::float8 AS alike,
+            *, sum(time_covered) OVER (PARTITION BY pool, options, outcome, winner) AS alike,
             reference = 'own' OR row_number() OVER (PARTITION BY number, counts) = 1 AS is_another
         FROM pools
     ),
-    -- "known" counts only what had resolved when the forecast was made, from 1 for each outcome.
+    -- "known" counts only what was due when the forecast was made, from 1 for each outcome.
     -- So an answer is two events in time, and at one instant the forecast comes first.
     events AS (
-        SELECT *, 1 + count(*) FILTER (WHERE resolves) OVER (
+        SELECT *, 1 + sum(weight) OVER (
             PARTITION BY forecaster COLLATE "C", options, outcome, winner
             ORDER BY at, resolves ROWS UNBOUNDED PRECEDING
         ) AS alike
-        FROM answers,
-            LATERAL (VALUES (forecast_at, FALSE), (resolved_at, TRUE)) AS event (at, resolves)
+        FROM answers, LATERAL (
+            VALUES (forecast_at, FALSE, 0), (due_at, TRUE, time_covered)
+        ) AS event (at, resolves, weight)
         WHERE reference = 'known' AND (NOT resolves OR counts)
     ),
     referenced AS (
@@ -89,25 +91,25 @@ AS $$
                     OR count(loss) FILTER (WHERE is_another) OVER family >= coalesce(
                         (policy).min_questions, (SELECT p.min_questions FROM skill.policy AS p))
                 THEN skill._rates_loss(
-                    alike, count(loss) OVER family, sum(alike) FILTER (WHERE counts) OVER family)
+                    alike, sum(time_covered) OVER family, sum(time_covered * alike) OVER family)
                 -- Hindsight would make the rates of a short family nearly perfect.
                 ELSE skill._rates_loss(1, choices, choices)
             END AS reference_loss,
             TRUE AS is_wanted, fresh, forecaster, loss, probability, time_covered, forecast_at,
             row_serial, first_at, fates, stood, number, question_id, topic, outcome, options,
-            winner, closes_at, resolved_at
+            winner, resolved_at, due_at
         FROM counted
         WINDOW family AS (PARTITION BY pool, options)
         UNION ALL
         SELECT
-            -- A count that rises to c adds 2c - 1 to the sum of squares.
+            -- A weight that rises by w to c adds w (2c - w) to the sum of squares.
             CASE WHEN forecast_at IS NOT NULL THEN skill._rates_loss(
-                alike, choices + sum(resolves::integer) OVER so_far,
-                choices + sum(resolves::integer * (2 * alike - 1)::float8) OVER so_far)
+                alike, choices + sum(weight) OVER so_far,
+                choices + sum(weight * (2 * alike - weight)) OVER so_far)
             END,
             in_slice AND NOT resolves, fresh, forecaster, loss, probability, time_covered,
             forecast_at, row_serial, first_at, fates, stood, number, question_id, topic, outcome,
-            options, winner, closes_at, resolved_at
+            options, winner, resolved_at, due_at
         FROM events
         WINDOW so_far AS (
             PARTITION BY forecaster COLLATE "C", options
@@ -116,7 +118,7 @@ AS $$
     SELECT
         time_covered * loss + (1 - time_covered) * reference_loss, reference_loss, fresh,
         forecaster, loss, probability, time_covered, forecast_at, row_serial, first_at, fates,
-        stood, number, question_id, topic, outcome, options, winner, closes_at, resolved_at
+        stood, number, question_id, topic, outcome, options, winner, resolved_at, due_at
     FROM referenced
     WHERE is_wanted AND (with_unscored OR reference_loss IS NOT NULL)
         AND (only_source IS NULL OR forecaster = only_source)

@@ -12,7 +12,8 @@ SELECT
     time_covered,
     updates,
     winner AS option,
-    cardinality(options) AS options
+    cardinality(options) AS options,
+    due_at
 FROM skill._answers()
 WHERE loss IS NOT NULL;
 
@@ -35,3 +36,5 @@ COMMENT ON COLUMN skill.scored.updates IS
 'The host rows behind it; for a yes/no question, 1 unless under "average".';
 COMMENT ON COLUMN skill.scored.option IS 'The option that happened; NULL for a yes/no question.';
 COMMENT ON COLUMN skill.scored.options IS 'How many options a choice question has.';
+COMMENT ON COLUMN skill.scored.due_at IS
+'When it began to count: the later of its resolution and its scheduled close.';

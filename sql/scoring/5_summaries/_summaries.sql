@@ -38,7 +38,9 @@ BEGIN
         SELECT
             forecaster COLLATE "C",
             count(ranked_loss) AS n,
-            avg(outcome::integer::float8) FILTER (WHERE ranked_loss IS NOT NULL) AS base_rate,
+            sum(time_covered * outcome::integer) FILTER (WHERE ranked_loss IS NOT NULL)
+            / sum(time_covered) FILTER (WHERE ranked_loss IS NOT NULL AND options IS NULL)
+                AS base_rate,
             avg(time_covered) FILTER (WHERE ranked_loss IS NOT NULL) AS time_covered,
             regr_avgy(ranked_loss, reference_loss) AS brier,
             regr_avgx(ranked_loss, reference_loss) AS reference,
@@ -62,7 +64,7 @@ BEGIN
             skill._scored(
                 policy, since, until, only_topic, published => published,
                 with_unscored => with_answers),
-            LATERAL (SELECT coalesce(resolved_at, forecast_at) AS at) AS dated
+            LATERAL (SELECT coalesce(due_at, forecast_at) AS at) AS dated
         GROUP BY 1
     )
     SELECT

@@ -45,5 +45,5 @@ END
 $$;
 
 COMMENT ON FUNCTION skill.leaderboard_for IS
-'The live leaderboard, for questions resolved in [since, until). NULL means the policy, or all.
+'The live leaderboard, for questions due in [since, until). NULL means the policy, or all.
 lead_days without a forecast implies "lead".';

@@ -10,7 +10,7 @@ from forecast_skill.errors import Failure, explained
 from forecast_skill.judging.scored import Scored
 from forecast_skill.judging.versions import Versions
 
-_VOICES = "SELECT ARRAY(SELECT forecaster FROM skill._voices WHERE NOT is_series)"
+_VOICES = "SELECT forecaster, earned FROM skill._voices WHERE NOT is_series"
 # Not every step can be interrupted, and the changes of standing must still be printed in time.
 _SHARE_OF_THE_TIMEOUT = 0.8
 _TOO_MANY_TO_BE_CHANCE = 25
@@ -38,9 +38,9 @@ def refit(database: Database, scored: Scored, began: float) -> Warnings:
 
 def _objective(database: Database, scored: Scored) -> tuple[list[str], Objective]:
     with database.transaction(reads_host=False):
-        voices, versions = database.value(_VOICES), Versions.read(database)
-    lives = Lives.of(scored, voices, versions)
-    objective = Examples.of(lives).objective()
+        voices, versions = dict(database.connection.execute(_VOICES)), Versions.read(database)
+    lives = Lives.of(scored, voices, versions, with_undated=True)
+    objective = Examples.of(lives).objective(lives.voices(voices))
     if not objective.questions and len(set(lives.whole)) >= _TOO_MANY_TO_BE_CHANCE:
         raise Failure(
             "no member's forecast stood at 10, 30, 50, 70 or 90% of any question's life; "

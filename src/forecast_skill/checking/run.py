@@ -12,7 +12,7 @@ from forecast_skill.db import probes
 from forecast_skill.db.database import Database, as_json
 from forecast_skill.db.limits import require_few_sources
 from forecast_skill.db.policy import Policy
-from forecast_skill.judging.figures import Breakdown, Inverted, Stuck
+from forecast_skill.judging.figures import Breakdown, InPercent, Inverted, Stuck
 from forecast_skill.judging.night import Record, judge_night
 from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.scored import Scored, series_records
@@ -37,6 +37,7 @@ def run_check(
     began = time.monotonic()
     with database.transaction(write=write):
         policy = Policy.load(database, policy_changes)
+        database.value("SELECT skill._require_true_record()")
         tallies = probes.read_tallies(database)
         states = read_states(database, tallies.names)
         require_few_sources(database, len(states))
@@ -53,9 +54,9 @@ def run_check(
         standings = standings_of(judged, states, Versions.read(database), policy, now)
         if write:
             database.value("SELECT skill._store_leaderboard(%s)", [as_json(scored.board)])
-            verdicts = as_stored(standings, judged, states, policy)
+            verdicts = as_stored(standings, judged, states)
             _store(database, verdicts, tallies.unattributed, findings())
-        notes = [*probes.skipped_rules(database), *_lacking_times(scored, policy)]
+        notes = [*probes.skipped_rules(database), *_left_out(scored)]
 
     news = {finding.probe: finding.detail for finding in findings() if finding.is_news}
     if write and policy.ensemble == "learned":
@@ -70,6 +71,8 @@ def breakdowns(findings: Sequence[probes.Finding]) -> dict[Subject, Breakdown]:
         found[Subject(row["source"])] = Inverted(row["correlation"])
     for row in rows.get("stuck_sources", []):
         found[Subject(row["source"])] = Stuck(row["probability"], row["questions"])
+    for row in rows.get("percent_scale", []):
+        found[Subject(row["source"])] = InPercent()
     return found
 
 
@@ -84,16 +87,7 @@ def _store(
     )
 
 
-def _lacking_times(scored: Scored, policy: Policy) -> list[str]:
-    notes = []
-    if undated := sum(record.left_out for record in scored.records.values()):
-        notes.append(
-            f"Left out {undated} rows that have no forecast time: the known reference needs one."
-        )
-    timeless = undated + sum(int((~record.dated()).sum()) for record in scored.records.values())
-    if timeless and policy.rules == "steady":
-        notes.append(
-            f"{timeless} rows lack a forecast or resolution time: the steady rules "
-            "take them as one day, and as no evidence."
-        )
-    return notes
+def _left_out(scored: Scored) -> list[str]:
+    undated = sum(record.left_out for record in scored.records.values())
+    note = f"Left out {undated} rows that have no forecast time: the known reference needs one."
+    return [note] if undated else []

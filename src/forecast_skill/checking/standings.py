@@ -1,6 +1,5 @@
 """A night's judgements as a check tells them, and as it stores them."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import fields
 from datetime import datetime
@@ -8,7 +7,6 @@ from typing import Any
 
 from forecast_skill.db.database import as_json
 from forecast_skill.db.policy import Policy
-from forecast_skill.judging.decision import Verdict, decide
 from forecast_skill.judging.night import Judgement
 from forecast_skill.judging.subject import State, Subject, listing_order
 from forecast_skill.judging.versions import Versions, earns_a_seat
@@ -62,18 +60,17 @@ def as_stored(
     standings: Mapping[Subject, Standing],
     judged: Mapping[Subject, Judgement],
     states: Mapping[Subject, State],
-    policy: Policy,
 ) -> str:
     """As JSON. Encoding all at once would take many times the memory of the result."""
     told = [field.name for field in fields(Standing) if field.name not in _FROM_THE_SERVER]
     rows = (
-        {name: getattr(standing, name) for name in told} | _kept(judged[key], states[key], policy)
+        {name: getattr(standing, name) for name in told} | _kept(judged[key], states[key])
         for key, standing in standings.items()
     )
     return f"[{','.join(map(as_json, rows))}]"
 
 
-def _kept(now: Judgement, state: State, policy: Policy) -> dict[str, Any]:
+def _kept(now: Judgement, state: State) -> dict[str, Any]:
     """What is stored beside a standing, for the ensemble, health and the next check."""
     final_n, final_loss = None, None
     if now.verdict.final and state.verdict.final:
@@ -83,22 +80,8 @@ def _kept(now: Judgement, state: State, policy: Policy) -> dict[str, Any]:
     return {
         "merit": now.figures.merit,
         "window_fired": now.verdict.window_fired,
+        "member_n": now.verdict.member_n,
         "tolerance": now.verdict.tolerance,
         "final_n": final_n,
         "final_loss": final_loss,
-        "unsupported": now.verdict.final and _has_lost_its_grounds(now, state, policy),
     }
-
-
-def _has_lost_its_grounds(now: Judgement, state: State, policy: Policy) -> bool:
-    """Whether the rows behind a final retirement have changed, so that it would not happen now.
-
-    A source that has merely improved has not, nor has one that was retired by hand.
-    """
-    if now.record is None or state.final_n is None or state.final_loss is None:
-        return False
-    then = now.record.first(state.final_n).figures(policy)
-    if math.isclose(then.loss, state.final_loss):
-        return False
-    before = Verdict(window_fired=state.verdict.window_fired)
-    return not any(decide(figures, before, policy).final for figures in (then, now.figures))

@@ -13,7 +13,7 @@ from forecast_skill.loading.request import Request
 @click.command()
 @click.argument("file", required=False)
 @click.option("--keep", is_flag=True, help="Leave the server running, and say how to reach it.")
-@click.option("--preset", type=TYPES["preset"], help="The policy to judge by. Default: classic.")
+@click.option("--preset", type=TYPES["preset"], help="Judge by this preset's keys.")
 @files.reading_options
 def demo(file: str | None, keep: bool, preset: str | None, **reading: Any) -> None:
     """Show the whole job on a private, throwaway PostgreSQL. Your database is never touched.

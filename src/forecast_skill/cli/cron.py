@@ -62,7 +62,6 @@ def check(
     Examples:
       forecast-skill check --quiet
       forecast-skill check --policy stricter.toml
-      forecast-skill check --preset recommended
     """
     with options.calling(timeout) as url:
         rows = api.check(

@@ -9,7 +9,7 @@ from forecast_skill.arguments import TYPES
 from forecast_skill.cli import options
 from forecast_skill.cli.replay import replay
 from forecast_skill.cli.source import source
-from forecast_skill.db.policy import Policy, read_policy_file
+from forecast_skill.db.policy import PRESETS, Policy, read_policy_file
 
 
 @click.group()
@@ -55,14 +55,14 @@ def apply(file: Path) -> None:
 @click.argument("name", type=TYPES["preset"])
 @options.database_url
 def use(name: str) -> None:
-    """Store a preset's keys, as far as the binding allows. Other keys keep their values.
+    """Store the four keys of classic, or of recommended, which is the default.
 
     \b
     Example:
-      forecast-skill policy use recommended
+      forecast-skill policy use classic
     """
     with options.open_database() as database, database.transaction(write=True, reads_host=False):
-        stored = Policy.use(database, name)
+        stored = Policy.apply(database, PRESETS[name])
     _show_stored(stored)
 
 

@@ -10,7 +10,14 @@ from typing import Any, Literal, Self
 
 from forecast_skill.db.database import Database, as_json
 from forecast_skill.errors import Failure
-from forecast_skill.progress import say
+
+PRESETS = {
+    name: dict(zip(("forecast", "rules", "ensemble", "newcomers"), values, strict=True))
+    for name, values in {
+        "classic": ("latest", "literal", "weighted", "wait"),
+        "recommended": ("average", "steady", "learned", "admit"),
+    }.items()
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,19 @@ class Policy:
     rules: Literal["literal", "steady"]
     ensemble: Literal["weighted", "learned"]
     newcomers: Literal["wait", "admit"]
+    band: float
+    allowance: float
+    retire_evidence: float
+    promotion_days: int
+
+    @property
+    def is_steady(self) -> bool:
+        return self.rules == "steady"
+
+    @property
+    def nightly_confidence(self) -> float:
+        """Of the tests that start a change, which are repeated every night."""
+        return 1 - (1 - self.confidence) / self.allowance if self.is_steady else self.confidence
 
     @property
     def goes_by_time(self) -> bool:
@@ -46,32 +66,12 @@ class Policy:
         (row,) = database.rows("SELECT * FROM skill.apply_policy(%s)", [_as_json(changes)])
         return cls(**row)
 
-    @classmethod
-    def use(cls, database: Database, preset: str) -> Self:
-        """Stores what the binding allows of a preset, and says what it left out."""
-        changes, left_out = with_preset(database, preset)
-        for note in left_out:
-            say(note)
-        return cls.apply(database, changes or {})
-
     def as_toml(self) -> str:
         return "\n".join(f"{key} = {json.dumps(value)}" for key, value in asdict(self).items())
 
 
-def with_preset(
-    database: Database, preset: str | None, changes: Mapping[str, Any] | None = None
-) -> tuple[Mapping[str, Any] | None, list[str]]:
-    """The changes on top of what the binding allows of a preset, and notes on what it does not."""
-    if preset is None:
-        return changes, []
-    keys = database.rows("SELECT * FROM skill._presets WHERE preset = %s ORDER BY key", [preset])
-    notes = [
-        f"Left out {row['key']} = {json.dumps(row['value'])}: bind {' and '.join(row['unbound'])}."
-        for row in keys
-        if row["unbound"] and row["key"] not in (changes or {})
-    ]
-    allowed = {row["key"]: row["value"] for row in keys if not row["unbound"]}
-    return {**allowed, **(changes or {})}, notes
+def with_preset(preset: str | None, changes: Mapping[str, Any] | None) -> Mapping[str, Any] | None:
+    return changes if preset is None else {**PRESETS[preset], **(changes or {})}
 
 
 def read_policy_file(path: Path) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from forecast_skill.checking.run import run_check
 from forecast_skill.db import boards, probes
 from forecast_skill.db.database import Database
-from forecast_skill.db.policy import Policy
+from forecast_skill.db.policy import PRESETS, Policy
 from forecast_skill.demo.cluster import demo_server
 from forecast_skill.errors import BadUsage
 from forecast_skill.loading.load import load_file, show_load
@@ -18,13 +18,6 @@ from forecast_skill.terminal.pages import (
     verdict_table,
 )
 
-_ROLES_IT_LACKS = """
-    SELECT jsonb_strip_nulls(jsonb_build_object(
-        'question', CASE count(question_id) WHEN 0 THEN '' END,
-        'forecast_at', CASE count(forecast_at) WHEN 0 THEN '' END,
-        'resolved_at', CASE count(resolved_at) WHEN 0 THEN '' END))::text
-    FROM skill._host_rows()"""
-
 
 def rank_file(request: Request, *, keep: bool, preset: str | None) -> None:
     if preset and request.quantiles:
@@ -34,9 +27,8 @@ def rank_file(request: Request, *, keep: bool, preset: str | None) -> None:
         with Database.open(url) as database:
             loaded = load_file(database, request)
             show_load(loaded)
-            if preset and not request.series:
-                database.value("SELECT skill.bind(%s::jsonb)", [database.value(_ROLES_IT_LACKS)])
-                Policy.use(database, preset)
+            if preset:
+                Policy.apply(database, PRESETS[preset])
             verdicts = [vars(row) for row in run_check(database).standings]
             read = _series_page if request.series else _page
             with database.transaction():

@@ -4,7 +4,7 @@ from forecast_skill.checking.run import run_check
 from forecast_skill.db import boards
 from forecast_skill.db.connection import connect
 from forecast_skill.db.database import Database
-from forecast_skill.db.policy import Policy
+from forecast_skill.db.policy import PRESETS, Policy
 from forecast_skill.demo import engine, gold
 from forecast_skill.demo.cluster import demo_server
 from forecast_skill.schema.migrate import upgrade
@@ -21,7 +21,7 @@ def run_demo(*, keep: bool, preset: str | None) -> None:
         _migrate(url)
         with Database.open(url) as database:
             if preset:
-                Policy.use(database, preset)
+                Policy.apply(database, PRESETS[preset])
             _judge_the_worked_example(database)
             _let_time_pass(database)
             _judge_gold(database)

@@ -38,7 +38,9 @@ class Examples:
     def of(cls, lives: Lives) -> Self:
         life = lives.closes - lives.opens
         times = lives.opens[:, None] + life[:, None] * _TENTHS_OF_A_LIFE / 10
-        question, which = np.nonzero(times < lives.ends[:, None])
+        timeless = lives.is_timeless[:, None]
+        times = np.where(timeless, lives.ends[:, None], times)
+        question, which = np.nonzero(timeless | (times < lives.lapses[:, None]))
         moments, forecasts = Moments(question, times[question, which]), lives.forecasts
         # Ageing together changes no share, so only a new forecast makes a new example.
         is_new = np.diff(question, prepend=-1) != 0
@@ -48,17 +50,16 @@ class Examples:
         part = lives.part[question[is_new]] * alike / len(_TENTHS_OF_A_LIFE)
         return cls(lives, forecasts.at(moments[is_new], lives.options), question[is_new], part)
 
-    def objective(self, voices: Flags | None = None, before: float = np.inf) -> "Objective":
-        """On the forecasts of those sources, and the questions that resolved before that time."""
+    def objective(self, voices: Indexes, before: float = np.inf) -> "Objective":
+        """On the forecasts of those sources, and the questions that fell due before that time."""
         lives = self.lives
-        known = int(np.searchsorted(self.question, np.searchsorted(lives.resolves, before)))
-        voices = np.ones(len(lives.names), np.bool_) if voices is None else voices
+        known = int(np.searchsorted(self.question, np.searchsorted(lives.due, before)))
         panel = self.panel.first(known).of_members(voices, lives.seats)
         question, is_answered = self.question[:known], panel.total() > 0
 
         _, once = np.unique(lives.whole[question[is_answered]], return_index=True)
-        resolutions = lives.resolves[question[is_answered][once]]
-        since = len(resolutions) - np.searchsorted(resolutions, lives.resolves[question], "right")
+        resolutions = lives.due[question[is_answered][once]]
+        since = len(resolutions) - np.searchsorted(resolutions, lives.due[question], "right")
         weight = is_answered * self.part[:known] / np.sqrt(1 + since / _QUESTIONS_OF_MEMORY)
         return Objective(panel, lives.outcome[question], weight, len(voices), len(resolutions))
 

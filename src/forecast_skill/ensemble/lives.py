@@ -4,7 +4,7 @@ Each option of a choice question is a yes/no question here, unless `whole` quest
 Times are floats, which hold each microsecond for centuries and cannot overflow.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Self
@@ -18,6 +18,9 @@ from forecast_skill.judging.clock import DAY, UNIX_EPOCH, is_dated
 from forecast_skill.judging.figures import Flags, Floats, Indexes
 from forecast_skill.judging.scored import FORECAST, Rows, Scored
 from forecast_skill.judging.versions import Versions
+
+# The year 10000. A forecast's age must be finite.
+_END_OF_TIME = 8000 * 365.2425 * DAY
 
 
 @dataclass(frozen=True)
@@ -61,10 +64,12 @@ class Lives:
     #: The sources. Versions of one are next to each other, newest first, and have the same seat.
     names: list[str]
     seats: Indexes
-    #: Of the questions, in order of resolution.
+    #: Of the questions, as in skill._lives, in the order in which they fell due. NaN if unknown.
     opens: Floats
     closes: Floats
-    resolves: Floats
+    ends: Floats
+    lapses: Floats
+    due: Floats
     outcome: Flags
     forecasts: Forecasts
     #: The number of the whole question that each is, or is an option of.
@@ -75,18 +80,21 @@ class Lives:
     def of(
         cls, scored: Scored, names: Iterable[str], versions: Versions, *, with_undated: bool = False
     ) -> Self:
-        """Of the questions with an id, a resolution time, and a forecast by one of those."""
+        """Of the questions with an id and a forecast by one of those.
+
+        With `with_undated`, those with no resolution time are taken for the oldest.
+        """
         names = sorted(names, key=lambda name: (versions.newest(name), versions.age(name)))
         seats = np.cumsum([False, *(a != b for a, b in pairwise(map(versions.newest, names)))])
         by_source = [scored.forecasts.get(name, np.empty(0, FORECAST)) for name in names]
         rows = np.frombuffer(b"".join(own.data for own in by_source), FORECAST)
         source = np.repeat(np.arange(len(names)), list(map(len, by_source)))
-        is_usable = scored.questions["has_id"] & is_dated(scored.questions["resolves"])
-        kept = is_usable[rows["question"]] & (with_undated | is_dated(rows["made"]))
+        is_usable = scored.questions["has_id"] & (with_undated | is_dated(scored.questions["due"]))
+        kept = is_usable[rows["question"]]
         rows, source = rows[kept], source[kept]
 
         (numbers,) = np.nonzero(np.bincount(rows["question"]))
-        numbers = numbers[np.argsort(scored.questions["resolves"][numbers], kind="stable")]
+        numbers = numbers[np.argsort(scored.questions["due"][numbers], kind="stable")]
         sizes = scored.questions["choice"]["options"][numbers].clip(min=1)
         whole = np.repeat(np.arange(len(numbers)), sizes)
         first = np.zeros(len(scored.questions), np.intp)
@@ -95,15 +103,18 @@ class Lives:
 
         place = np.arange(len(whole)) - first[numbers[whole]] + 1
         outcome = np.where(questions["winner"], questions["winner"] == place, questions["outcome"])
-        opens, closes, resolves = (
+        opens, closes, lapses = (
             np.where(is_dated(questions[time]), questions[time], np.nan)
-            for time in ("opens", "closes", "resolves")
+            for time in ("opens", "closes", "lapses")
         )
-        question = first[rows["question"]] + rows["place"] - 1
-        forecasts = _in_order(rows, question, source, resolves)
-        return cls(
-            names, seats, opens, closes, resolves, outcome, forecasts, whole, questions["choice"]
-        )
+        times = opens, closes, np.minimum(questions["ends"], _END_OF_TIME), lapses
+        forecasts = _in_order(rows, first[rows["question"]] + rows["place"] - 1, source)
+        due = questions["due"].astype(np.float64)
+        return cls(names, seats, *times, due, outcome, forecasts, whole, questions["choice"])
+
+    def voices(self, earned: Mapping[str, bool]) -> Indexes:
+        """For each source: 2 for a judged member, 1 for a newcomer, and 0 if it is not heard."""
+        return np.array([1 + earned.get(name, -1) for name in self.names], np.intp)
 
     @property
     def options(self) -> Indexes:
@@ -116,16 +127,17 @@ class Lives:
         return np.where(self.options > 0, 0.5, 1)
 
     @property
-    def ends(self) -> Floats:
-        return np.minimum(self.closes, self.resolves)
+    def is_timeless(self) -> Flags:
+        """With no life to share out, only each source's last forecast counts."""
+        return np.asarray(np.isnan(self.closes - self.opens))
 
 
-def _in_order(rows: Rows, question: Indexes, source: Indexes, resolves: Floats) -> Forecasts:
-    """Each stands until its source's next one or, failing that, through the resolution."""
+def _in_order(rows: Rows, question: Indexes, source: Indexes) -> Forecasts:
+    """Each stands until its source's next one."""
     since = np.where(is_dated(rows["made"]), rows["made"], -np.inf)
     order = np.lexsort((since, source, question))
     question, source, since = question[order], source[order], since[order]
-    until = np.nextafter(resolves, np.inf)[question]
+    until = np.full(len(rows), np.inf)
     (updated,) = np.nonzero((np.diff(question) == 0) & (np.diff(source) == 0))
     until[updated] = since[updated + 1]
     # As in skill._mixes, a forecast without a time is as stale as one from 1970.

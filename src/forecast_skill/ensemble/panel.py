@@ -25,16 +25,17 @@ class Panel:
     def first(self, moments: int) -> "Panel":
         return self._rows(slice(np.searchsorted(self.moment, moments)), moments)
 
-    def of_members(self, voices: Flags, seats: Indexes) -> "Panel":
-        """The rows of those sources. Of the versions in one seat, only the newest is heard."""
-        (rows,) = np.nonzero(voices[self.source])
+    def of_members(self, voices: Indexes, seats: Indexes) -> "Panel":
+        """At each moment, the highest of Lives.voices, and of one seat's versions the newest."""
+        voice = voices[self.source]
+        (rows,) = np.nonzero(voice > (self.total(voice > 1) > 0)[self.moment])
         key = self.moment[rows] * len(seats) + seats[self.source[rows]]
         return self._rows(rows[np.diff(key, prepend=-1) > 0], self.moments)
 
     def where(self, rows: Flags) -> "Panel":
         return self._rows(np.flatnonzero(rows), self.moments)
 
-    def total(self, values: Floats | None = None) -> Floats:
+    def total(self, values: Floats | Flags | None = None) -> Floats:
         """For each moment, their sum, or with none the number of rows."""
         return sum_by(self.moment, values, self.moments)
 
@@ -81,7 +82,7 @@ class Pool:
         return share / panel.total(share)[panel.moment]
 
 
-def sum_by(group: Indexes, values: Floats | None, groups: int) -> Floats:
+def sum_by(group: Indexes, values: Floats | Flags | None, groups: int) -> Floats:
     return np.asarray(np.bincount(group, values, groups), np.float64)
 
 

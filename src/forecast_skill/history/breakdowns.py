@@ -8,11 +8,11 @@ from bisect import bisect_left, insort
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import groupby, islice, takewhile
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from forecast_skill.db.database import Database
-from forecast_skill.judging.figures import Breakdown, Inverted, Stuck
+from forecast_skill.judging.figures import Breakdown, InPercent, Inverted, Stuck
 
 #: From the end of each of these days, oldest first, what was wrong with a source.
 Timeline = Sequence[tuple[int, Breakdown | None]]
@@ -21,9 +21,10 @@ _HEARD = """
     SELECT day - date '2000-01-01', forecaster, version, question_id, probability
     FROM skill._heard()
     ORDER BY forecast_at, row_serial, question_id, row_label, probability"""
+_PERCENT_DAYS = "SELECT forecaster, day - date '2000-01-01', is_percent FROM skill._percent_days()"
 
 _RECENT = 25
-_RUN, _EARLIER, _SELDOM, _JUMP = 20, 25, 0.1, 0.05
+_RUN, _EARLIER, _SELDOM, _NEAR = 20, 25, 0.1, 0.05
 _OTHERS, _FREEDOM, _OPPOSED, _AGREED = 3, 9, -0.6, 0.3
 
 
@@ -59,7 +60,20 @@ class _Crowd(NamedTuple):
 
 def read_timelines(database: Database) -> dict[str, Timeline]:
     with database.stream(_HEARD) as rows:
-        return timelines(map(Forecast._make, rows))
+        found = timelines(map(Forecast._make, rows))
+    for name, days in groupby(database.connection.execute(_PERCENT_DAYS), key=itemgetter(0)):
+        in_percent = {day: is_percent for _, day, is_percent in days}
+        found[name] = list(_overlaid(dict(found.get(name, ())), in_percent))
+    return found
+
+
+def _overlaid(
+    broken: dict[int, Breakdown | None], in_percent: dict[int, bool]
+) -> Iterator[tuple[int, Breakdown | None]]:
+    breakdown, is_percent = None, False
+    for day in sorted(broken.keys() | in_percent.keys()):
+        breakdown, is_percent = broken.get(day, breakdown), in_percent.get(day, is_percent)
+        yield day, InPercent() if is_percent else breakdown
 
 
 def timelines(forecasts: Iterable[Forecast]) -> dict[str, Timeline]:
@@ -126,8 +140,13 @@ class _Source:
         earlier = [row.probability for row in islice(reversed(self._latest.values()), run, None)]
         if earlier.count(value) / len(earlier) >= _SELDOM:
             return None
-        jumped = any(abs(other - value) > _JUMP for other in earlier[:_EARLIER])
-        return Stuck(value, run) if jumped else None
+        jumped = any(abs(other - value) > _NEAR for other in earlier[:_EARLIER])
+        echoes = [
+            abs(_median_without(crowd, value) - value) <= _NEAR
+            for row in islice(reversed(self._latest.values()), _RUN)
+            if len(crowd := self._crowds[row.question].said) > 1
+        ]
+        return Stuck(value, run) if jumped and 2 * sum(echoes) <= len(echoes) else None
 
     def _inverted(self) -> Inverted | None:
         if not any(self._paired_days(since=self._recent_days[0])):

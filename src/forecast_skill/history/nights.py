@@ -33,10 +33,10 @@ class QuestionHistory:
     def resolution_times(self) -> Times:
         """And those at which it broke or mended, which call for a check as well."""
         closed, turned = self._closed[self._closed < NEVER], np.array(self._turned, np.int64)
-        return np.concatenate([self.questions.resolved_at, closed, turned])
+        return np.concatenate([self.questions.due_at, closed, turned])
 
     def before(self, time: int) -> Questions:
-        known = self.questions.first(int(np.searchsorted(self.questions.resolved_at, time)))
+        known = self.questions.first(int(np.searchsorted(self.questions.due_at, time)))
         first_open = self._first_open[np.searchsorted(self._closed, time)]
         return replace(known, first_open=int(first_open))
 

@@ -49,11 +49,12 @@ class Past:
         with database.transaction():
             policy = Policy.load(database, policy_changes)
             database.rows(_REQUIRE_TIMES)
+            database.value("SELECT skill._require_true_record()")
             require_few_nights(database, until)
             require_few_sources(database)
             scored = Scored.read(database, policy, for_replay=True)
             today = read_states(database, list(scored.records))
-            breakdowns = read_timelines(database) if policy.rules == "steady" else {}
+            breakdowns = read_timelines(database) if policy.is_steady else {}
             series = series_records(database, policy)
             ends = database.connection.execute(_VERSION_ENDS)
             version_ends = {name: as_time(at) for name, at in ends if policy.goes_by_time}
@@ -62,7 +63,7 @@ class Past:
         histories: dict[Subject, History] = {**series}
         undated = 0
         for name, record in scored.records.items():
-            is_resolved, timeline = is_dated(record.resolved_at), breakdowns.get(name, ())
+            is_resolved, timeline = is_dated(record.due_at), breakdowns.get(name, ())
             undated += int(np.count_nonzero(~is_resolved))
             # A source can break before any of its questions has resolved.
             if record or record.left_out or timeline:
@@ -85,5 +86,5 @@ class Past:
             if not (subject.is_series or state.is_reference)
         ]
 
-    def lives(self, *, with_undated: bool = False) -> Lives:
-        return Lives.of(self.scored, self.contenders, self.versions, with_undated=with_undated)
+    def lives(self) -> Lives:
+        return Lives.of(self.scored, self.contenders, self.versions)

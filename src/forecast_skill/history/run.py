@@ -32,8 +32,7 @@ def run_replay(
     days = {day: who for day, who in schedule(past.histories).items() if day < as_day(until)}
     changes: list[Change] = []
     weights = Weights(past)
-    lives = past.lives(with_undated=not past.policy.goes_by_time)
-    tally = Tally(lives, past.version_ends, past.policy)
+    tally = Tally(past.lives(), past.version_ends, past.policy)
     for done, night in enumerate(judge_nightly(past.histories, days, past.policy, past.states), 1):
         # Until this night, the weights were those of the one before.
         tally.run_until((night.day + 1) * DAY, weights)

@@ -28,7 +28,7 @@ class Tally:
         self._fewest = policy.min_questions
         # Past the end of a version, only the members' ensembles fall back on it.
         self._replaced = np.array([version_ends.get(name, np.inf) for name in lives.names], float)
-        start, self._stop, self._length = _time_that_counts(lives, policy)
+        start, self._stop, self._lapse, self._length = _time_that_counts(lives, policy)
         question = lives.forecasts.question
         self._forecasts = lives.forecasts.during(start[question], self._stop[question])
         self._now = -np.inf
@@ -44,7 +44,7 @@ class Tally:
         until = np.minimum(self._stop[question], time)
         (followed,) = np.nonzero(np.diff(question) == 0)
         until[followed] = moments.time[followed + 1]
-        share = (until - moments.time) / self._length[question]
+        share = self._share(question, moments.time, until)
 
         step = _MOST_ROWS_AT_ONCE // (len(self._lives.names) + 1) + 1
         figures: dict[str, Floats] = defaultdict(lambda: np.zeros(len(moments)))
@@ -60,10 +60,10 @@ class Tally:
             np.add.at(self._loss[name], question[stood], share[stood] * loss)
 
     def scores(self, since: float, until: float) -> tuple[list[EnsembleScore], int]:
-        """On the questions that resolved in that period; and how many no member answered."""
+        """On the questions that fell due in that period; and how many no member answered."""
         lives = self._lives
         asked = np.isin(np.arange(len(lives.outcome)), self._forecasts.question)
-        asked &= (since <= lives.resolves) & (lives.resolves < until)
+        asked &= (since <= lives.due) & (lives.due < until)
         counts = asked & (self._covered["members_equally"] > 0)
         unanswered = len(np.unique(lives.whole[asked & ~counts]))
         if not (sources := list(self._sources(counts))):
@@ -80,7 +80,7 @@ class Tally:
         """Each one's own score on those questions."""
         lives = self._lives
         forecasts = self._forecasts.during(-np.inf, self._replaced[self._forecasts.source])
-        share = (forecasts.stands_until - forecasts.stands_from) / self._length[forecasts.question]
+        share = self._share(forecasts.question, forecasts.stands_from, forecasts.stands_until)
         lost = share * brier_loss(forecasts.probability, lives.outcome[forecasts.question])
         for source, rows in _groups(forecasts.source):
             covered, loss = (
@@ -90,6 +90,11 @@ class Tally:
             if (answered := counts & (covered > 0)).any():
                 figures = self._ranked(loss, covered, answered)
                 yield EnsembleScore("best_in_hindsight", lives.names[source], *figures)
+
+    def _share(self, question: Indexes, since: Floats, until: Floats) -> Floats:
+        """What stands when its question ends goes on standing until it lapses."""
+        until = np.where(until < self._stop[question], until, self._lapse[question])
+        return np.asarray((until - since) / self._length[question])
 
     def _rescale(self, said: Floats, moments: Moments) -> None:
         """So that the options of a question sum to 1 at each moment."""
@@ -112,7 +117,7 @@ class Tally:
     ) -> Iterator[tuple[str, Panel, Floats]]:
         lives, said = self._lives, forecasts.at(moments, self._options)
         merit = np.array([weights.merits.get(name, np.nan) for name in lives.names])
-        members = said.of_members(~np.isnan(merit), lives.seats)
+        members = said.of_members(lives.voices(weights.earned), lives.seats)
         everyone = said.where(moments.time[said.moment] < self._replaced[said.source])
         yield "everyone_equally", everyone, everyone.mean(everyone.probability)
         yield "members_equally", members, members.mean(members.probability)
@@ -126,22 +131,25 @@ class Tally:
         _, first, whole = np.unique(lives.whole[rows], return_index=True, return_inverse=True)
         lost, rows = sum_by(whole, self._part[rows] * loss[rows], len(first)), rows[first]
         outcome, is_choice = lives.outcome[rows], self._options[rows] > 0
-        reference = brier_loss(base_rate(outcome[~is_choice]), outcome)
-        reference[is_choice] = base_rate_losses(lives.choices[rows[is_choice]], self._fewest)
-        return len(rows), float(ranked_loss(lost, 1 - covered[rows], reference).mean())
+        choices, covered = lives.choices[rows[is_choice]], covered[rows]
+        reference = brier_loss(base_rate(outcome[~is_choice], covered[~is_choice]), outcome)
+        reference[is_choice] = base_rate_losses(choices, covered[is_choice], self._fewest)
+        return len(rows), float(ranked_loss(lost, 1 - covered, reference).mean())
 
 
-def _time_that_counts(lives: Lives, policy: Policy) -> tuple[Floats, Floats, Floats]:
-    """For each question: from when, or NaN for never; until when; and what a share is taken of."""
-    if policy.forecast == "average":
-        start = np.where(lives.opens < lives.ends, lives.opens, np.nan)
-        return start, lives.ends, lives.closes - lives.opens
+def _time_that_counts(lives: Lives, policy: Policy) -> Floats:
+    """Rows: from when, or NaN for never; until when; the lapse; and what a share is taken of."""
     instant = lives.ends
     if policy.forecast == "lead":
         instant = lives.closes - policy.lead_days * DAY
         instant = np.where((lives.opens <= instant) & (instant < lives.ends), instant, np.nan)
     just_after = np.nextafter(instant, np.inf)
-    return instant, just_after, just_after - instant
+    at_an_instant = [instant, just_after, just_after, just_after - instant]
+    start = np.where(lives.opens < lives.ends, lives.opens, np.nan)
+    over_its_life = [start, lives.ends, lives.lapses, lives.closes - lives.opens]
+    return np.where(
+        (policy.forecast != "average") | lives.is_timeless, at_an_instant, over_its_life
+    )
 
 
 def _groups(keys: Indexes) -> Iterator[tuple[int, Indexes]]:

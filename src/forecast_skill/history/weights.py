@@ -25,7 +25,7 @@ class Weights:
         self._examples = Examples.of(past.lives()) if past.policy.ensemble == "learned" else None
         self._names = self._examples.lives.names if self._examples else []
         self._fitted = Pool(np.zeros(len(self._names)))
-        self._fitted_on = (0, set[str]())
+        self._fitted_on = (0, dict[str, bool]())
         self._fits = self._failures = 0
         self._unseen = {Subject(name): Judgement() for name in past.contenders}
         self._seat({})
@@ -61,20 +61,22 @@ class Weights:
         states = {subject: State(now.verdict) for subject, now in everyone.items()}
         voices = self._past.versions.voices(states, self._past.policy)
         self._holders = {voice.forecaster: holder.forecaster for voice, holder in voices.items()}
-        #: Of each source whose forecasts may be used.
+        #: Of each source whose forecasts may be used: whether its seat is earned, and its merit.
+        self.earned = {
+            voice.forecaster: states[holder].verdict.is_member for voice, holder in voices.items()
+        }
         self.merits = {
             voice.forecaster: everyone[holder].figures.merit for voice, holder in voices.items()
         }
 
     def _refit(self, examples: Examples, before: int) -> None:
-        resolved = int(np.searchsorted(examples.lives.resolves, before))
+        resolved = int(np.searchsorted(examples.lives.due, before))
         known = int(examples.lives.whole[resolved - 1]) + 1 if resolved else 0
         then, members = self._fitted_on
-        if members == self.merits.keys() and known <= then * (1 + _GROWTH_FOR_A_REFIT):
+        if members == self.earned and known <= then * (1 + _GROWTH_FOR_A_REFIT):
             return
-        self._fitted_on = known, set(self.merits)
-        voices = np.array([name in self.merits for name in self._names], np.bool_)
-        objective = examples.objective(voices, before)
+        self._fitted_on = known, self.earned
+        objective = examples.objective(examples.lives.voices(self.earned), before)
         self._fits += objective.questions > 0
         try:
             self._fitted = fit(objective)

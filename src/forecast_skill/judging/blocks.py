@@ -1,12 +1,15 @@
-"""Intervals for skill where losses move together, in blocks or days: Student's t on those."""
+"""Intervals for skill where losses move together, in blocks or days."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
 
+from forecast_skill.db.policy import Policy
 from forecast_skill.judging.clock import DAY, Times
 from forecast_skill.judging.figures import Estimate, Floats, skill_of, snapped
 
@@ -24,55 +27,56 @@ def by_day(times: Times) -> Grouping:
     return groups
 
 
-def block_estimate(
-    loss: Floats, reference: Floats, starts: NDArray[np.intp], confidence: float
-) -> Estimate:
-    """The blocks begin at those indexes. A single block gives no interval."""
-    skill, blocks = skill_of(loss, reference), len(starts)
-    if skill is None or blocks < 2:
+def block_estimate(loss: Floats, reference: Floats, blocks: Grouping, policy: Policy) -> Estimate:
+    """Student's t on the blocks. A single one gives no interval."""
+    skill, freedom = skill_of(loss, reference), int(blocks.max())
+    if skill is None or not freedom:
         return Estimate(skill)
-    error = _error_of_sum(np.add.reduceat(loss - (1 - skill) * reference, starts))
-    return _with_interval(skill, error / reference.sum(), blocks, confidence)
+    residual = loss - (1 - skill) * reference
+    groupings = [blocks, np.arange(len(loss))] if policy.is_steady else [blocks]
+    error = snapped(_spread(residual, groupings) / reference.sum())
+    low, high, nightly_low, nightly_high = (
+        snapped(skill + side * t_bound(confidence, freedom) * error)
+        for confidence in (policy.confidence, policy.nightly_confidence)
+        for side in (-1, 1)
+    )
+    return Estimate(skill, low, high, nightly_low, nightly_high, error)
 
 
-def steady_estimate(
-    loss: Floats, reference: Floats, groupings: Sequence[Grouping], confidence: float
+def widened(
+    estimate: Estimate, loss: Floats, reference: Floats, groupings: Sequence[Grouping]
 ) -> Estimate:
-    """On the fewest groups, and the largest error that any grouping gives."""
-    skill = skill_of(loss, reference)
-    if skill is None:
-        return Estimate()
-    error = spread(loss - (1 - skill) * reference, groupings) / reference.sum()
-    groups = min((int(grouping.max()) + 1 for grouping in groupings), default=len(loss))
-    return _with_interval(skill, error, groups, confidence)
+    """A bootstrap takes questions as independent. This allows for those that move together."""
+    if estimate.skill is None:
+        return estimate
+    residual = loss - (1 - estimate.skill) * reference
+    alone = _error_of_sum(residual - residual.mean())
+    together = max(alone, _spread(residual, groupings))
+    error = snapped(together / reference.sum())
+    return replace(estimate, error=error).stretched(together / alone if error else 1)
 
 
-def trailing(loss: Floats, reference: Floats, groupings: Sequence[Grouping]) -> Estimate:
-    """Skill, with the error of the difference in loss alone, which tests it against zero."""
-    skill = skill_of(loss, reference)
-    if skill is None:
-        return Estimate()
-    return Estimate(skill, error=float(spread(loss - reference, groupings) / reference.sum()))
+def studentised(estimate: Estimate, groups: int, policy: Policy) -> Estimate:
+    """Wider by Student's t over the normal, since its error rests on so few groups."""
+    if groups < 2:
+        return estimate
+    usual, nightly = (
+        estimate.stretched(t_bound(level, groups - 1) / NormalDist().inv_cdf((1 + level) / 2))
+        for level in (policy.confidence, policy.nightly_confidence)
+    )
+    return replace(nightly, low=usual.low, high=usual.high)
 
 
-def spread(values: Floats, groupings: Sequence[Grouping]) -> float:
-    """The standard error of their sum: taken one by one, or in groups, whichever is largest."""
+def _spread(values: Floats, groupings: Sequence[Grouping]) -> float:
+    """The largest standard error of their sum that any of the groupings gives."""
     centred = values - values.mean()
     by_group = (np.bincount(grouping, centred).astype(np.float64) for grouping in groupings)
-    return max(map(_error_of_sum, [centred, *by_group]))
+    return max(map(_error_of_sum, by_group), default=0)
 
 
 def _error_of_sum(centred: Floats) -> float:
     count = len(centred)
     return math.sqrt(centred @ centred * count / (count - 1)) if count > 1 else 0.0
-
-
-def _with_interval(skill: float, error: float, groups: int, confidence: float) -> Estimate:
-    error = snapped(error)
-    if groups < 2:
-        return Estimate(skill, error=error, groups=groups)
-    margin = t_bound(confidence, groups - 1) * error
-    return Estimate(skill, snapped(skill - margin), snapped(skill + margin), error, groups)
 
 
 @cache

@@ -54,8 +54,8 @@ def bootstraps(records: Sequence[Losses], policy: Policy) -> list[Estimate]:
         for some in (indexes[first : first + step] for first in range(0, len(indexes), step)):
             pairs = [records[index][:2] for index in some]
             rows = np.array(pairs if length else [_condensed(*pair) for pair in pairs])
-            for index, low, high in zip(some, *_bounds(rows, length, policy), strict=True):
-                estimates[index] = Estimate(estimates[index].skill, snapped(low), snapped(high))
+            for index, *bounds in zip(some, *_bounds(rows, length, policy), strict=True):
+                estimates[index] = Estimate(estimates[index].skill, *map(snapped, bounds))
     return estimates
 
 
@@ -69,18 +69,21 @@ def closed_form(loss: Floats, reference: Floats, policy: Policy) -> Estimate | N
     squares = residual * residual
     variance = squares.mean()
     if variance < 1e-24:
-        return Estimate(skill, skill, skill)
+        return Estimate(skill, skill, skill, skill, skill)
     if abs((squares * residual).mean()) > _MOST_SKEWNESS * variance**1.5 * math.sqrt(n):
         return None
 
     # A bound is skill + shift, where mean(residual + shift * reference) is z standard errors off 0.
-    z_squared = NormalDist().inv_cdf((1 + policy.confidence) / 2) ** 2 / n
-    a = mean_reference**2 - z_squared * reference.var()
-    b = z_squared * (residual * reference).mean()
-    if a <= 0:
-        return None
-    root = math.sqrt(b * b + a * z_squared * variance)
-    return Estimate(skill, snapped(skill + (b - root) / a), snapped(skill + (b + root) / a))
+    bounds: list[float] = []
+    spread, covariance = reference.var(), (residual * reference).mean()
+    for confidence in (policy.confidence, policy.nightly_confidence):
+        z_squared = NormalDist().inv_cdf((1 + confidence) / 2) ** 2 / n
+        a, b = mean_reference**2 - z_squared * spread, z_squared * covariance
+        if a <= 0:
+            return None
+        root = math.sqrt(b * b + a * z_squared * variance)
+        bounds += skill + (b - root) / a, skill + (b + root) / a
+    return Estimate(skill, *map(snapped, bounds))
 
 
 def _condensed(loss: Floats, reference: Floats) -> Floats:
@@ -99,7 +102,7 @@ def _condensed(loss: Floats, reference: Floats) -> Floats:
 
 
 def _bounds(rows: Floats, length: int | None, policy: Policy) -> list[list[float]]:
-    """The lows and the highs. The axes of `rows` are record, loss or reference, and question."""
+    """As in Estimate. The axes of `rows` are record, loss or reference, and question."""
     sums, done = np.empty((2 * len(rows), policy.resamples)), 0
     for chunk in _weights(length, policy):
         np.matmul(rows.reshape(len(sums), -1), chunk.T, out=sums[:, done : done + len(chunk)])
@@ -108,16 +111,17 @@ def _bounds(rows: Floats, length: int | None, policy: Policy) -> list[list[float
     skills = references - losses
     # A random walk can be perfect on every row of a resample.
     skills /= np.maximum(references, 1e-12 * abs(rows[:, 1]).sum(axis=1)[:, None], out=references)
-    tail = (1 - policy.confidence) / 2
-    return [np.minimum(_quantile(skills, share), 1).tolist() for share in (tail, 1 - tail)]
+    skills.sort()
+    tails = [(1 - level) / 2 for level in (policy.confidence, policy.nightly_confidence)]
+    shares = [share for tail in tails for share in (tail, 1 - tail)]
+    return [np.minimum(_quantile(skills, share), 1).tolist() for share in shares]
 
 
-def _quantile(rows: Floats, share: float) -> Floats:
-    """As np.quantile, which takes several times as long. It shuffles each row."""
-    place = share * (rows.shape[1] - 1)
-    below = min(int(place), rows.shape[1] - 2)
-    rows.partition(below)
-    low, high = rows[:, below], rows[:, below + 1 :].min(axis=1)
+def _quantile(ordered: Floats, share: float) -> Floats:
+    """Of each sorted row, as np.quantile, which takes several times as long."""
+    place = share * (ordered.shape[1] - 1)
+    below = min(int(place), ordered.shape[1] - 2)
+    low, high = ordered[:, below], ordered[:, below + 1]
     return np.asarray(low + (place - below) * (high - low))
 
 

@@ -16,15 +16,16 @@ Choices = NDArray[np.void]
 
 def rates_loss(alike: Any, total: Any, squares: Any) -> Floats:
     """skill._rates_loss."""
-    return np.asarray(((total - alike) ** 2 + squares - alike**2) / (2 * total**2), np.float64)
+    loss = ((total - alike) ** 2 + squares - alike**2) / (2 * total**2)
+    return np.where(alike > total * (1 - 1e-7), 0.0, loss)
 
 
-def base_rate_losses(choices: Choices, fewest: int) -> Floats:
+def base_rate_losses(choices: Choices, covered: Floats, fewest: int) -> Floats:
     """`own` for one source's questions, and `pooled` for everyone's."""
     _, family = np.unique(choices["family"], return_inverse=True)
     _, answer = np.unique(choices["answer"], return_inverse=True)
-    alike = np.bincount(answer)[answer].astype(np.float64)
-    total, squares = (np.bincount(family, weights)[family] for weights in (None, alike))
+    alike = np.bincount(answer, covered)[answer].astype(np.float64)
+    total, squares = (np.bincount(family, covered * each)[family] for each in (1, alike))
     _, once = np.unique(choices["question"], return_index=True)
     options = choices["options"].astype(np.float64)
     has_enough = np.bincount(family[once])[family] >= fewest
@@ -40,11 +41,11 @@ def by_answer(answers: ArrayLike, losses: ArrayLike) -> Floats:
 
 
 def known_counts(
-    choices: Choices, forecast_at: Times, resolved_at: Times
+    choices: Choices, covered: Floats, forecast_at: Times, due_at: Times
 ) -> tuple[Floats, Floats, Floats]:
-    """What `known` gives `rates_loss`, for questions in order of resolution."""
-    dated = is_dated(resolved_at)
-    known = np.searchsorted(resolved_at[dated], forecast_at)
+    """What `known` gives `rates_loss`, for questions in the order in which they fell due."""
+    dated = is_dated(due_at)
+    known = np.searchsorted(due_at[dated], forecast_at)
 
     def among_the_first(counts: Any, key: str, values: Floats) -> Floats:
         """For each question, the sum of values over so many dated ones, if they share its key."""
@@ -55,12 +56,12 @@ def known_counts(
         first, end = np.searchsorted(places[order], [start, start + counts])
         return np.asarray(sums[end] - sums[first], np.float64)
 
-    ones, options = np.ones(np.count_nonzero(dated)), choices["options"]
-    risen_to = 1 + among_the_first(np.cumsum(dated), "answer", ones)[dated]
+    weights, options = covered[dated], choices["options"]
+    risen_to = 1 + among_the_first(np.cumsum(dated), "answer", weights)[dated]
     return (
-        1 + among_the_first(known, "answer", ones),
-        options + among_the_first(known, "family", ones),
-        options + among_the_first(known, "family", 2 * risen_to - 1),
+        1 + among_the_first(known, "answer", weights),
+        options + among_the_first(known, "family", weights),
+        options + among_the_first(known, "family", weights * (2 * risen_to - weights)),
     )
 
 

@@ -1,25 +1,14 @@
-"""The two tables of standing: pure functions from figures and the state so far to a verdict.
+"""The table of standing: a pure function from figures and the state so far to a verdict.
 
 A reason says what happened, with the one figure that decided it and what would change it.
 """
 
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import NamedTuple
 
 from forecast_skill.db.policy import Policy
-from forecast_skill.judging.blocks import t_bound
-from forecast_skill.judging.figures import Figures, Inverted, Stuck
+from forecast_skill.judging.figures import Figures, InPercent, Inverted, Stuck
 from forecast_skill.results import MEMBERS, OUT
-
-_RIVAL_AND_GROUPS = {
-    "questions": ("the known base rate", "days of forecasts and of resolutions"),
-    "resolved origins": ("the random walk", "blocks of origins"),
-}
-# Of the steady rules.
-_BAND = 0.5  # In standard errors, on either side of zero.
-_EVIDENCE_TO_RETIRE = 4
-_GROUPS_FOR_PROMOTION = 20
 
 
 @dataclass(frozen=True)
@@ -30,6 +19,8 @@ class Verdict:
     reason: str = ""
     final: bool = False
     window_fired: bool = False
+    #: The record's length when it was last a member.
+    member_n: int = 0
     #: How far below zero a member's skill may fall before it is out.
     tolerance: float = 0.0
 
@@ -45,23 +36,15 @@ class Verdict:
         return (self.standing, self.final) != (other.standing, other.final)
 
 
-class _Words(NamedTuple):
-    overall: str
-    last: str
-    #: What the evidence is against, and what the window is.
-    rival: str
-    recent_rival: str
-    groups: str
-
-
 class _Cause(NamedTuple):
-    """Why a source is out, and for how long."""
+    """Why a source is out, and while what."""
 
+    rule: str
     figure: str
-    outlook: str
+    condition: str
 
-    def __str__(self) -> str:
-        return f"{self.figure}; {self.outlook}"
+    def reason(self, outlook: str) -> str:
+        return f"{self.rule and f'{self.rule} rule: '}{self.figure}; {outlook}"
 
 
 def decide(
@@ -82,106 +65,89 @@ def decide(
     if n < policy.min_questions or skill is None:
         # Left unranked, it would be admitted, or keep the place of the version before it.
         if (is_successor or policy.newcomers == "admit") and (broken := _breakdown(figures)):
-            return Verdict("shadow", str(broken))
+            return Verdict("shadow", broken.reason(f"out while {broken.condition}"))
         reason = f"{n} of the {policy.min_questions} {unit} needed for a verdict"
         if n >= policy.min_questions:
             reason = f"no skill over {n} {unit}: the reference is perfect; judged once it errs"
         return Verdict("unranked", reason)
 
-    rival, groups = _RIVAL_AND_GROUPS.get(unit, _RIVAL_AND_GROUPS["questions"])
-    words = _Words(
-        overall=f"skill {_signed(skill)} over {n} {unit}",
-        last=f"the last {policy.window_size}",
-        rival=rival,
-        recent_rival="the reference" if figures.behind_known is None else rival,
-        groups=groups,
-    )
-    table = _steady if policy.rules == "steady" else _literal
-    return table(figures, before, policy, words)
+    rival = "the known base rate" if unit == "questions" else "the random walk"
+    return _ranked(figures, before, policy, f"skill {_signed(skill)} over {n} {unit}", rival)
 
 
-def _literal(figures: Figures, before: Verdict, policy: Policy, words: _Words) -> Verdict:
-    whole, window = figures.record, figures.window
-    still_behind = window.negative if figures.behind_known is None else figures.behind_known
+def _ranked(figures: Figures, before: Verdict, policy: Policy, overall: str, rival: str) -> Verdict:
+    """Under the steady rules, each way in is harder than staying in, and so is each way out.
 
-    def retired(rule: str, figure: str, condition: str) -> Verdict:
-        final = _is_final(figures, policy)
-        if final and policy.final == "with_evidence":
-            figure = _evidence(figures, words)
-        outlook = _for_good(policy) if final else f"retired while {condition}"
-        return Verdict("retired", f"{rule} rule: {figure}; {outlook}", final, rule == "window")
+    The literal rules are the same with no band, no allowance and no memory of membership.
+    """
+    whole, steady, patience = figures.record, policy.is_steady, policy.retire_after
+    band = policy.band * whole.error if steady else 0
+    member_n = min(before.member_n, figures.n) if steady else 0
+    window = _window(figures, before, policy, rival)
+    evidence = f"evidence {figures.evidence or 0:.3g} that it is worse than {rival}"
 
-    interval = f"its {policy.confidence * 100:g}% interval"
-    if window.skill is not None and window.surely_negative:
-        figure = f"skill {_signed(window.skill)} over {words.last}"
-        return retired("window", figure, f"{interval} is below zero")
-    if before.window_fired and still_behind:
-        return retired("window", "it fired earlier", f"{words.last} trail {words.recent_rival}")
-    if whole.negative and figures.n >= policy.retire_after:
-        return retired("record", words.overall, "that is negative")
-
-    if whole.negative:
-        standing, outlook = "shadow", f"retired if still negative at {policy.retire_after}"
-    elif figures.promotion_waits:
-        standing, outlook = "probation", figures.promotion_waits
-    elif whole.surely_positive:
-        standing, outlook = "promoted", f"promoted while {interval} is above zero"
-    else:
-        standing, outlook = "probation", f"on probation while {interval} includes zero"
-    return Verdict(standing, f"{words.overall}; {outlook}")
-
-
-def _steady(figures: Figures, before: Verdict, policy: Policy, words: _Words) -> Verdict:
-    """Each way in is harder than staying in, and each way out harder than staying out."""
-    whole, lately = figures.record, figures.lately
-    skill, band = whole.skill or 0.0, _BAND * whole.error
-    # What starts a change is tested every night, so it takes a tenth of the usual chance.
-    strict = 1 - (1 - policy.confidence) / 10
-    by_chance = 0 if before.window_fired else NormalDist().inv_cdf((1 + strict) / 2) * lately.error
-    fired = lately.skill is not None and lately.skill < -by_chance
-
-    def out(cause: _Cause, *, retired: bool = before.standing == "retired") -> Verdict:
-        final = retired and _is_final(figures, policy)
-        reason = cause._replace(outlook=_for_good(policy)) if final else cause
-        return Verdict("retired" if retired else "shadow", str(reason), final, fired)
+    def out(cause: _Cause, *, retire: bool = False) -> Verdict:
+        retire = retire or (steady and before.standing == "retired")
+        final = retire and _is_final(figures, policy)
+        if final:
+            outlook = f"final{' by policy' * (policy.final == 'always')} until `source reinstate`"
+            cause = cause if policy.final == "always" else cause._replace(figure=evidence)
+        elif retire:
+            outlook = f"retired while {cause.condition}, and can come back"
+        else:
+            outlook = f"out while {cause.condition}"
+            if patience and whole.negative:
+                outlook += f", retired if still negative at {member_n + patience}"
+        reason = cause.reason(outlook)
+        return Verdict("retired" if retire else "shadow", reason, final, bool(window), member_n)
 
     def member(standing: str, outlook: str) -> Verdict:
-        return Verdict(standing, f"{words.overall}; {outlook}", tolerance=band)
+        return Verdict(standing, f"{overall}; {outlook}", member_n=figures.n, tolerance=band)
 
-    if (figures.evidence or 0) >= _EVIDENCE_TO_RETIRE:
-        outlook = f"retired while that is {_EVIDENCE_TO_RETIRE} or more"
-        if policy.final == "with_evidence":
-            outlook += f", final at {_evidence_for_final(policy):g}"
-        return out(_Cause(_evidence(figures, words), outlook), retired=True)
-    if broken := _breakdown(figures):
-        return out(broken)
-    if fired:
-        against = f"against {words.recent_rival} over {words.last}"
-        figure = f"skill {_signed(lately.skill or 0)} {against}"
-        return out(_Cause(figure, "out while that is negative"))
-    if skill < (-band if before.is_member else band if before.is_out else 0):
-        return out(_Cause(words.overall, f"out while that is below {_signed(band)}"))
+    record = _Cause("", overall, f"that is below {_signed(band)}" if band else "that is negative")
+    is_out = (whole.skill or 0) < (-band if before.is_member else band if before.is_out else 0)
+    if (steady or not patience) and (figures.evidence or 0) >= policy.retire_evidence:
+        return out(_Cause("", evidence, f"that is {policy.retire_evidence:g} or more"), retire=True)
+    if window and patience and (whole.negative or not steady):
+        return out(window, retire=True)
+    if is_out and whole.negative and 0 < patience <= figures.n - member_n:
+        return out(record._replace(rule="record"), retire=True)
+    if cause := _breakdown(figures) or window or (record if is_out else None):
+        return out(cause)
 
-    if whole.groups < _GROUPS_FOR_PROMOTION:
-        needs = f"{_GROUPS_FOR_PROMOTION} {words.groups}"
-        return member("probation", f"promotion needs {needs}, and it has {whole.groups}")
-    to_stay, to_enter = (
-        t_bound(confidence, whole.groups - 1) * whole.error
-        for confidence in (policy.confidence, strict)
+    if figures.promotion_waits:
+        return member("probation", figures.promotion_waits)
+    if ((whole.low if before.standing == "promoted" else whole.nightly_low) or 0) > 0:
+        return member("promoted", f"promoted while {_interval(policy.confidence)} is above zero")
+    outlook = f"on probation while {_interval(policy.nightly_confidence)} includes zero"
+    return member("probation", f"{outlook}, out below {_signed(-band)}" if band else outlook)
+
+
+def _window(figures: Figures, before: Verdict, policy: Policy, rival: str) -> _Cause | None:
+    """Once it has fired, it holds until the window is no longer behind."""
+    last, lately = f"the last {policy.window_size}", figures.lately
+    is_behind = figures.behind_known
+    if is_behind is None:
+        is_behind, rival = lately.negative, "the reference"
+    still = f"{last} trail {rival}"
+    if lately.surely_negative:
+        figure = f"skill {_signed(lately.skill or 0)} over {last}"
+        return _Cause("window", figure, f"they trail {rival}")
+    return (
+        _Cause("window", "it fired earlier", still) if before.window_fired and is_behind else None
     )
-    if skill > (to_stay if before.standing == "promoted" else to_enter):
-        return member("promoted", f"promoted while it stays above {_signed(to_stay)}")
-    return member("probation", f"promoted above {_signed(to_enter)}, out below {_signed(-band)}")
 
 
 def _breakdown(figures: Figures) -> _Cause | None:
     match figures.breakdown:
         case Stuck(probability, questions):
             figure = f"stuck: it said {probability:g} on its last {questions} questions"
-            return _Cause(figure, "out while it repeats that")
+            return _Cause("", figure, "it repeats that")
         case Inverted(correlation):
             figure = f"inverted: its latest forecasts correlate {correlation:+.2f} with the others'"
-            return _Cause(figure, "out while that is negative")
+            return _Cause("", figure, "that is negative")
+        case InPercent():
+            return _Cause("", "its newest probabilities are percentages", "they are")
     return None
 
 
@@ -189,19 +155,11 @@ def _is_final(figures: Figures, policy: Policy) -> bool:
     """Whether a retirement is."""
     if policy.final != "with_evidence":
         return policy.final == "always"
-    return (figures.evidence or 0) >= _evidence_for_final(policy)
+    return (figures.evidence or 0) >= 1 / (1 - policy.confidence)
 
 
-def _evidence_for_final(policy: Policy) -> float:
-    return 1 / (1 - policy.confidence)
-
-
-def _evidence(figures: Figures, words: _Words) -> str:
-    return f"evidence {figures.evidence:.3g} that it is worse than {words.rival}"
-
-
-def _for_good(policy: Policy) -> str:
-    return f"final{' by policy' if policy.final == 'always' else ''} until `source reinstate`"
+def _interval(confidence: float) -> str:
+    return f"its {confidence * 100:g}% interval"
 
 
 def _signed(skill: float) -> str:

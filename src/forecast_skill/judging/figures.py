@@ -20,9 +20,10 @@ class Estimate:
     skill: float | None = None
     low: float | None = None
     high: float | None = None
-    #: Under the steady rules: the standard error, and how many days or blocks it rests on.
+    #: The same at the policy's nightly confidence.
+    nightly_low: float | None = None
+    nightly_high: float | None = None
     error: float = 0.0
-    groups: int = 0
 
     @property
     def negative(self) -> bool:
@@ -30,11 +31,18 @@ class Estimate:
 
     @property
     def surely_negative(self) -> bool:
-        return self.negative and self.high is not None and self.high < 0
+        return self.negative and self.nightly_high is not None and self.nightly_high < 0
 
-    @property
-    def surely_positive(self) -> bool:
-        return self.low is not None and self.low > 0
+    def stretched(self, by: float) -> "Estimate":
+        """With each side of its intervals so many times as long."""
+        if self.skill is None or by == 1:
+            return self
+        bounds = self.low, self.high, self.nightly_low, self.nightly_high
+        low, high, nightly_low, nightly_high = (
+            None if bound is None else snapped(min(self.skill + by * (bound - self.skill), 1))
+            for bound in bounds
+        )
+        return Estimate(self.skill, low, high, nightly_low, nightly_high, self.error)
 
 
 @dataclass(frozen=True)
@@ -48,7 +56,12 @@ class Inverted:
     correlation: float
 
 
-Breakdown = Stuck | Inverted
+@dataclass(frozen=True)
+class InPercent:
+    pass
+
+
+Breakdown = Stuck | Inverted | InPercent
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +77,7 @@ class Figures:
     evidence: float | None = None
     #: Why the record's interval cannot promote yet, however it looks.
     promotion_waits: str | None = None
-    #: Under the steady rules: a full window's skill, against the `known` rate where there is one.
+    #: The window that is tested: under the steady rules, against `known` where there is that.
     lately: Estimate = Estimate()
     #: What its latest forecasts show, open ones too.
     breakdown: Breakdown | None = None

@@ -1,5 +1,6 @@
 """Judging one night: from records and the state so far to verdicts. It needs no database."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -22,8 +23,6 @@ Record = Questions | Series
 class Judgement:
     verdict: Verdict = field(default_factory=lambda: Verdict("unranked"))
     figures: Figures = field(default_factory=Figures)
-    #: As it was judged: with any pool's rates, and from any reinstatement on.
-    record: Record | None = None
 
 
 def judge_night(
@@ -45,18 +44,32 @@ def judge_night(
     judged = {}
     for subject, record in records.items():
         state, figures = states[subject], measured[subject]
-        if policy.rules == "steady" and (breakdown := breakdown_of(subject)):
+        if policy.is_steady and (breakdown := breakdown_of(subject)):
             figures = replace(figures, breakdown=breakdown)
         verdict = decide(
             figures,
-            state.verdict,
+            Verdict() if _has_lost_its_grounds(state, record, figures, policy) else state.verdict,
             policy,
             is_reference=state.is_reference,
             unit=record.unit,
             is_successor=state.is_successor,
         )
-        judged[subject] = Judgement(verdict, figures, record)
+        judged[subject] = Judgement(verdict, figures)
     return judged
+
+
+def _has_lost_its_grounds(state: State, record: Record, now: Figures, policy: Policy) -> bool:
+    """Whether the rows behind a check's final retirement have changed, and no longer support it.
+
+    A source that has merely improved stays retired, as does one whose rows are gone.
+    """
+    if state.final_n is None or state.final_loss is None or now.n < policy.min_questions:
+        return False
+    then = record.first(state.final_n).figures(policy)
+    if math.isclose(then.loss, state.final_loss):
+        return False
+    before = Verdict(window_fired=state.verdict.window_fired)
+    return not any(decide(figures, before, policy).final for figures in (then, now))
 
 
 def _on_questions(records: Mapping[Subject, Record]) -> dict[Subject, Questions]:
@@ -66,9 +79,11 @@ def _on_questions(records: Mapping[Subject, Record]) -> dict[Subject, Questions]
 def _pooled(pool: Mapping[Subject, Questions], policy: Policy) -> dict[Subject, Questions]:
     if not pool:
         return {}
-    rate = base_rate(*(record.yes_or_no for record in pool.values()))
-    chosen = np.concatenate([record.chosen for record in pool.values()])
-    losses = by_answer(chosen["answer"], base_rate_losses(chosen, policy.min_questions))
+    plain = [record.yes_or_no for record in pool.values()]
+    outcomes = np.concatenate([record.outcome for record in plain])
+    rate = base_rate(outcomes, np.concatenate([record.covered for record in plain]))
+    chosen, covered = map(np.concatenate, zip(*(r.chosen for r in pool.values()), strict=True))
+    losses = by_answer(chosen["answer"], base_rate_losses(chosen, covered, policy.min_questions))
     return {
         key: replace(record, pooled_rate=rate, pooled_losses=losses) for key, record in pool.items()
     }

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import ClassVar, Self
 
 import numpy as np
 
 from forecast_skill.db.policy import Policy
-from forecast_skill.judging.blocks import Grouping, by_day, steady_estimate, trailing
+from forecast_skill.judging.blocks import Grouping, by_day, studentised, widened
 from forecast_skill.judging.bootstrap import Losses, bootstraps
 from forecast_skill.judging.choices import (
     CHOICE,
@@ -37,7 +37,8 @@ class Questions:
     probability: Floats
     outcome: Flags
     forecast_at: Times
-    resolved_at: Times
+    #: The later of its resolution and its scheduled close.
+    due_at: Times
     known_loss: Floats
     is_fresh: Flags
     #: False where no row has a time or a serial number, so that none is the latest.
@@ -65,15 +66,13 @@ class Questions:
         probability: Floats,
         outcome: Flags,
         forecast_at: Times,
-        resolved_at: Times,
+        due_at: Times,
         is_fresh: Flags,
         choices: Choices | None = None,
     ) -> Self:
         """Those that the policy's reference can rank."""
-        known_loss = brier_loss(known_rates(outcome, forecast_at, resolved_at), outcome)
-        record = cls(
-            loss, gap, probability, outcome, forecast_at, resolved_at, known_loss, is_fresh
-        )
+        known_loss = brier_loss(known_rates(outcome, 1 - gap, forecast_at, due_at), outcome)
+        record = cls(loss, gap, probability, outcome, forecast_at, due_at, known_loss, is_fresh)
         if choices is not None and choices["options"].any():
             record = record._with_choices(choices.copy())
         if policy.reference != "known":
@@ -90,10 +89,10 @@ class Questions:
         is_choice = choices["options"] > 0
         known_loss, known_squares = np.zeros((2, len(self)))
         plain, chosen = self[~is_choice], self[is_choice]
-        rates = known_rates(plain.outcome, plain.forecast_at, plain.resolved_at)
+        rates = known_rates(plain.outcome, plain.covered, plain.forecast_at, plain.due_at)
         known_loss[~is_choice] = brier_loss(rates, plain.outcome)
         alike, total, squares = known_counts(
-            choices[is_choice], chosen.forecast_at, chosen.resolved_at
+            choices[is_choice], chosen.covered, chosen.forecast_at, chosen.due_at
         )
         known_loss[is_choice] = rates_loss(alike, total, squares)
         known_squares[is_choice] = squares / total**2
@@ -108,7 +107,7 @@ class Questions:
             loss=self.loss[which],
             outcome=self.outcome[which],
             forecast_at=self.forecast_at[which],
-            resolved_at=self.resolved_at[which],
+            due_at=self.due_at[which],
             known_loss=self.known_loss[which],
             is_fresh=self.is_fresh[which],
             gap=self.gap[which],
@@ -118,15 +117,20 @@ class Questions:
         )
 
     @property
-    def yes_or_no(self) -> Flags:
-        """The outcomes of its yes/no questions."""
-        return self.outcome if self.choices is None else self.outcome[self.choices["options"] == 0]
+    def covered(self) -> Floats:
+        return 1 - self.gap
 
     @property
-    def chosen(self) -> Choices:
-        """Its choice questions."""
-        choices = np.empty(0, CHOICE) if self.choices is None else self.choices
-        return choices[choices["options"] > 0]
+    def yes_or_no(self) -> Self:
+        return self if self.choices is None else self[self.choices["options"] == 0]
+
+    @property
+    def chosen(self) -> tuple[Choices, Floats]:
+        """Its choice questions, and the time covered of each."""
+        if self.choices is None:
+            return np.empty(0, CHOICE), np.empty(0)
+        is_choice = self.choices["options"] > 0
+        return self.choices[is_choice], self.covered[is_choice]
 
     def fresh(self) -> Self:
         return self[self.is_fresh]
@@ -137,37 +141,43 @@ class Questions:
     def figures(self, policy: Policy) -> Figures:
         return figures_of([self], policy)[0]
 
-    def _figures(self, whole: Estimate, recent: Estimate, policy: Policy) -> Figures:
+    def _figures(
+        self, whole: Estimate, window: Estimate, lately: Estimate, policy: Policy
+    ) -> Figures:
         if not self:
             return Figures()
-        last = self[-policy.window_size :]
-        is_steady = policy.rules == "steady" and self._fills_a_window(policy)
+        last, waits = self[-policy.window_size :], None
+        if policy.is_steady:
+            days = [int(grouping.max()) + 1 for grouping in self._days]
+            whole = studentised(whole, min(days, default=len(self)), policy)
+            if days and min(days) < policy.promotion_days:
+                needs = f"{policy.promotion_days} days of forecasts and of resolutions"
+                waits = f"promotion needs {needs}, and it has {min(days)}"
         return Figures(
             n=len(self),
             loss=float(self.loss.sum()),
             record=whole,
-            window=recent,
+            window=window,
+            lately=lately,
             behind_known=last._is_behind_known() if last.dated().all() else None,
             evidence=self._evidence(policy),
-            lately=last._lately(policy) if is_steady else Estimate(),
+            promotion_waits=waits,
         )
-
-    def _fills_a_window(self, policy: Policy) -> bool:
-        return self.ordered and len(self) >= policy.window_size
 
     def _window(self, policy: Policy) -> Self:
         """Empty until it is full."""
-        return self[-policy.window_size :] if self._fills_a_window(policy) else self[:0]
+        is_full = self.ordered and len(self) >= policy.window_size
+        return self[-policy.window_size :] if is_full else self[:0]
 
     def dated(self) -> Flags:
-        return is_dated(self.forecast_at) & is_dated(self.resolved_at)
+        return is_dated(self.forecast_at) & is_dated(self.due_at)
 
     def _most_gain(self, excess: Floats) -> Floats:
         """What it gained on the `known` reference, or would have under the other outcome.
 
         A miss of e would then have been 1 - e, so the gain would be less by twice `nearer`.
         """
-        covered = 1 - self.gap
+        covered = self.covered
         nearer = covered * (np.sqrt(self.known_loss) - abs(self.probability - self.outcome))
         most = np.asarray(-excess - 2 * nearer.clip(max=0))
         if self.choices is not None and self.known_squares is not None:
@@ -180,12 +190,10 @@ class Questions:
     def _is_behind_known(self) -> bool:
         return bool(ranked_loss(self.loss, self.gap, self.known_loss).sum() > self.known_loss.sum())
 
-    def _lately(self, policy: Policy) -> Estimate:
-        reference = self.known_loss if self.dated().all() else self._reference_loss(policy)
-        return trailing(ranked_loss(self.loss, self.gap, reference), reference, self._days())
-
+    @cached_property
     def _days(self) -> list[Grouping]:
-        return [by_day(self.forecast_at), by_day(self.resolved_at)]
+        """A grouping of one day, as in a contest, says nothing of how questions move together."""
+        return [days for days in map(by_day, (self.forecast_at, self.due_at)) if days.any()]
 
     def _evidence(self, policy: Policy) -> float | None:
         """The smaller of two e-values, since either order of days can mislead.
@@ -202,22 +210,23 @@ class Questions:
 
         def daily(values: Floats) -> list[Floats]:
             by_forecast = daily_means(values[settled], known.forecast_at[settled])
-            return [daily_means(values, known.resolved_at), by_forecast]
+            return [daily_means(values, known.due_at), by_forecast]
 
-        if policy.rules == "steady":
+        if policy.is_steady:
             return min(map(steady_e_value, daily(excess), daily(known._most_gain(excess))))
         return min(map(e_value, daily(excess)))
 
     def _reference_loss(self, policy: Policy) -> Floats:
         if policy.reference == "known":
             return self.known_loss
-        rate = base_rate(self.yes_or_no) if self.pooled_rate is None else self.pooled_rate
+        plain, rate = self.yes_or_no, self.pooled_rate
+        rate = base_rate(plain.outcome, plain.covered) if rate is None else rate
         loss = brier_loss(rate, self.outcome)
         if self.choices is not None:
             loss[self.choices["options"] > 0] = (
-                base_rate_losses(self.chosen, policy.min_questions)
+                base_rate_losses(*self.chosen, policy.min_questions)
                 if self.pooled_losses is None
-                else self.pooled_losses[self.chosen["answer"]]
+                else self.pooled_losses[self.chosen[0]["answer"]]
             )
         return loss
 
@@ -229,23 +238,35 @@ class Questions:
         """Whether it has enough questions besides those with its commonest answer."""
         if len(self) <= _EACH_OUTCOME_FOR_CLOSED_FORM:
             return False
-        yes = int(np.count_nonzero(self.yes_or_no))
-        _, alike = np.unique(self.chosen["answer"], return_counts=True)
-        commonest = max(yes, len(self.yes_or_no) - yes, int(alike.max(initial=0)))
+        outcomes = self.yes_or_no.outcome
+        yes = int(np.count_nonzero(outcomes))
+        _, alike = np.unique(self.chosen[0]["answer"], return_counts=True)
+        commonest = max(yes, len(outcomes) - yes, int(alike.max(initial=0)))
         return len(self) - commonest >= _EACH_OUTCOME_FOR_CLOSED_FORM
 
 
 def figures_of(records: Sequence[Questions], policy: Policy) -> list[Figures]:
     """The figures of each. Together they take less time."""
-    whole = estimates(records, policy)
-    recent = estimates([record._window(policy) for record in records], policy)
-    return list(map(partial(Questions._figures, policy=policy), records, whole, recent))
+    windows = [record._window(policy) for record in records]
+    recent = lately = estimates(windows, policy)
+    if policy.is_steady:
+        # A window's own base rate has hindsight. One that leads `known` needs no test.
+        behind = [w if w.dated().all() and w._is_behind_known() else w[:0] for w in windows]
+        on_known = estimates(behind, replace(policy, reference="known"))
+        lately = [
+            known if window.dated().all() else own
+            for window, own, known in zip(windows, recent, on_known, strict=True)
+        ]
+    figures = partial(Questions._figures, policy=policy)
+    return list(map(figures, records, estimates(records, policy), recent, lately))
 
 
 def estimates(records: Sequence[Questions], policy: Policy) -> list[Estimate]:
-    if policy.rules == "literal":
-        return bootstraps([record._losses(policy) for record in records], policy)
+    losses = [record._losses(policy) for record in records]
+    resampled = bootstraps(losses, policy)
+    if not policy.is_steady:
+        return resampled
     return [
-        steady_estimate(*record._losses(policy)[:2], record._days(), policy.confidence)
-        for record in records
+        widened(estimate, each.loss, each.reference, record._days)
+        for record, each, estimate in zip(records, losses, resampled, strict=True)
     ]

@@ -21,8 +21,8 @@ Rows = NDArray[np.void]
 #: skill._packed_questions. A choice's outcome is true, and `winner` is a place among its options.
 QUESTION = np.dtype(
     [
-        *((flag, "?") for flag in ("has_id", "is_resolved", "outcome")),
-        *((time, ">i8") for time in ("opens", "closes", "resolves")),
+        *((flag, "?") for flag in ("has_id", "is_due", "outcome")),
+        *((time, ">i8") for time in ("opens", "closes", "ends", "lapses", "due")),
         ("winner", ">i4"),
         ("choice", CHOICE),
     ]
@@ -91,21 +91,19 @@ class Scored:
         return Questions.of(
             policy,
             loss=answers["loss"] * answers["time_covered"],
-            gap=1 - answers["time_covered"],
+            gap=1 - answers["time_covered"].clip(min=1e-15),
             probability=answers["probability"].astype(np.float64),
             outcome=questions["outcome"].copy(),
             forecast_at=answers["forecast_at"].astype(np.int64),
-            resolved_at=questions["resolves"].astype(np.int64),
+            due_at=questions["due"].astype(np.int64),
             is_fresh=answers["fresh"].copy(),
             choices=questions["choice"],
         )
 
     def _waits(self, answers: Rows) -> tuple[Times, Times]:
         answers = answers[answers["first_at"] < NEVER]
-        is_resolved, resolves = (
-            self.questions[name][answers["question"]] for name in ("is_resolved", "resolves")
-        )
-        closed = np.where(is_resolved, resolves, NEVER)
+        is_due, due = (self.questions[name][answers["question"]] for name in ("is_due", "due"))
+        closed = np.where(is_due, due, NEVER)
         return answers["first_at"][closed > UNDATED].astype(np.int64), closed[closed > UNDATED]
 
 

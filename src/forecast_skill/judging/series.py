@@ -3,14 +3,14 @@
 Forecasts whose spans overlap share their errors, so each figure thins them out or blocks them.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from forecast_skill.db.policy import Policy
-from forecast_skill.judging.blocks import block_estimate, steady_estimate, trailing
+from forecast_skill.judging.blocks import block_estimate
 from forecast_skill.judging.bootstrap import bootstrap
 from forecast_skill.judging.clock import Times
 from forecast_skill.judging.evidence import e_value, steady_e_value
@@ -76,26 +76,18 @@ class Series:
         excess, departure = by_origin("excess"), by_origin("departure")
         shares = np.divide(excess, departure, out=np.zeros(len(made)), where=departure > 0)
         rounds = shares[_non_overlapping(made, resolved)].clip(-1, 1)
-        window = self._window(policy)
-        figures = Figures(n=len(made), loss=float(rows["error"].sum()))
-        if policy.rules == "steady":
-            by_block = np.repeat(np.arange(len(blocks)), np.diff(blocks, append=len(made)))
-            return replace(
-                figures,
-                record=steady_estimate(error, naive, [by_block], policy.confidence),
-                window=steady_estimate(*window, [], policy.confidence),
-                evidence=steady_e_value(rounds),
-                lately=trailing(*window, []),
-            )
-        waits = f"promotion needs {_BLOCKS_FOR_PROMOTION} blocks as long as the longest horizon"
-        return replace(
-            figures,
-            record=block_estimate(error, naive, blocks, policy.confidence),
-            window=bootstrap(*window, policy),
-            evidence=e_value(rounds),
-            promotion_waits=(
-                f"{waits}, and has {len(blocks)}" if len(blocks) < _BLOCKS_FOR_PROMOTION else None
-            ),
+        window = bootstrap(*self._window(policy), policy)
+        by_block = np.repeat(np.arange(len(blocks)), np.diff(blocks, append=len(made)))
+        needed = policy.promotion_days if policy.is_steady else _BLOCKS_FOR_PROMOTION
+        waits = f"promotion needs {needed} blocks as long as the longest horizon"
+        return Figures(
+            n=len(made),
+            loss=float(rows["error"].sum()),
+            record=block_estimate(error, naive, by_block, policy),
+            window=window,
+            lately=window,
+            evidence=(steady_e_value if policy.is_steady else e_value)(rounds),
+            promotion_waits=f"{waits}, and has {len(blocks)}" if len(blocks) < needed else None,
         )
 
     def _of_resolved_origins(self) -> NDArray[Any]:

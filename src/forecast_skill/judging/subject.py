@@ -44,4 +44,4 @@ class State(NamedTuple):
 def read_states(database: Database, names: Sequence[str]) -> dict[Subject, State]:
     """Of those names from the host, and of all other subjects."""
     rows = database.connection.execute("SELECT * FROM skill._subjects(%s::text[])", [list(names)])
-    return {Subject(*row[:2]): State(Verdict(*row[2:6]), *row[6:]) for row in rows}
+    return {Subject(*row[:2]): State(Verdict(*row[2:7]), *row[7:]) for row in rows}

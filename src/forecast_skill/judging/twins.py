@@ -19,14 +19,18 @@ def ranked_loss(loss: Floats, gap: Floats, reference: Floats) -> Floats:
     return loss + gap * reference
 
 
-def base_rate(*records: Flags) -> float:
-    """As in skill._scored: `own` for one source's outcomes, and `pooled` for everyone's."""
-    return sum(int(np.count_nonzero(record)) for record in records) / max(sum(map(len, records)), 1)
+def base_rate(outcome: Flags, covered: Floats) -> float:
+    """As in skill._scored: `own` for one source's questions, and `pooled` for everyone's."""
+    yes, no = covered[outcome].sum(), covered[~outcome].sum()
+    return float(yes / (yes + no)) if yes else 0.0
 
 
-def known_rates(outcome: Flags, forecast_at: Times, resolved_at: Times) -> Floats:
-    """As in skill._scored, for one source's questions in order of resolution."""
-    dated = is_dated(resolved_at)
-    count = np.searchsorted(resolved_at[dated], forecast_at)
-    yes = np.concatenate([[0], np.cumsum(outcome[dated])])[count]
-    return np.asarray((yes + 1) / (count + 2), dtype=np.float64)
+def known_rates(outcome: Flags, covered: Floats, forecast_at: Times, due_at: Times) -> Floats:
+    """As in skill._scored, for one source's questions in the order in which they fell due."""
+    dated = is_dated(due_at)
+    count = np.searchsorted(due_at[dated], forecast_at)
+    yes, total = (
+        np.concatenate([[0], np.cumsum(weights[dated])])[count]
+        for weights in (covered * outcome, covered)
+    )
+    return np.asarray((yes + 1) / (total + 2), dtype=np.float64)

@@ -29,6 +29,7 @@ _COLUMNS = """
     SELECT
         c.name,
         c.family,
+        a.attnotnull AS is_required,
         base.typname::text AS base_type,
         format_type(base.oid, greatest(a.atttypmod, declared.typtypmod)) AS type,
         ARRAY(
@@ -65,6 +66,11 @@ _LATE = ("outcome", "status", "resolved_at", *_SCHEDULE)
 _ALWAYS_WRITTEN = _USUAL_TITLES.keys() - {"question", "topic", *_CHOICE}
 _IS_NO_OUTCOME = """(skill._as_word({}::text) <> ALL (
     (SELECT skill._as_words(',' || skill._bound('open')))::text[])) IS NOT TRUE"""
+_LIKE_A_TIME = re.compile(r"time|date|creat|made|submit|issue|when|day|[ _]at\b|\bts\b", re.I)
+_HAS_UPDATES = """
+    SELECT EXISTS (
+        SELECT FROM pg_temp.given WHERE question IS NOT NULL GROUP BY {}
+        HAVING min(probability) < max(probability))"""
 _WITHOUT = {
     "question": "The file has no question column, so each row is a question of its own.",
     "forecast_at": "The file has no forecast_at, so forecasts made too late cannot be excluded.",
@@ -234,13 +240,32 @@ class HostTable(Destination):
 
     def is_open(self, row: str) -> Composable:
         if not self._statuses:
-            return SQL(_IS_NO_OUTCOME).format(Identifier(row, "outcome"))
+            lacks = _IS_NO_OUTCOME
+            if self._bound["outcome"]["is_required"] and "resolved_at" in self._bound:
+                lacks = f"({lacks} OR {{}} IS NULL)"
+            return SQL(lacks).format(Identifier(row, "outcome"), Identifier(row, "resolved_at"))
         state = SQL(self._statuses.compared).format(Identifier(row, "status"))
         return SQL("coalesce({} = 'open', TRUE)").format(state)
 
     def admit(self, database: Database, header: Header) -> None:
         if "question" in header.positions and "option" not in header.positions:
             refuse_choice_questions(database, self._request.name)
+        if "forecast_at" not in {*header.positions, *self._request.titles}:
+            self._refuse_unordered_updates(database, header)
+
+    def _refuse_unordered_updates(self, database: Database, header: Header) -> None:
+        """The last row would count, and a file may well have its newest first."""
+        times = [title for title in header.unused() if _LIKE_A_TIME.search(title)]
+        if not times or "question" not in header.positions:
+            return
+        keys = "forecaster, question" + ", option" * ("option" in header.positions)
+        if database.value(_HAS_UPDATES.format(keys)):
+            raise Failure(
+                f"{header.file} has several forecasts by one source on a question, and their "
+                f"times seem to be in {' or '.join(times)}",
+                "Name the column: --map forecast_at=COLUMN. Or, to let the last row count: "
+                "--map forecast_at=",
+            )
 
     def warnings(self, database: Database, header: Header) -> Warnings:
         if "question" not in header.positions:

@@ -117,8 +117,10 @@ class Statuses:
     """A file may use the table's words, the usual ones, or its own given by --map resolved=WORD."""
 
     compared = """CASE
-        WHEN {0}::text IN (SELECT string_to_table(skill._bound('resolved'), ',')) THEN 'resolved'
-        WHEN {0}::text IN (SELECT string_to_table(skill._bound('open'), ',')) THEN 'open'
+        WHEN skill._as_word({0}) IN (SELECT unnest(skill._as_words(skill._bound('resolved'))))
+            THEN 'resolved'
+        WHEN skill._as_word({0}) IN (SELECT unnest(skill._as_words(skill._bound('open'))))
+            THEN 'open'
         ELSE quote_literal({0}::text)
     END"""
 
@@ -130,10 +132,14 @@ class Statuses:
         notes: Counter[str],
     ) -> None:
         labels = ["true", "false"] if column["family"] == "boolean" else column["labels"]
-        self._resolved = binding["resolved"].split(",")
+        spelt = {label.strip().lower(): label for label in labels}
+        self._resolved, bound_as_open = (
+            [spelt.get(word.lower(), word) for word in binding[state].split(",")]
+            for state in ("resolved", "open")
+        )
         self._open = [
             word
-            for word in binding["open"].split(",")
+            for word in bound_as_open
             if word and (word in labels if labels else column["family"] == "text" or word.isdigit())
         ]
         self._notes = notes

@@ -29,6 +29,22 @@ DO $$ BEGIN
         RAISE WARNING 'Warning: %. Run: forecast-skill bind ROLE=NAME', skill._binding_problem();
     END IF;
 END $$"""
+# Revision 0004 marked its new roles as left empty on purpose, so a new revision names them as well.
+_NAME_LIKELY_COLUMNS = """
+DO $$ DECLARE likely record; BEGIN
+    IF to_regclass('skill._likely_columns') IS NOT NULL THEN
+        FOR likely IN
+            SELECT
+                role, without_it, string_agg(skill._visible(name), ' or ' ORDER BY ordinal) AS name
+            FROM skill._likely_columns JOIN skill._roles USING (role, position)
+            WHERE NOT is_declined OR {is_new} AND role IN {roles}
+            GROUP BY position, role, without_it ORDER BY position
+        LOOP
+            RAISE WARNING '% is unbound: %. Perhaps run: forecast-skill bind %=%',
+                likely.role, likely.without_it, likely.role, likely.name;
+        END LOOP;
+    END IF;
+END $$"""
 _DROP_AN_EMPTY_HISTORY = """
 DO $$ BEGIN
     IF to_regclass('skill.alembic_version') IS NOT NULL AND to_regclass('skill._lock') IS NULL THEN
@@ -218,6 +234,8 @@ def _migrate(binding: dict[str, str]) -> list[str]:
     if command == "upgrade":
         condition = "" if binding else " WHERE NOT EXISTS (SELECT FROM skill._binding)"
         execute(f"SELECT skill.bind({quote(as_json(binding))}){condition}")
+        is_new = bool(planned) and "0001" not in planned
+        execute(_NAME_LIKELY_COLUMNS.format(is_new=is_new, roles=losses.ROLES_OF_0004))
     return planned
 
 

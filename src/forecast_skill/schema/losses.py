@@ -1,16 +1,20 @@
 """What a downgrade would lose: all that going up again would not give back."""
 
+import json
 import re
 from collections.abc import Collection
 
-_ROLES_OF_0004 = "('opened_at', 'closes_at', 'option', 'option_order')"
+from forecast_skill.db.policy import PRESETS
+
+ROLES_OF_0004 = "('opened_at', 'closes_at', 'option', 'option_order')"
 _KEYS_OF_0004 = "('lead_days', 'rules', 'ensemble', 'newcomers')"
+_KEYS_OF_0005 = "('band', 'allowance', 'retire_evidence', 'promotion_days')"
 
 # A first install binds none of these: another table, a chosen value, or a gap that was asked for.
 _CHOSEN = f"""
     CASE WHEN role = 'table' THEN to_regclass(value) <> coalesce(
             to_regclass('forecast_resolution'), 0)
-        WHEN role IN {_ROLES_OF_0004} THEN value IS NULL AND chosen AND EXISTS (
+        WHEN role IN {ROLES_OF_0004} THEN value IS NULL AND chosen AND EXISTS (
             SELECT FROM pg_attribute, skill._binding AS host
             WHERE host.role = 'table' AND attrelid = to_regclass(host.value) AND attname = b.role)
         ELSE chosen END"""
@@ -27,19 +31,21 @@ def _binding(condition: str) -> str:
 
 
 def _policy(condition: str) -> str:
-    """The keys that differ from their columns' defaults."""
+    """The keys that differ from their columns' defaults, but for `classic`, the earlier ones."""
+    classic = f"'{json.dumps(PRESETS['classic'])}'::jsonb"
     return f"""
         SELECT 'the policy ' || string_agg(key || '=' || value, ' ' ORDER BY key)
         FROM skill.policy AS p, jsonb_each_text(to_jsonb(p))
         JOIN pg_attribute ON attrelid = 'skill.policy'::regclass AND attname = key
         JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum)
         WHERE value <> btrim(split_part(pg_get_expr(adbin, adrelid), '::', 1), chr(39))
-            AND {condition}"""
+            AND NOT (to_jsonb(p) @> {classic} AND {classic} ? key) AND {condition}"""
 
 
 #: A revision, and a query of tables alone that says what undoing it would lose. Gravest first.
 _LOSSES = [
     ("0004", _if_any("the published forecasts", "_published")),
+    ("0005", _if_any("the withdrawals of published forecasts", "_published WHERE members = 0")),
     ("0004", _if_any("the quantile forecasts", "series_quantile")),
     ("0002", _if_any("the series forecasts", "series_forecast")),
     ("0001", _if_any("the history of standings", "_history")),
@@ -53,9 +59,10 @@ _LOSSES = [
     ("0004", _if_any("the tolerances of members", "_standing WHERE tolerance <> 0")),
     ("0004", _if_any("the warnings of checks", "check_run WHERE warnings || warned_of <> '{}'")),
     ("0004", _if_any("how the leaderboard was scored", "_leaderboard WHERE scored_by <> '{}'")),
+    ("0005", _policy(f"key IN {_KEYS_OF_0005}")),
     ("0004", _policy(f"key IN {_KEYS_OF_0004}")),
-    ("0001", _policy(f"key NOT IN {_KEYS_OF_0004}")),
-    ("0004", _binding(f"role IN {_ROLES_OF_0004} AND value IS NOT NULL AND (chosen OR {{stays}})")),
+    ("0001", _policy(f"key NOT IN {_KEYS_OF_0004} AND key NOT IN {_KEYS_OF_0005}")),
+    ("0004", _binding(f"role IN {ROLES_OF_0004} AND value IS NOT NULL AND (chosen OR {{stays}})")),
     ("0001", _binding(_CHOSEN)),
 ]
 
