@@ -11,7 +11,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 import pytest
 
 from forecast_skill.demo.cluster import Cluster
-from tests.support.server import Server, folder_in_memory, install_unbound
+from tests.support.server import USE_CLASSIC, Server, folder_in_memory, install, install_unbound
 
 
 @pytest.fixture(scope="session")
@@ -25,9 +25,10 @@ def server():
 
 
 @pytest.fixture
-def db(server):
+def db(server, request):
     """An upgraded database, with the host table that the upgrade creates."""
-    with server.database(upgraded=True) as database:
+    steps = [USE_CLASSIC] if request.node.get_closest_marker("classic") else []
+    with server.after(install, *steps) as database:
         yield database
 
 

@@ -65,8 +65,7 @@ AS $$
     SELECT
         'overlong_questions', 1, format('%s (such as %s)', skill._visible(forecaster), overlong),
         NULL
-    FROM sources
-    WHERE overlong IS NOT NULL AND (SELECT forecast IN ('average', 'lead') FROM skill.policy)
+    FROM sources WHERE overlong IS NOT NULL
     UNION ALL
     SELECT 'silent_members', 1, finding, NULL FROM skill._silent_members(tallies) AS finding
     UNION ALL

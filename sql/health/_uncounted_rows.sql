@@ -9,7 +9,8 @@ DECLARE
 BEGIN
     RETURN QUERY
     WITH timed AS (
-        SELECT DISTINCT question_id FROM skill._host_rows() WHERE forecast_at IS NOT NULL
+        SELECT jsonb_object_agg(DISTINCT question_id, TRUE) FROM skill._host_rows()
+        WHERE forecast_at IS NOT NULL AND question_id IS NOT NULL
     ),
     marked AS (
         SELECT
@@ -23,7 +24,7 @@ BEGIN
                 WHEN fault IN ('no_probability', 'bad_probability', 'bad_outcome', 'bad_sum')
                     THEN fault
                 WHEN NOT is_other THEN CASE
-                    WHEN forecast_at IS NULL AND (needs_times OR question_id IN (TABLE timed))
+                    WHEN forecast_at IS NULL AND (needs_times OR (TABLE timed) ? question_id)
                         OR needs_times AND NOT is_open AND coalesce(resolved_at, closes_at) IS NULL
                     THEN 'no_time'
                 END

@@ -99,10 +99,10 @@ def test_a_comparison_uses_only_the_time_in_which_both_stood(office, days):
     sharp, fair = (days[days.forecaster == name] for name in ("sharp", "fair"))
     both = sharp.merge(fair[["question", "day", "loss"]], on=["question", "day"])
     fit = sm.WLS(both.loss_x - both.loss_y, np.ones(len(both)), both.share).fit(
-        cov_type="cluster", cov_kwds={"groups": both.resolved}
+        cov_type="cluster", cov_kwds={"groups": both.due}
     )
     found = office.row("SELECT * FROM skill.compare('sharp', 'fair')")
-    assert (found.n, found.clusters) == (both.question.nunique(), both.resolved.nunique())
+    assert (found.n, found.clusters) == (both.question.nunique(), both.due.nunique())
     assert found.brier_a == approx(np.average(both.loss_x, weights=both.share))
     assert (found.difference, found.std_error) == approx((*fit.params, *fit.bse))
     pair = office.row("SELECT * FROM skill.head_to_head WHERE a = 'sharp' AND b = 'fair'")

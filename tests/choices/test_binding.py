@@ -45,7 +45,7 @@ def test_an_upgrade_only_offers_them_and_a_downgrade_does_not_misread_them(bare)
     assert bare.row("SELECT rps, unordered FROM skill.choice_scores") == (None, 1)
     bare.policy(min_questions=1)
     bare.run("refresh")
-    assert "choice questions" in bare.run("downgrade", "0003", expect=1).stderr
+    assert "choice questions" in bare.run("downgrade", "0003", "--discard-data", expect=1).stderr
 
     bare.run("bind", "option=")
     bare.run("downgrade", "0003", "--discard-data")

@@ -31,6 +31,7 @@ def members(db):
     return db.value("SELECT DISTINCT members FROM skill.choice_ensemble_forecast")
 
 
+@pytest.mark.classic
 def test_it_mixes_each_members_latest_whole_forecast_by_weight(db):
     db.answer("good", *record(GOOD, 50))
     db.answer("fair", *record([0.4], 50))
@@ -41,6 +42,7 @@ def test_it_mixes_each_members_latest_whole_forecast_by_weight(db):
     assert figures(db) == approx({"A": 0.5, "B": 0.64 * 0.5 + 0.36 * 0.3, "C": 0.36 * 0.2})
 
 
+@pytest.mark.classic
 @pytest.mark.parametrize(
     "picks",
     [
@@ -127,6 +129,7 @@ def test_the_fit_learns_from_choices_and_replay_scores_the_figure_that_sql_gives
     assert (learned.n, learned.brier) == (1, approx(loss(said, "A"), rel=0.02))
 
 
+@pytest.mark.classic
 @pytest.mark.parametrize("forecast", ["latest", "average"])
 def test_replay_scores_the_mean_of_everyone_and_the_best_source(db, forecast):
     picks = [pick for pick in choices.generated(2, 40) if pick.forecaster == "sharp"]
@@ -137,6 +140,7 @@ def test_replay_scores_the_mean_of_everyone_and_the_best_source(db, forecast):
     assert [(score.n, score.brier) for score in scores] == [(40, approx(brier))] * 4
 
 
+@pytest.mark.classic
 def test_all_options_are_published_together_when_one_has_moved(db):
     write(db, Pick("owl", "q", {"A": 0.5, "B": 0.5}))
     db.say("owl", 0.8, "rain")
@@ -147,6 +151,7 @@ def test_all_options_are_published_together_when_one_has_moved(db):
     assert record == [("A", 0.5), ("B", 0.5), ("A", 0.5), ("B", 0), ("C", 0.5)]
 
 
+@pytest.mark.classic
 def test_a_winner_that_was_not_published_had_no_chance(db):
     write(db, Pick("owl", "q", {"A": 0.5, "B": 0.5}))
     db.run("publish")

@@ -56,11 +56,12 @@ def test_the_leaderboard_the_check_and_replay_agree_with_whole_vectors(db, refer
     assert {name: row.skill for name, row in db.check().items()} == approx(skills)
 
     night = forecast_skill.replay(db.url)[-1]
-    known = [pick for pick in picks if choices.day(pick.resolved).date() <= night.night]
+    known = [pick for pick in picks if choices.day(pick.closes).date() <= night.night]
     brier, naive = choices.scores(known, reference, forecast)[night.forecaster]
     assert night.skill == approx(1 - brier / naive)
 
 
+@pytest.mark.classic
 @pytest.mark.parametrize("reference", ["own", "pooled"])
 def test_a_slice_takes_the_rates_from_that_slice(db, reference):
     write(db, *(picks := choices.generated(2)))
@@ -87,6 +88,7 @@ def test_a_reinstated_source_has_the_rates_of_its_fresh_questions(db):
     assert db.value("SELECT detail FROM skill.system_health LIMIT 1").startswith("owl (-0.160);")
 
 
+@pytest.mark.classic
 @pytest.mark.parametrize(
     "policy",
     [
@@ -189,6 +191,7 @@ def test_calibration_counts_each_option_and_the_decomposition_says_that_it_canno
     assert db.rows("SELECT n, brier, left_out FROM skill.decomposition") == [(0, None, 1)] * 2
 
 
+@pytest.mark.classic
 def test_the_stake_of_the_steady_evidence_allows_for_whichever_option_happens(db):
     def most_and_actual_gain(winner):
         db.execute("DELETE FROM forecast_resolution WHERE question_id = 'last'")

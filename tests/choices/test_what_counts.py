@@ -156,6 +156,7 @@ def test_all_rows_of_a_forecast_that_cannot_count_have_its_reason(db, forecast, 
     assert db.rows("SELECT * FROM skill.choice_scores") == []
 
 
+@pytest.mark.classic
 def test_an_update_that_restates_only_some_options_counts_only_if_they_are_all_of_it(db):
     write(db, Pick("owl", "q", ABC, "A"), Pick("owl", "q", {"A": 0.6}, "A", made=0.2))
     assert (losses(db), reasons(db)) == (approx({"owl": 0.19}), {"bad_sum": 1})
@@ -194,7 +195,7 @@ def test_a_question_resolves_with_its_winner_and_not_when_an_option_is_ruled_out
     early = "UPDATE forecast_resolution SET resolved_at = %s, closes_at = %s WHERE option = 'C'"
     db.execute(early, day(1), day(1))
     covered = dict(db.rows("SELECT forecaster, time_covered FROM skill.scored"))
-    assert covered == approx({"owl": 2 / 8, "fox": 4 / 8})
+    assert covered == approx({"owl": 6 / 8, "fox": 1})
     assert db.value("SELECT value FROM skill.system_health WHERE probe = 'after_resolution'") == 0
 
 

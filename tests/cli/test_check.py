@@ -25,6 +25,7 @@ def test_a_check_refreshes_and_records_its_policy(db):
     assert db.value("SELECT policy FROM skill.check_run")["window_size"] == 80
 
 
+@pytest.mark.classic
 def test_history_gets_changes_and_nothing_else(db):
     db.run("check")
     db.answer("bad", *record(BAD, 20))
@@ -37,6 +38,7 @@ def test_history_gets_changes_and_nothing_else(db):
     assert len(db.history("good")) == 1
 
 
+@pytest.mark.classic
 def test_a_dry_run_judges_and_writes_nothing(db):
     result = db.run("check", "--dry-run")
     assert "shadow" in result.stdout
@@ -52,6 +54,7 @@ def test_a_policy_file_implies_a_dry_run(db, tmp_path):
     assert db.value("SELECT retire_after FROM skill.policy") == 100
 
 
+@pytest.mark.classic
 def test_quiet_prints_only_news(db):
     db.run("check")
     assert db.run("check", "--quiet").output == ""
@@ -80,7 +83,9 @@ def test_json_and_csv_carry_the_sql_columns(db):
 
 def test_rows_that_the_known_reference_cannot_use_are_counted(db):
     db.policy(reference="known")
-    db.execute("UPDATE forecast_resolution SET forecast_at = NULL WHERE forecaster = 'bad'")
+    db.execute(
+        "UPDATE forecast_resolution SET forecast_at = NULL, question_id = id WHERE forecaster = 'bad'"
+    )
     assert "Left out 30 rows" in db.run("check").stderr
     assert "date them" in db.run("leaderboard").stdout
 

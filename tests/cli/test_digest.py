@@ -81,6 +81,7 @@ def test_the_query_gives_an_analyst_that_checks_changes_even_after_later_ones(db
         assert [row.forecaster for row in analyst.rows(query)] == [f"new_{k:03}" for k in range(31)]
 
 
+@pytest.mark.classic
 def test_first_verdicts_show_the_worst_and_the_best(db):
     for k in range(20):
         db.answer(f"bad_{k}", *record([0.6 + k / 100], 30))
@@ -93,6 +94,7 @@ def test_first_verdicts_show_the_worst_and_the_best(db):
     ]
 
 
+@pytest.mark.classic
 def test_a_first_retirement_leads_and_the_unranked_get_one_place(db):
     for k in range(20):
         db.answer(f"bad_{k}", *record(BAD, 30))
@@ -105,6 +107,7 @@ def test_a_first_retirement_leads_and_the_unranked_get_one_place(db):
     ]
 
 
+@pytest.mark.classic
 def test_newcomers_do_not_crowd_out_members_that_left(db):
     for k in range(12):
         db.answer(f"left_{k}", *record(SLIGHTLY_GOOD, 28))
@@ -133,6 +136,7 @@ def test_newcomers_do_not_crowd_out_members_that_left(db):
     }
 
 
+@pytest.mark.classic
 def test_every_kind_has_its_place_however_many_left(db):
     db.policy(final="always", retire_after=60)
     stories = {

@@ -27,15 +27,15 @@ def stored(db):
 
 
 def test_a_preset_is_stored_and_leaves_other_keys_alone(office):
-    shown = office.run("policy", "use", "recommended").stdout
-    assert 'forecast = "average"' in shown
+    shown = office.run("policy", "use", "classic").stdout
+    assert 'forecast = "latest"' in shown
     assert "resamples = 100" in shown
-    assert "cannot score" in office.run("downgrade", "0003", expect=1).stderr
-    office.run("policy", "use", "classic")
-    assert stored(office) == "latest"
+    office.run("policy", "use", "recommended")
+    assert stored(office) == "average"
     assert "'classic', 'recommended'" in office.run("policy", "use", "best", expect=2).stderr
 
 
+@pytest.mark.classic
 def test_a_preset_is_tried_without_writing_and_a_policy_goes_on_top(office):
     tried = office.run("check", "--preset", "recommended")
     assert "skill +0.168" in tried.stdout
@@ -49,21 +49,13 @@ def test_a_preset_is_tried_without_writing_and_a_policy_goes_on_top(office):
     assert row.skill == approx(0.84)
 
 
-def test_a_preset_says_what_it_left_out_and_a_policy_is_refused(office):
-    assert "policy" not in office.run("bind", "forecast_at=").stderr
-    for command in ("policy use", "check --preset", "replay --preset"):
-        said = office.run(*command.split(), "recommended").stderr
-        assert 'Left out forecast = "average": bind forecast_at.' in said
-    assert stored(office) == "latest"
-    for forecast in ("average", "lead"):
-        with pytest.raises(Exception, match=f'forecast = "{forecast}" needs the role forecast_at'):
-            office.policy(forecast=forecast)
-
-
-def test_unbinding_a_role_that_the_policy_needs_says_so(office):
-    office.policy(forecast="average")
-    said = office.run("bind", "forecast_at=").stderr
-    assert 'forecast = "average" needs the role forecast_at' in said
+def test_a_value_that_needs_a_role_is_refused_without_it_and_unbinding_says_so(office):
+    needs = 'forecast = "lead" needs the role forecast_at'
+    office.policy(forecast="lead")
+    assert needs in office.run("bind", "forecast_at=").stderr
+    office.run("policy", "use", "recommended")
+    with pytest.raises(Exception, match=needs):
+        office.policy(forecast="lead")
 
 
 @pytest.mark.parametrize(
@@ -88,10 +80,11 @@ def test_a_skill_is_not_shown_beside_the_interval_of_another_policy(office, chan
     assert office.value(query)
 
 
+@pytest.mark.classic
 def test_time_covered_is_shown_wherever_an_average_is_ranked(office):
     def shows_it(*arguments):
         header, *rows = office.run("leaderboard", *arguments).stdout.splitlines()
-        return "time_covered" in header and any("0.200" in row for row in rows)
+        return "covered" in header and any("0.200" in row for row in rows)
 
     office.run("refresh")
     assert (shows_it(), shows_it("--live"), shows_it("--forecast", "average")) == (
@@ -123,9 +116,11 @@ def test_a_look_at_a_lead(office):
         assert "--lead-days" in office.run("leaderboard", "--lead-days", 2, *other, expect=2).stderr
 
 
-def test_the_demo_takes_from_a_preset_what_the_file_allows(tmp_path):
+def test_the_demo_takes_a_preset(tmp_path):
     file = tmp_path / "mine.csv"
-    file.write_text("forecaster,question,probability,outcome\nme,a,0.8,1\nme,b,0.2,0\n")
-    result = run("demo", file, "--preset", "recommended")
-    assert 'Left out forecast = "average": bind forecast_at and resolved_at.' in result.stderr
-    assert "0.840" in result.stdout
+    file.write_text(
+        "forecaster,question,probability,outcome,forecast_at,resolved_at\n"
+        "me,a,0.5,1,2020-01-01,2020-01-09\nme,a,0.8,1,2020-01-08,2020-01-09\n"
+        "me,b,0.2,0,2020-01-01,2020-01-09\n"
+    )
+    assert "+0.840" in run("demo", file, "--preset", "classic").stdout

@@ -130,6 +130,7 @@ def test_cron_stores_a_fit(server, db):
     assert db.value("SELECT questions FROM skill.ensemble_fit") == 60
 
 
+@pytest.mark.classic
 @pytest.mark.parametrize("access", ["cron", "engine"])
 def test_who_publishes_cannot_rewrite_the_record(server, db, access):
     fill(db)

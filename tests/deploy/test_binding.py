@@ -30,12 +30,15 @@ def test_status_names_each_gap_and_its_candidates_but_binds_none(unbound):
     assert roles["forecast_at"]["candidates"] == "created_at"
     assert "no head-to-head" in roles["question"]["switched_off"]
     assert roles["outcome"]["switched_off"] is None
+    assert "bind question=qid" in unbound.run("check", expect=1).stderr
+    unbound.run("bind", "question=")
     assert "bind question" in unbound.run("check").stderr
 
 
 def test_each_binding_changes_what_counts_and_outlasts_the_next(unbound):
     unbound.execute(OTHER_NAMES)
     unbound.run("upgrade")
+    unbound.policy(forecast="latest")
     assert probabilities(unbound) == [0.2, 0.9]
     assert "created_at" in unbound.run("bind", "question=qid", "forecast_at=created_at").stdout
     assert probabilities(unbound) == [0.2]

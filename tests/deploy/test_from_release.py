@@ -11,7 +11,9 @@ from tests.support.office import ROOT
 from tests.support.processes import schema_dump
 from tests.support.readings import fill, queries, readings
 from tests.support.records import BAD, GOOD, SLIGHTLY_BAD, SLIGHTLY_GOOD, record
+from tests.support.server import USE_CLASSIC
 
+GONE = ["open_on_resolved", "unsupported_retirements", "late_forecasts", "unscheduled_questions"]
 READING = [
     "status",
     "health",
@@ -125,7 +127,7 @@ def assert_same_answers(now, before):
     """
     for line, (status, said) in before.items():
         assert now[line][0] == status, line
-        rows = [row for row in said if row.get("probe") != "open_on_resolved"]
+        rows = [row for row in said if row.get("probe") not in GONE]
         moving = ["value", "detail"] if "health" in line else ["checked_at", "refreshed_at"]
         # Probes and roles that came later are listed last.
         found = now[line][1][: len(rows)] if line.startswith(("health", "status")) else now[line][1]
@@ -159,10 +161,11 @@ def test_an_office_upgrades_with_everything_intact(server, bare, release, revisi
         assert sum(bool(rows) for _, rows in said.values()) == len(READING) - 4
 
         bare.run("upgrade")
+        bare.run(*USE_CLASSIC)
 
         again = readings(ana, asked)
         health = read["skill.system_health"]
-        health[:] = [row for row in health if row[0] != "open_on_resolved"]
+        health[:] = [row for row in health if row[0] not in GONE]
         for longer in ("skill.system_health", "skill.binding"):
             again[longer] = [row for row in again[longer] if row in read[longer]]
         assert again == read
@@ -199,6 +202,7 @@ def test_baseball_is_ranked_and_judged_as_it_was(bare, release):
     assert [len(rows) for _, rows in before.values()] == [7] * 4
 
     bare.run("upgrade")
+    bare.run(*USE_CLASSIC)
     assert_same_answers(answers(Checkout(ROOT), bare, lines), before)
 
 

@@ -48,7 +48,7 @@ def test_an_upgrade_only_offers_them(bare, tmp_path):
     assert covered(bare) == pytest.approx(0.5)
 
     bare.execute("UPDATE forecast_resolution SET closes_at = '2020-01-05'")
-    assert "after their close" in bare.run("downgrade", "0003", expect=1).stderr
+    assert "after their close" in bare.run("downgrade", "0003", "--discard-data", expect=1).stderr
 
 
 def test_a_file_fills_them_in_the_table_that_we_create(db, tmp_path):

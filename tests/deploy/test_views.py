@@ -144,15 +144,18 @@ def test_a_binding_that_would_misread_is_refused(normalised, binding, complaint)
     assert complaint in normalised.run("upgrade", *BINDING, f"--bind={binding}", expect=1).stderr
 
 
-def test_without_a_status_the_binding_warns_and_open_words_are_no_outcome(unbound):
+def test_without_a_status_the_likely_one_is_named_and_open_words_are_no_outcome(unbound):
     unbound.execute("""
         CREATE TABLE t (forecaster int, point_probability real, outcome text, state text);
         INSERT INTO t SELECT 7, 0.5, unnest('{yes,Pending," ",NULL,maybe}'::text[])""")
-    assert "status=COLUMN (perhaps state)" in unbound.run("upgrade", "--bind=table=t").stderr
-    assert "Warning" not in unbound.run("bind", "status=").stderr
+    assert "bind status=state" in unbound.run("upgrade", "--bind=table=t").stderr
+    assert "state" not in unbound.run("upgrade", "--bind=status=").stderr
     assert unbound.row("SELECT scored, open, bad_outcome FROM skill.coverage") == (1, 3, 1)
     unbound.run("bind", "status=state")
-    assert "forecaster=forecaster" in unbound.run("downgrade", "0003", expect=1).stderr
+    assert (
+        "forecaster=forecaster"
+        in unbound.run("downgrade", "0003", "--discard-data", expect=1).stderr
+    )
 
 
 def test_a_materialized_view_that_is_not_filled_asks_for_a_refresh(normalised):

@@ -4,6 +4,8 @@ from pytest import approx
 
 from tests.support.records import BAD, GOOD, record
 
+pytestmark = pytest.mark.classic
+
 FAIR = [0.4]  # Skill +0.36.
 
 

@@ -31,7 +31,7 @@ def detail(db, probe):
 
 
 def test_a_healthy_office_exits_0(db):
-    assert db.run("health").stdout.startswith("OK: 0 of 22")
+    assert db.run("health").stdout.startswith("OK: 0 of 19")
     assert db.json("health")[0] == {
         "probe": "active_negative_skill",
         "value": 0,
@@ -134,17 +134,12 @@ def test_a_bad_source_that_no_rule_can_reach(db):
     assert unwell(db) == {"unjudged_high_brier": (1, "warn")}
 
 
-def test_a_final_retirement_that_corrected_outcomes_no_longer_support(db):
-    db.answer("wronged", *record(BAD, 100))
-    db.execute("UPDATE forecast_resolution SET question_id = id WHERE forecaster = 'wronged'")
+def test_a_correction_that_leaves_the_grounds_leaves_the_retirement(db):
+    db.answer("wronged", *record(BAD, 100), apart=True)
     assert db.check()["wronged"].final
     db.execute("UPDATE forecast_resolution SET outcome = NOT outcome WHERE id = 40")
-    db.check()
-    assert unwell(db) == {}
-
-    db.execute("UPDATE forecast_resolution SET outcome = NOT outcome WHERE forecaster = 'wronged'")
     assert db.check()["wronged"].final
-    assert unwell(db) == {"unsupported_retirements": (1, "warn")}
+    assert unwell(db) == {}
 
 
 def test_improving_later_does_not_put_a_final_retirement_in_doubt(db):
@@ -173,7 +168,7 @@ def test_prometheus_gets_three_gauges_for_each_probe(db):
     db.forecast("cheat", made=2, resolved=1)
     lines = db.run("health", "--format", "prometheus", expect=1).stdout.splitlines()
     samples = dict(line.split(" ") for line in lines if not line.startswith("#"))
-    assert len(samples) == 1 + 3 * 22
+    assert len(samples) == 1 + 3 * 19
     assert float(samples['forecast_skill_health_status{probe="after_resolution"}']) == 1
 
 

@@ -42,6 +42,11 @@ def figure(db, column="probability"):
     return db.value(f"SELECT {column} FROM skill.ensemble_forecast WHERE question_id = 'next'")
 
 
+def objective_of(db):
+    past = lives(db)
+    return fit.Examples.of(past).objective(past.voices(dict.fromkeys(NAMES, True)))
+
+
 def in_force(db):
     weights = dict(db.rows("SELECT * FROM skill.ensemble_weights"))
     return weights, db.row("SELECT * FROM skill.ensemble_fit")
@@ -115,7 +120,7 @@ def test_sql_and_python_give_the_same_figure(db, seed):
         **dict(zip(NAMES, pool.log_weights.tolist(), strict=True)),
     )
     past = lives(db)
-    last = past.forecasts.at(Moments(np.arange(len(past.resolves)), past.resolves), past.options)
+    last = past.forecasts.at(Moments(np.arange(len(past.ends)), past.ends), past.options)
 
     db.execute("UPDATE forecast_resolution SET status = 'open', outcome = NULL")
     live = db.rows('SELECT * FROM skill.ensemble_forecast ORDER BY question_id COLLATE "C"')
@@ -132,7 +137,8 @@ def as_the_manual_has_it(updates):
         for now in (opened + (closes - opened) * k / 10 for k in (1, 3, 5, 7, 9)):
             said = {row.forecaster: row for row in rows if row.made <= now < resolved}
             if said:
-                examples.append((rows[0].question, resolved, outcome, now, list(said.values())))
+                due = max(resolved, closes)
+                examples.append((rows[0].question, due, outcome, now, list(said.values())))
     resolutions = dict(example[:2] for example in examples).values()
     weights = [(1 + sum(r > e[1] for r in resolutions) / 500) ** -0.5 / 5 for e in examples]
     gains = [
@@ -178,7 +184,7 @@ def test_the_check_stores_the_minimum_of_the_stated_objective(office):
 
 
 def test_the_gradient_matches_finite_differences(office):
-    objective = fit.Examples.of(lives(office)).objective()
+    objective = objective_of(office)
     for point in np.random.default_rng(0).normal(size=(5, len(objective.start))):
         slopes = approx_fprime(point, lambda at: objective(at)[0], 1e-7)
         assert objective(point)[1] == approx(slopes, abs=1e-5)
@@ -187,7 +193,7 @@ def test_the_gradient_matches_finite_differences(office):
 def test_sources_that_always_agree_stay_at_their_prior(db):
     for name in NAMES:
         db.answer(name, *record([0.1, 0.3], 30))
-    objective = fit.Examples.of(lives(db)).objective()
+    objective = objective_of(db)
     assert fit.fit(objective).log_weights == approx(0, abs=1e-6)
 
 
@@ -235,7 +241,9 @@ def test_a_failed_fit_keeps_the_last_good_one_and_the_verdicts(office, monkeypat
     assert "last good one stays in force" in result.stderr
     assert cause in result.stderr
     assert "unranked -> " in result.stdout
-    assert office.value("SELECT standing FROM skill.standing WHERE forecaster = 'poor'") == "shadow"
+    assert (
+        office.value("SELECT standing FROM skill.standing WHERE forecaster = 'poor'") == "retired"
+    )
     assert in_force(office) == before
     latest = "SELECT forecaster, weight FROM skill.weight_history WHERE check_id = 2"
     assert dict(office.rows(latest)) == before[0]
@@ -243,7 +251,7 @@ def test_a_failed_fit_keeps_the_last_good_one_and_the_verdicts(office, monkeypat
 
 def test_a_fit_stops_at_its_deadline(office):
     with pytest.raises(fit.Failure, match="--timeout"):
-        fit.fit(fit.Examples.of(lives(office)).objective(), deadline=0)
+        fit.fit(objective_of(office), deadline=0)
 
 
 def test_it_says_so_if_no_question_gives_an_example(db):
@@ -300,5 +308,9 @@ def test_a_reinstated_source_is_not_weighed_by_its_old_record(db):
     db.answer("mended", *record(BAD, 60))
     db.check()
     db.run("source", "reinstate", "mended", "--reason", "a sign was wrong")
+    db.check()
+    assert in_force(db)[0] == {"good": 1, "mended": 0}
+    db.answer("good", *record(GOOD, 30))
+    db.answer("mended", *record(GOOD, 30))
     db.check()
     assert in_force(db)[0] == approx({"good": 0.5, "mended": 0.5})

@@ -15,6 +15,7 @@ def figure(db):
     return db.row("SELECT members, probability FROM skill.ensemble_forecast")
 
 
+@pytest.mark.classic
 def test_there_is_a_figure_on_the_first_day_with_or_without_a_check(db):
     db.say("a", 0.2)
     db.say("b", 0.6)
@@ -41,6 +42,7 @@ def test_references_the_retired_and_the_nameless_are_no_newcomers(db):
     assert figure(db) == (1, 0.2)
 
 
+@pytest.mark.classic
 def test_the_first_verdict_decides_as_ever(db):
     for name, errors, said in [("good", GOOD, 0.8), ("bad", BAD, 0.1)]:
         db.answer(name, *record(errors, 30))

@@ -132,6 +132,7 @@ def test_the_mean_of_everyone_is_that_of_what_stood_each_day(db):
     assert (ours.n, ours.brier) == (len(expected), approx(expected.loss.mean()))
 
 
+@pytest.mark.classic
 def test_the_rivals_are_scored_on_the_published_questions_alone(db):
     said = {"steady": [0.6, 0.6, 0], "patchy": [0.8, 0.2, 1], "lucky": [1], "yardstick": [1, 1, 1]}
     write(db, [Update(name, k, p, True, 0, 5) for name in said for k, p in enumerate(said[name])])
@@ -182,8 +183,6 @@ def test_it_is_scored_without_any_time_bound(db):
 def test_a_downgrade_does_not_discard_the_record_unasked(db):
     db.say("a", 0.25, "rain", made=0)
     publish(db)
-    assert 'newcomers = "admit"' in db.run("downgrade", "0003", expect=1).stderr
-    db.run("policy", "use", "classic")
     assert "the published forecasts" in db.run("downgrade", "0003", expect=1).stderr
     assert "the published forecasts" in db.run("downgrade", expect=1).stderr
     assert len(record(db)) == 1

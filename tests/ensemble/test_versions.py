@@ -44,6 +44,7 @@ def office(db):
     return db
 
 
+@pytest.mark.classic
 def test_the_successor_has_the_place_and_the_weight_until_it_has_a_verdict(office):
     before = weights(office)
     result = replace(office)
@@ -69,6 +70,7 @@ def test_the_successor_has_the_place_and_the_weight_until_it_has_a_verdict(offic
     assert weights(office)["new"] == approx(merits[0] / sum(merits))
 
 
+@pytest.mark.classic
 def test_a_successor_that_fails_brings_back_nobody_even_when_reinstated(office):
     office.run("source", "pin", "old", "--reason", "incumbent")
     replace(office)
@@ -79,6 +81,7 @@ def test_a_successor_that_fails_brings_back_nobody_even_when_reinstated(office):
     assert members(office) == {"other"}
 
 
+@pytest.mark.classic
 def test_an_inherited_pin_is_watched_and_is_removed_from_the_successor(office):
     office.answer("bad", *record(BAD, 60))
     office.check()
@@ -107,6 +110,7 @@ def test_an_earlier_version_speaks_only_where_no_later_one_has_and_never_once_it
     assert published(office, "a") == (1, 0.5)
 
 
+@pytest.mark.classic
 def test_replay_gives_the_versions_one_seat(office):
     office.answer("new", *record([0.2], 60))
     office.execute(
@@ -194,7 +198,7 @@ def test_what_cannot_be_a_line_of_versions_is_refused_and_a_mistake_can_be_undon
     ]:
         assert cause in replace(office, new, old, expect=1).stderr
     assert "replaced by" in office.run("source", "pin", "old", "--reason", "r", expect=1).stderr
-    assert '"new" replaces' in office.run("downgrade", "0003", expect=1).stderr
+    assert '"new" replaces' in office.run("downgrade", "0003", "--discard-data", expect=1).stderr
     assert office.history("old")[-1].reason == "replaced by new"
 
     replace(office, "new", "")

@@ -18,7 +18,7 @@ def office(db):
 def found(db):
     rows = db.rows("""
         SELECT h.* FROM skill.system_health AS h JOIN skill._probes USING (probe)
-        WHERE position > 10 AND (value = 0) IS NOT TRUE""")
+        WHERE position > 9 AND (value = 0) IS NOT TRUE""")
     return {row.probe: (row.status, row.detail.partition("; ")[0]) for row in rows}
 
 
@@ -53,12 +53,11 @@ def test_forecastbench_ranks_sources_that_share_no_question(db):
 @pytest.mark.parametrize(
     ("change", "trouble"),
     [
-        ("point_probability = 70", "bad_probability"),
+        ("point_probability = 700", "bad_probability"),
         ("point_probability = NULL", "no_probability"),
         ("outcome = NULL", "bad_outcome"),
-        ("status = 'Resolved'", 'status "Resolved"'),
         ("status = 'done'", 'status "done"'),
-        ("status = 'OPEN', outcome = NULL", 'status "OPEN"'),
+        ("forecast_at = NULL", "no_time"),
     ],
 )
 def test_uncounted_rows(office, change, trouble):
@@ -74,14 +73,14 @@ def test_uncounted_rows_ends_when_the_source_recovers_or_leaves(office):
     assert "uncounted_rows" in found(office)
     office.answer("owl", *record(GOOD, 1))
     assert found(office) == {}
-    office.answer("owl", [70, 70, 70], [1, 1, 1])
+    office.answer("owl", [-1, -1, -1], [1, 1, 1])
     assert "uncounted_rows" in found(office)
     office.run("source", "retire", "owl", "--reason", "broken")
     assert found(office) == {}
 
 
 def test_sound_open_rows_do_not_hide_that_resolved_ones_stopped_counting(office):
-    change_owl(office, "status = 'Resolved'")
+    change_owl(office, "status = 'done'")
     office.forecast("owl", "later", outcome=None, status="open", made=99, resolved=None, times=5)
     assert "uncounted_rows" in found(office)
 
@@ -95,9 +94,9 @@ def test_bad_open_rows_matter_until_the_source_has_written_good_ones(office):
 
 def test_rows_without_any_order_are_judged_by_the_majority(office):
     office.run("bind", "row_key=", "forecast_at=", "resolved_at=")
-    change_owl(office, "status = 'Resolved'", since="q000015")
+    change_owl(office, "status = 'done'", since="q000015")
     assert found(office) == {}
-    change_owl(office, "status = 'Resolved'", since="q000014")
+    change_owl(office, "status = 'done'", since="q000014")
     assert "uncounted_rows" in found(office)
 
 
@@ -154,6 +153,7 @@ def test_future_times_of_resolutions_and_of_series(office):
     assert office.value("SELECT last_observed FROM skill.series_ensemble_forecast") == 100
 
 
+@pytest.mark.classic
 def test_an_open_row_on_a_resolved_question_holds_no_evidence_back(office):
     office.answer("owl", *record(BAD, 100))
     evidence = office.check()["owl"].evidence
@@ -233,29 +233,8 @@ def test_unshared_questions_until_a_chain_links_them(office):
     assert found(office) == {}
 
 
-def test_late_forecasts_under_latest_only(office):
-    office.execute(
-        "UPDATE forecast_resolution SET forecast_at = resolved_at - interval '720 hours'"
-    )
-    change_owl(office, "forecast_at = resolved_at - interval '264 hours'", since="")
-    assert found(office) == {}
-    change_owl(office, "forecast_at = resolved_at - interval '48 hours'", since="")
-    assert found(office) == {"late_forecasts": ("ok", "owl (2.0 days ahead, the others 30.0)")}
-    office.policy(forecast="first")
-    assert found(office) == {}
-
-
-def test_unscheduled_questions_under_average_only(office):
-    change_owl(office, "closes_at = resolved_at", since="q000002")
-    assert found(office) == {}
-    office.policy(forecast="average")
-    assert found(office) == {"unscheduled_questions": ("ok", "q000000, q000001")}
-
-
 @pytest.mark.parametrize("change", ["forecast_at = '1920-01-30'", "closes_at = '2999-12-31'"])
-def test_overlong_questions_where_time_counts(office, change):
+def test_overlong_questions(office, change):
     change_owl(office, change, since="q000029")
     change_owl(office, "opened_at = '-infinity'")
-    assert found(office) == {}
-    office.policy(forecast="lead")
     assert found(office) == {"overlong_questions": ("warn", "owl (such as q000029)")}

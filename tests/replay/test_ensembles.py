@@ -13,7 +13,7 @@ _LIVE_UNTIL = """
     TRUNCATE forecast_resolution;
     INSERT INTO forecast_resolution SELECT * FROM all_rows WHERE forecast_at <= '{now}';
     UPDATE forecast_resolution SET status = 'open', outcome = NULL, resolved_at = NULL
-    WHERE resolved_at > '{now}'"""
+    WHERE greatest(resolved_at, closes_at) > '{now}'"""
 
 
 def scores(db, **keywords):
@@ -27,11 +27,11 @@ def scores(db, **keywords):
         {"forecast": "average", "ensemble": "weighted", "newcomers": "wait"},
         {"forecast": "lead", "lead_days": 3},
     ],
-    ids=["recommended", "weighted", "lead"],
+    ids=["default", "weighted", "lead"],
 )
 def test_replay_scores_what_an_office_that_ran_every_day_would_have_published(db, policy):
     db.policy(**POLICY | policy)
-    updates = [row for row in generated(2, questions=16) if row.resolved < 22]
+    updates = [row for row in generated(2, questions=18) if max(row.resolved, row.closes) < 22]
     updates += [
         row._replace(forecaster="fair 2") for row in updates[20::3] if row.forecaster == "poor"
     ]
@@ -81,6 +81,7 @@ def test_what_is_learned_after_the_close_comes_too_late(db):
     assert scores(db)["learned"].brier == approx(0.25)
 
 
+@pytest.mark.classic
 @pytest.mark.parametrize("newcomers", ["wait", "admit"])
 def test_learned_adds_its_row_and_changes_no_other(db, newcomers):
     write(db, [r._replace(made=None) if r.forecaster == "fair" else r for r in generated(0)])
@@ -113,6 +114,7 @@ def test_an_outcome_that_came_after_a_night_changes_nothing_said_of_it(db, forec
     assert told()[2] != overall
 
 
+@pytest.mark.classic
 def test_two_periods_add_up_to_the_whole(db):
     write(db, generated(3))
     db.policy(**POLICY)

@@ -47,6 +47,7 @@ def cut_at(db, end, rows, series):
     gold.write(db.connection, known)
 
 
+@pytest.mark.classic
 @pytest.mark.parametrize(
     ("reference", "rules"),
     [("own", "literal"), ("pooled", "literal"), ("known", "literal"), ("own", "steady")],
@@ -85,6 +86,7 @@ def test_replay_equals_a_real_check_night_by_night(db, reference, rules):
     assert (weighted["n"], weighted["brier"]) == (len(losses), pytest.approx(fmean(losses)))
 
 
+@pytest.mark.classic
 @pytest.mark.parametrize("forecast", ["latest", "first", "average", "lead"])
 def test_the_last_night_gives_the_checks_verdicts(db, forecast):
     write(db, generated(1, questions=90))
@@ -107,6 +109,7 @@ def office(db):
     return db
 
 
+@pytest.mark.classic
 def test_the_four_ensembles_follow_from_arithmetic(office):
     office.answer("yardstick", *record([0.5], 60))
     office.run("source", "register", "yardstick", "--kind", "reference")
@@ -118,6 +121,7 @@ def test_the_four_ensembles_follow_from_arithmetic(office):
     ]
 
 
+@pytest.mark.classic
 def test_a_period_reports_its_own_nights_with_the_standings_before_it(office):
     period = ["--since", day(49).date(), "--until", day(55).date()]
     (change,) = office.json("replay", *period)
@@ -125,6 +129,7 @@ def test_a_period_reports_its_own_nights_with_the_standings_before_it(office):
     assert office.json("replay", *period, "--ensembles")[0]["n"] == 6
 
 
+@pytest.mark.classic
 def test_it_shows_progress_and_writes_nothing(office):
     office.execute(f"ALTER DATABASE {office.name} SET default_transaction_read_only = on")
     result = office.run("replay")

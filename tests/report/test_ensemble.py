@@ -32,6 +32,7 @@ def had_weights(db, *checks):
             db.execute("INSERT INTO skill._weight_history VALUES (%s, %s, %s)", check, name, weight)
 
 
+@pytest.mark.classic
 def test_the_published_forecast_stands_beside_the_mean_and_the_best_source(db):
     db.answer("<best>", *record([0.2], 40))
     db.answer("poor", *record([0.6], 40))
@@ -52,6 +53,7 @@ def test_the_published_forecast_stands_beside_the_mean_and_the_best_source(db):
     assert "+0.640 skill of the published forecast, on 30 questions" in report(db).text
 
 
+@pytest.mark.classic
 @pytest.mark.parametrize(("error", "words"), [(0, "the same as"), (0.1, "higher than")])
 def test_one_question_and_a_perfect_rival_give_no_skill_and_no_ratio(db, error, words):
     db.answer("oracle", *record([0], 1))
@@ -87,6 +89,7 @@ def test_a_record_that_cannot_be_scored_takes_one_line(db):
     assert "no column is bound as question" in report(db).text
 
 
+@pytest.mark.classic
 def test_one_check_gives_its_weights_and_no_plot(db):
     assert "Weights over time" not in report(db).text
     db.answer("a", *record([0.1], 30))
@@ -129,6 +132,7 @@ def test_many_checks_are_thinned_and_keep_their_ends(db, monkeypatch):
     assert page.row("a")[3:] == ["10.0%", "60.0%"]
 
 
+@pytest.mark.classic
 def test_a_change_in_the_way_of_weighting_is_told(db):
     had_weights(db, {"a": 1}, {"a": 1})
     assert "way of weighting" not in report(db).text

@@ -23,6 +23,7 @@ def office(db):
     return db
 
 
+@pytest.mark.classic
 def test_the_leaderboard_shows_each_source_on_its_side_of_zero(office):
     office.check()
     page = report(office)
@@ -40,6 +41,7 @@ def test_the_leaderboard_shows_each_source_on_its_side_of_zero(office):
     assert [top, below] == pytest.approx([0.5 * plots.STRIP_HEIGHT, 1.5 * plots.STRIP_HEIGHT])
 
 
+@pytest.mark.classic
 def test_a_change_of_standing_is_marked_on_the_day_that_it_was_made(office):
     office.check()
     office.answer("bad", *record(BAD, 80))
@@ -201,11 +203,11 @@ def test_rows_that_a_lead_time_leaves_out_are_counted_by_reason(db):
 
 
 def test_a_probe_that_only_informs_is_beside_the_ranking_that_it_bears_on(office):
-    assert "Unscheduled questions:" not in report(office).text
-    office.run("policy", "use", "recommended")
+    assert "Unshared questions:" not in report(office).text
+    office.answer("loner", *record(GOOD, 40), apart=True)
     page = report(office)
-    assert page.row("Unscheduled questions")[0] == "ok"
-    assert re.search("Leaderboard Unscheduled questions: q000000, .*; 35 more", page.text)
+    assert page.row("Unshared questions")[0] == "ok"
+    assert re.search("Leaderboard Unshared questions: .*loner", page.text)
 
 
 def run_apart(db, output, before="", **options):

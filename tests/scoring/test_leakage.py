@@ -21,7 +21,7 @@ def test_a_back_test_before_the_cutoff_earns_nothing_however_it_is_dated(db, dat
     db.run("source", "register", "llm", "--knowledge-cutoff", day(59).date())
 
     verdict = db.check()["llm"]
-    assert (verdict.standing, verdict.n, verdict.skill) == ("shadow", 30, pytest.approx(-0.96))
+    assert (verdict.standing, verdict.n, verdict.skill) == ("retired", 30, pytest.approx(-0.96))
 
 
 def test_a_cutoff_covers_its_whole_day_and_only_its_source(db):
@@ -35,6 +35,7 @@ def test_a_cutoff_covers_its_whole_day_and_only_its_source(db):
     ]
 
 
+@pytest.mark.classic
 def test_moving_a_resolution_earlier_brings_back_the_last_honest_forecast(db):
     for made, probability in enumerate([0.3, 0.4, 0.99]):
         db.forecast("a", probability=probability, made=made, resolved=5)

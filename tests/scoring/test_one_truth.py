@@ -5,7 +5,7 @@ from pytest import approx
 
 from tests.support.choices import Pick
 from tests.support.choices import write as write_picks
-from tests.support.office import CASES, COLUMNS, day
+from tests.support.office import COLUMNS, day
 from tests.support.records import BAD, GOOD, record
 from tests.support.updates import Update, write
 
@@ -15,12 +15,7 @@ FORECASTS = pytest.mark.parametrize("forecast", ["latest", "first", "average", "
 
 def judged(db, case, preset):
     """Each source's questions and skill, on which the check and the leaderboard agree."""
-    content = (CASES / f"{case}.csv").read_text()
-    statement = (
-        f"COPY forecast_resolution ({content.splitlines()[0]}) FROM STDIN (FORMAT csv, HEADER)"
-    )
-    with db.connection.cursor().copy(statement) as copy:
-        copy.write(content)
+    db.case(case)
     db.run("policy", "use", preset)
     db.policy(min_questions=1)
     found = {name: (row.n, row.skill) for name, row in db.check().items() if row.n}

@@ -28,6 +28,7 @@ def test_the_worked_example(db):
     )
 
 
+@pytest.mark.classic
 @pytest.mark.parametrize("file", FILES)
 def test_scores_and_intervals_match_pandas_and_scipy(db, file):
     expected = read_frame("expected_binary.csv").query("file == @file")
@@ -52,6 +53,7 @@ def test_scores_and_intervals_match_pandas_and_scipy(db, file):
                 assert found == approx(bounds, abs=0.06 * (bounds[1] - bounds[0]) + 1e-8)
 
 
+@pytest.mark.classic
 def test_brier_matches_scikit_learn(db):
     db.load("governors.csv.gz")
     rows = read_frame("governors.csv.gz").query("forecast_at < resolved_at")

@@ -43,7 +43,7 @@ def test_loss_skill_and_mix(db, seed):
         said = generator.choice([0, 1, *generator.random(4)], n)
         weights = generator.choice([0, 0, generator.random(), 1], n).astype(float)
         own = generator.random(n) < 0.4
-        rate = twins.base_rate(own)
+        rate = twins.base_rate(own, np.ones(n))
         loss, reference = twins.brier_loss(said, own), twins.brier_loss(rate, own)
         panel = Panel(1, np.zeros(n, int), np.arange(n), said, np.zeros(n), np.zeros(1, int))
 
@@ -70,11 +70,16 @@ def test_the_loss_of_each_reference(db, seed, reference):
     database = Database(db.connection)
     records = Scored.read(database, Policy.load(database)).records
     assert len(records) == 4
-    pooled = twins.base_rate(*(record.outcome for record in records.values()))
+    pooled = twins.base_rate(
+        np.concatenate([record.outcome for record in records.values()]),
+        np.concatenate([record.covered for record in records.values()]),
+    )
     for name, record in records.items():
-        rate = pooled if reference == "pooled" else twins.base_rate(record.outcome)
+        rate = pooled if reference == "pooled" else twins.base_rate(record.outcome, record.covered)
         ours = record.known_loss if reference == "known" else twins.brier_loss(rate, record.outcome)
-        sql = db.rows("SELECT loss, reference_loss FROM skill._scored(only_source => %s)", name)
+        sql = db.rows(
+            "SELECT loss * time_covered, reference_loss FROM skill._scored(only_source => %s)", name
+        )
         assert np.array(sorted(zip(record.loss, ours, strict=True))) == approx(
             np.array(sorted(sql))
         )

@@ -73,6 +73,7 @@ def test_time_that_is_not_covered_scores_as_the_reference(db, reference):
         assert (found.skill, checked[name].skill) == approx((1 - ratio, 1 - ratio))
 
 
+@pytest.mark.classic
 def test_evidence_weighs_only_the_time_that_is_covered(db):
     db.policy(forecast="average", min_questions=1, resamples=100)
     write(db, [Update("a", "q", 0.0, True, 6, 8, 0, 8)])
@@ -153,6 +154,7 @@ def test_every_resolved_row_is_an_update_or_excluded_and_no_cover_is_above_one(d
         assert coverage == (scored.n, scored.updates, excluded)
 
 
+@pytest.mark.classic
 def test_joining_for_the_last_day_of_thirty_earns_a_thirtieth(db):
     write(
         db,
@@ -185,14 +187,11 @@ def test_where_yes_resolves_early_the_true_probability_is_the_best_answer(db):
     assert best_answer(db, lambda answer: {0: answer, 1: 0.0}) == 0.24
 
     db.run("bind", "closes_at=")
-    assert next(iter(db.leaderboard("forecast => 'average'"))) == "0.93"
-    (gap,) = [row["switched_off"] for row in db.json("status") if row["role"] == "closes_at"]
-    assert "ends early weighs more" in gap
+    assert next(iter(db.leaderboard())) == "0.24"
 
 
-def test_an_answer_that_is_never_updated_is_best_at_the_true_probability_over_its_time(db):
-    # It stands for 100 days while the chance is 0.24, and for 76 x 39 while it is 0.
-    assert best_answer(db, lambda answer: {0: answer}) == round(24 / (100 + 76 * 39), 3)
+def test_so_it_is_where_no_answer_is_ever_updated(db):
+    assert best_answer(db, lambda answer: {0: answer}) == 0.24
 
 
 def at(made, resolved=10, opened=0, closes=10, name="a"):
@@ -205,12 +204,12 @@ AWKWARD = {
     "at the close": ([at(5, 12), at(10, 12)], [0.5, "after_close"]),
     "after a close that another row gives": ([at(1, closes=4), at(6)], [0.75, "after_close"]),
     "without a time": ([at(None), at(5)], ["no_time", 0.5]),
-    "without an end": ([at(1, None, closes=None)], ["no_time"]),
+    "without an end": ([at(1, None, closes=None)], [1]),
     "with a close alone": ([at(1, None)], [0.9]),
     "a close before the opening": ([at(1, opened=6, closes=4)], ["never_open"]),
     "a close at the opening": ([at(1, opened=4, closes=4)], ["never_open"]),
     "resolved before the opening": ([at(1, 2, opened=3)], ["never_open"]),
-    "a resolution moved earlier": ([at(1), at(6), at(7, 5)], [0.4, *["after_resolution"] * 2]),
+    "a resolution moved earlier": ([at(1), at(6), at(7, 5)], [0.9, *["after_resolution"] * 2]),
     "opened by another source": ([at(2, opened=None, name="b"), at(6, opened=None)], [1, 0.5]),
     "not by a faulty row": ([at(2, opened=None, name=""), at(6, opened=None)], ["unattributed", 1]),
 }
@@ -266,5 +265,5 @@ def test_rows_that_stop_having_times_are_reported_where_times_matter(db):
         db.forecast("a", f"q{k}", made=None)
     query = "SELECT detail FROM skill.system_health WHERE probe = 'uncounted_rows'"
     assert db.value(query) == ""
-    db.policy(forecast="average")
+    db.policy(forecast="lead")
     assert "a (no_time)" in db.value(query)

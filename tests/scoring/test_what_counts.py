@@ -92,6 +92,7 @@ def test_a_re_resolved_question_is_rescored(db):
     assert db.value("SELECT brier FROM skill.leaderboard") == pytest.approx((24 * 0.09 + 0.49) / 25)
 
 
+@pytest.mark.classic
 @pytest.mark.parametrize("seed", range(3))
 def test_scored_and_excluded_are_every_row_of_a_resolved_question_once(db, seed):
     pick = random.Random(seed).choice

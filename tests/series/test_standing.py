@@ -27,6 +27,7 @@ def test_prophet_on_gold(db):
     assert db.rows("SELECT * FROM skill.standing") == []
 
 
+@pytest.mark.classic
 def test_each_series_is_judged_apart(db):
     predict(db, "a", 6, 30)
     predict(db, "a", 1, 30, series="oil")
@@ -62,12 +63,14 @@ def test_t_bounds_agree_with_scipy(confidence, freedom):
     assert t_bound(confidence, freedom) == approx(stats.t.interval(confidence, freedom)[1], 1e-5)
 
 
+@pytest.mark.classic
 @pytest.mark.parametrize(("origins", "standing"), [(49, "probation"), (50, "promoted")])
 def test_promotion_needs_five_blocks(db, origins, standing):
     predict(db, "a", 1, origins, horizons=(1, 10))
     assert check(db)["a"].standing == standing
 
 
+@pytest.mark.classic
 def test_evidence_bets_once_on_each_origin_that_does_not_overlap(db):
     predict(db, "a", 6, 30, horizons=(1, 3))
     predict(db, "copycat", -3, 30, horizons=(1, 3))
@@ -136,10 +139,10 @@ def test_the_steady_rules_count_blocks_and_see_a_window(db):
     errors = np.random.default_rng(0).uniform(1, 4, 8)
     predict(db, "blocky", lambda k: errors[k // 5], 40, horizons=(1, 5))
     verdicts = check(db)
-    assert "20 blocks of origins, and it has 19" in verdicts["few"].reason
+    assert "20 blocks as long as the longest horizon, and has 19" in verdicts["few"].reason
     assert verdicts["enough"].standing == "promoted"
     assert verdicts["turned"].standing == "shadow"
-    assert "-0.033 against the reference over the last 50" in verdicts["turned"].reason
+    assert "window rule: skill -0.033 over the last 50" in verdicts["turned"].reason
     expected = stats.ttest_1samp(1 - errors / 3, 0).confidence_interval()
     assert verdicts["blocky"].skill_low == approx(expected.low, abs=1e-5)
 

@@ -129,9 +129,9 @@ def test_inverted_needs_three_others_and_an_earlier_agreement(office):
 
 
 def test_cron_also_hears_of_a_second_source(office):
-    for name in ("owl", "lark"):
-        ask(office, name, [0.5] * 20, 300)
-        assert f"{name} (0.5 on its last 20" in office.run("check", "--quiet").stderr
+    for name, said in {"owl": 0.5, "lark": 0.6}.items():
+        ask(office, name, [said] * 20, 300)
+        assert f"{name} ({said} on its last 20" in office.run("check", "--quiet").stderr
     ask(office, "owl", [0.5] * 5, 320)
     ask(office, "lark", [0.7], 320)
     assert office.run("check", "--quiet").stderr == ""
@@ -148,6 +148,7 @@ def test_a_retired_source_or_a_second_version_is_not_one_of_three_others(office,
     assert broken(office) == {}
 
 
+@pytest.mark.classic
 @pytest.mark.parametrize("said", [[0.99] * 20, opposite(200, 220)], ids=["stuck", "inverted"])
 def test_a_new_version_that_is_broken_from_its_start_loses_the_place_until_it_mends(office, said):
     office.policy(rules="steady")

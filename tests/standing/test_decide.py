@@ -1,4 +1,4 @@
-"""The literal table of docs/retirement.md, case by case, with no database."""
+"""The literal rules of docs/retirement.md, case by case, with no database."""
 
 from dataclasses import replace
 
@@ -6,15 +6,15 @@ import pytest
 
 from forecast_skill.judging.decision import Verdict, decide
 from forecast_skill.judging.figures import Estimate, Figures
-from tests.support.policy import DEFAULT_POLICY
+from tests.support.policy import CLASSIC
 
-SURELY_GOOD = Estimate(0.2, 0.1, 0.3)
-GOOD = Estimate(0.05, -0.1, 0.2)
-JUST_NOT_SURELY_GOOD = Estimate(0.1, 0.0, 0.2)
-EVEN = Estimate(0.0, 0.0, 0.0)
-BAD = Estimate(-0.05, -0.2, 0.1)
-JUST_NOT_SURELY_BAD = Estimate(-0.1, -0.2, 0.0)
-SURELY_BAD = Estimate(-0.2, -0.3, -0.1)
+SURELY_GOOD = Estimate(0.2, 0.1, 0.3, 0.1, 0.3)
+GOOD = Estimate(0.05, -0.1, 0.2, -0.1, 0.2)
+JUST_NOT_SURELY_GOOD = Estimate(0.1, 0.0, 0.2, 0.0, 0.2)
+EVEN = Estimate(0.0, 0.0, 0.0, 0.0, 0.0)
+BAD = Estimate(-0.05, -0.2, 0.1, -0.2, 0.1)
+JUST_NOT_SURELY_BAD = Estimate(-0.1, -0.2, 0.0, -0.2, 0.0)
+SURELY_BAD = Estimate(-0.2, -0.3, -0.1, -0.3, -0.1)
 
 NEW = Verdict()
 FIRED = Verdict("retired", "window rule", window_fired=True)
@@ -22,7 +22,7 @@ FINAL = Verdict("retired", "by hand", final=True)
 
 
 def figures(n, record, window=None, **others):
-    return Figures(n, record=record, window=window or Estimate(), **others)
+    return Figures(n, record=record, lately=window or Estimate(), **others)
 
 
 # The figures and the verdict so far; then the standing, window_fired and words of the reason.
@@ -46,7 +46,7 @@ CASES = [
         NEW,
         "retired",
         True,
-        "retired while its 95% interval is below zero",
+        "retired while they trail the reference, and can come back",
     ),
     (figures(500, GOOD, BAD), FIRED, "retired", True, "the last 50 trail the reference"),
     (figures(500, GOOD, GOOD, behind_known=True), FIRED, "retired", True, "the known base rate"),
@@ -59,8 +59,8 @@ CASES = [
 
 @pytest.mark.parametrize(("now", "before", "standing", "window_fired", "words"), CASES)
 def test_the_first_rule_that_matches_wins(now, before, standing, window_fired, words):
-    verdict = decide(now, before, DEFAULT_POLICY)
-    assert replace(verdict, reason="") == Verdict(standing, "", False, window_fired)
+    verdict = decide(now, before, CLASSIC)
+    assert replace(verdict, reason="", member_n=0) == Verdict(standing, "", False, window_fired)
     assert words in verdict.reason
     assert len(verdict.reason.split()) <= 24
     assert verdict.is_member == (standing in ("probation", "promoted"))
@@ -68,9 +68,9 @@ def test_the_first_rule_that_matches_wins(now, before, standing, window_fired, w
 
 @pytest.mark.parametrize("now", [Figures(), figures(500, SURELY_GOOD), figures(500, SURELY_BAD)])
 def test_no_figures_move_a_final_retirement_or_a_reference(now):
-    assert decide(now, FINAL, DEFAULT_POLICY) == FINAL
+    assert decide(now, FINAL, CLASSIC) == FINAL
     for before in (NEW, FIRED, FINAL):
-        verdict = decide(now, before, DEFAULT_POLICY, is_reference=True)
+        verdict = decide(now, before, CLASSIC, is_reference=True)
         assert (verdict.standing, verdict.final) == ("reference", False)
 
 
@@ -87,13 +87,13 @@ def test_no_figures_move_a_final_retirement_or_a_reference(now):
     ],
 )
 def test_only_a_retirement_is_final_and_only_as_the_policy_says(changes, evidence, final):
-    policy = replace(DEFAULT_POLICY, **changes)
+    policy = replace(CLASSIC, **changes)
     for record, window in [(BAD, GOOD), (GOOD, SURELY_BAD)]:
         assert decide(figures(100, record, window, evidence=evidence), NEW, policy).final == final
     assert not decide(figures(99, BAD, evidence=evidence), NEW, policy).final
 
 
 def test_the_sizes_are_the_policys():
-    policy = replace(DEFAULT_POLICY, min_questions=5, retire_after=7)
+    policy = replace(CLASSIC, min_questions=5, retire_after=7)
     standings = [decide(figures(n, BAD), NEW, policy).standing for n in (4, 5, 6, 7)]
     assert standings == ["unranked", "shadow", "shadow", "retired"]

@@ -10,6 +10,8 @@ import pytest
 from tests.support.office import day
 from tests.support.records import BAD, GOOD, SLIGHTLY_BAD, record
 
+pytestmark = pytest.mark.classic
+
 
 def evidence_by_pandas(frame, first_open=None):
     def known_loss(row):
@@ -53,7 +55,7 @@ def test_evidence_agrees_with_pandas(db, asking_days, waiting_days, first_open):
         ("with_evidence", BAD, True, "worse than the known base rate; final until `source"),
         ("with_evidence", SLIGHTLY_BAD, False, "; retired while that is negative"),
         ("always", SLIGHTLY_BAD, True, "; final by policy until"),
-        ("never", BAD, False, "; retired while its 95% interval"),
+        ("never", BAD, False, "; retired while they trail the known base rate, and can come back"),
     ],
 )
 def test_only_a_retirement_that_is_not_final_ends_by_forecasting_well(

@@ -83,6 +83,7 @@ def test_a_row_dated_far_ahead_does_not_hold_up_a_fresh_record(db):
     assert db.check()["a"].standing == "promoted"
 
 
+@pytest.mark.classic
 def test_only_a_retired_source_can_be_reinstated(db):
     db.answer("a", *record(BAD, 30))
     db.check()

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.records import BAD, GOOD, SLIGHTLY_BAD, SLIGHTLY_GOOD, record
 
+pytestmark = pytest.mark.classic
+
 
 @pytest.mark.parametrize(
     ("errors", "n", "standing", "words"),

@@ -15,10 +15,28 @@ from tests.support.updates import by_question, day_by_day, generated, write
 
 def spread(values, frame):
     variances = [len(values) * values.var()]
-    for days in (frame.made, frame.resolved):
+    for days in (frame.made, frame.due):
         sums = (values - values.mean()).groupby(days).sum()
         variances.append(len(sums) / (len(sums) - 1) * (sums**2).sum())
     return max(variances) ** 0.5
+
+
+def stretched(rows, confidence, by=1):
+    """SciPy's percentile bootstrap, with each side stretched as the days ask."""
+    skill = 1 - rows.loss.sum() / rows.reference.sum()
+    bounds = stats.bootstrap(
+        (rows.loss, rows.reference),
+        lambda loss, reference, axis: 1 - loss.sum(axis) / reference.sum(axis),
+        paired=True,
+        method="percentile",
+        confidence_level=confidence,
+        n_resamples=20_000,
+        rng=np.random.default_rng(0),
+    ).confidence_interval
+    residual = rows.loss - (1 - skill) * rows.reference
+    by *= spread(residual, rows) / (len(rows) * residual.var()) ** 0.5
+    low, high = skill + by * (np.array(bounds) - skill)
+    return approx((low, high), abs=0.05 * (high - low))
 
 
 def wealth(frame, day):
@@ -54,28 +72,31 @@ def test_the_interval_the_window_and_the_evidence(db, forecast):
     assert len(verdicts) == 3
     for name, verdict in verdicts.items():
         rows, against = own[own.forecaster == name], known[known.forecaster == name]
-        skill = 1 - rows.loss.sum() / rows.reference.sum()
-        error = spread(rows.loss - (1 - skill) * rows.reference, rows) / rows.reference.sum()
-        freedom = min(rows.made.nunique(), rows.resolved.nunique()) - 1
-        expected = stats.t.interval(0.95, freedom, skill, error)
-        assert (verdict.skill_low, verdict.skill_high) == approx(expected, abs=1e-5)
-        assert verdict.evidence == approx(min(wealth(against, "made"), wealth(against, "resolved")))
+        freedom = min(rows.made.nunique(), rows.due.nunique()) - 1
+        wider = stats.t.ppf(0.975, freedom) / stats.norm.ppf(0.975)
+        assert (verdict.skill_low, verdict.skill_high) == stretched(rows, 0.95, wider)
+        assert verdict.evidence == approx(min(wealth(against, "made"), wealth(against, "due")))
 
-        window = against.sort_values(["resolved", "question"]).tail(50)
-        ratio = window.excess.sum() / spread(window.excess, window)
-        assert -lately[name].skill / lately[name].error == approx(ratio)
+    window = known[known.forecaster == "poor"].sort_values(["due", "question"]).tail(50)
+    assert (lately["poor"].nightly_low, lately["poor"].nightly_high) == stretched(window, 0.995)
 
 
-def test_questions_of_one_day_give_no_interval_no_promotion_and_little_evidence(db):
-    db.policy(rules="steady")
-    for name, errors in {"good": GOOD, "bad": BAD}.items():
-        for k, (probability, outcome) in enumerate(zip(*record(errors, 60), strict=True)):
-            db.forecast(name, f"q{k}", probability, outcome)
-    good, bad = map(db.check().get, ("good", "bad"))
-    assert (good.standing, good.skill_low, bad.standing) == ("probation", None, "shadow")
-    assert "probation" in db.run("leaderboard").stdout
-    page = db.run("report", "-o", "-").stdout
-    assert ("<b>0 of 2</b>" in page, "got stuck" in page) == (True, True)
+@pytest.mark.parametrize(
+    ("changes", "standing"), [({}, "probation"), ({"promotion_days": 10}, "promoted")]
+)
+def test_promotion_needs_the_policys_days(db, changes, standing):
+    for k, (probability, outcome) in enumerate(zip(*record(GOOD, 60), strict=True)):
+        db.forecast("a", f"q{k}", probability, outcome, made=k // 6, resolved=20)
+    db.policy(**changes)
+    assert db.check()["a"].standing == standing
+
+
+def test_without_an_allowance_the_usual_interval_promotes(db):
+    db.answer("a", *record([0.1, 0.1, 0.62, 0.62], 160))
+    verdict = db.check()["a"]
+    assert (verdict.standing, verdict.skill_low > 0.04) == ("probation", True)
+    db.policy(allowance=1)
+    assert db.check()["a"].standing == "promoted"
 
 
 def test_without_forecast_times_the_window_takes_the_policys_reference(db):
@@ -85,8 +106,8 @@ def test_without_forecast_times_the_window_takes_the_policys_reference(db):
     db.answer("a", 0.45, outcomes[400:])
     db.execute("UPDATE forecast_resolution SET forecast_at = NULL")
     result = db.run("check")
-    assert f"skill {-(0.35**2) / 0.09:.3f} against the reference over the last 50" in result.stdout
-    assert "450 rows lack a forecast or resolution time" in result.stderr
+    assert f"skill {-(0.35**2) / 0.09:.3f} over the last 50" in result.stdout
+    assert db.value("SELECT reason FROM skill.standing").endswith("they trail the reference")
 
 
 def test_evidence_stays_a_number_on_a_long_record(db):
@@ -110,28 +131,29 @@ def test_a_good_past_does_not_hide_a_bad_present(db):
 @pytest.mark.parametrize(
     ("rules", "in_use", "more", "status"),
     [
-        ("steady", False, SLIGHTLY_BAD, "warn"),
-        ("steady", True, SLIGHTLY_BAD, "warn"),
+        ("steady", False, SLIGHTLY_BAD, "ok"),
+        ("steady", True, SLIGHTLY_BAD, "ok"),
         ("steady", False, BAD, "fail"),
         ("literal", False, SLIGHTLY_BAD, "fail"),
     ],
 )
-def test_negative_skill_inside_the_band_only_warns(db, rules, in_use, more, status):
+def test_negative_skill_inside_the_band_does_not_count(db, rules, in_use, more, status):
     db.policy(rules=rules)
     db.answer("a", *record(SLIGHTLY_GOOD, 40))
     db.execute("SELECT skill.register_source('a', in_use => %s)", in_use)
     db.check()
     db.answer("a", *record(more, 40))
     probe = forecast_skill.health(db.url)[0]
-    assert (probe.value, probe.status) == (1, status)
+    assert (probe.value, probe.status) == (status == "fail", status)
 
 
+@pytest.mark.classic
 def test_switching_keeps_pins_final_retirements_and_history_and_can_be_tried_first(db):
     for name, errors in {"pinned": BAD, "gone": BAD, "by_hand": GOOD, "fair": GOOD}.items():
         db.answer(name, *record(errors, 100 if name == "gone" else 30))
     db.answer("new", *record(GOOD, 30))
     db.execute("""
-        UPDATE forecast_resolution SET resolved_at = '2020-03-01', question_id = id
+        UPDATE forecast_resolution SET resolved_at = date '2020-03-01' + id::int % 2, question_id = id
         WHERE forecaster = 'new'""")
     db.run("source", "pin", "pinned", "--reason", "trusted")
     db.run("source", "retire", "by_hand", "--reason", "withdrawn")
@@ -155,8 +177,6 @@ def test_switching_keeps_pins_final_retirements_and_history_and_can_be_tried_fir
     assert db.rows("TABLE skill.standing_history")[: len(history)] == history
 
 
-def test_the_steady_rules_need_both_times_and_this_revision(db):
-    db.policy(rules="steady")
-    assert 'rules = "steady"' in db.run("downgrade", "0003", expect=1).stderr
-    assert 'rules = "steady" needs the role resolved_at' in db.run("bind", "resolved_at=").stderr
-    assert "bind resolved_at=" in db.run("check", expect=1).stderr
+def test_revision_0003_cannot_have_the_steady_rules(db):
+    db.policy(forecast="latest")
+    assert 'rules = "steady"' in db.run("downgrade", "0003", "--discard-data", expect=1).stderr

@@ -1,73 +1,101 @@
-"""The steady table of docs/retirement.md, case by case, with no database."""
+"""The table of docs/retirement.md, case by case, with no database."""
 
 from dataclasses import replace
 
 import pytest
-from scipy import stats
 
 from forecast_skill.judging.decision import Verdict, decide
-from forecast_skill.judging.figures import Estimate, Figures, Inverted, Stuck
+from forecast_skill.judging.figures import Estimate, Figures, InPercent, Inverted, Stuck
 from tests.support.policy import DEFAULT_POLICY
 
-STEADY = replace(DEFAULT_POLICY, rules="steady")
 ERROR = 0.1
-ENTER, STAY = (stats.t.ppf(level, 19) for level in (0.9975, 0.975))
-
 NEW, UNRANKED, PROBATION, PROMOTED, SHADOW, RETIRED = map(
     Verdict, (None, "unranked", "probation", "promoted", "shadow", "retired")
 )
 FIRED = Verdict("shadow", window_fired=True)
+LEFT_AT_400 = Verdict("shadow", member_n=400)
 
 
-def at(errors, *, days=20, lately=None, **others):
+def estimate(errors):
+    """Its intervals reach two standard errors to either side, and the nightly ones three."""
+    return Estimate(*((errors + reach) * ERROR for reach in (0, -2, 2, -3, 3)), ERROR)
+
+
+def at(errors, n=80, *, lately=0, **others):
     """Skill over the record, and over the window, in standard errors."""
-    window = Estimate() if lately is None else Estimate(lately * ERROR, error=ERROR)
-    record = Estimate(errors * ERROR, error=ERROR, groups=days)
-    return Figures(500, record=record, lately=window, behind_known=False, **others)
+    window = estimate(lately)
+    return Figures(n, record=estimate(errors), lately=window, behind_known=lately < 0, **others)
 
 
 # The figures and the verdict so far; then the standing and words of the reason.
 CASES = [
-    (replace(at(-9, evidence=99), n=24), NEW, "unranked", "24 of the 25"),
-    (at(0), NEW, "probation", "promoted above +0.317, out below -0.050"),
-    (at(0), UNRANKED, "probation", "skill 0.000 over 500"),
-    (at(-0.01), NEW, "shadow", "out while that is below +0.050"),
-    (at(-0.5), PROBATION, "probation", "skill -0.050"),
+    (at(-9, 24, evidence=99), NEW, "unranked", "24 of the 25"),
+    (at(9, 24, breakdown=InPercent()), NEW, "shadow", "percentages"),
+    (at(0), NEW, "probation", "99.5% interval includes zero, out below -0.050"),
+    (at(0), UNRANKED, "probation", "skill 0.000 over 80"),
+    (at(-0.01), NEW, "shadow", "retired if still negative at 100"),
+    (at(-0.01, 100), NEW, "retired", "while that is below +0.050, and can come back"),
+    (at(-0.5, 500), PROBATION, "probation", "skill -0.050"),
     (at(-0.51), PROMOTED, "shadow", "skill -0.051"),
-    (at(-9), SHADOW, "shadow", "skill -0.900"),
-    (at(0.49), SHADOW, "shadow", "out while that is below +0.050"),
-    (at(0.49), RETIRED, "retired", "out while that is below +0.050"),
+    (at(-9, 499), LEFT_AT_400, "shadow", "retired if still negative at 500"),
+    (at(-0.01, 500), LEFT_AT_400, "retired", "record rule: skill -0.001"),
+    (at(0.49, 500), SHADOW, "shadow", "out while that is below +0.050"),
+    (at(0.49), RETIRED, "retired", "retired while that is below +0.050"),
     (at(0.5), SHADOW, "probation", "skill +0.050"),
     (at(0.5), RETIRED, "probation", "skill +0.050"),
-    (at(ENTER - 0.001), PROBATION, "probation", "promoted above +0.317"),
-    (at(ENTER + 0.001), PROBATION, "promoted", "while it stays above +0.209"),
-    (at(STAY + 0.001), PROMOTED, "promoted", "while it stays above +0.209"),
-    (at(STAY - 0.001), PROMOTED, "probation", "promoted above +0.317"),
-    (at(9, days=19), PROMOTED, "probation", "needs 20 days of forecasts and of resolutions, and"),
-    (at(9, lately=-2.80), PROMOTED, "promoted", "skill +0.900"),
-    (at(9, lately=-2.81), PROMOTED, "shadow", "-0.281 against the known base rate over the last"),
-    (at(9, lately=-0.01), FIRED, "shadow", "out while that is negative"),
+    (at(3), PROBATION, "probation", "includes zero"),
+    (at(3.01), PROBATION, "promoted", "while its 95% interval is above zero"),
+    (at(2.01), PROMOTED, "promoted", "while its 95% interval is above zero"),
+    (at(2), PROMOTED, "probation", "includes zero"),
+    (at(9, promotion_waits="needs days"), PROMOTED, "probation", "needs days"),
+    (at(9, lately=-3), PROMOTED, "promoted", "skill +0.900"),
+    (at(9, lately=-3.01), PROMOTED, "shadow", "window rule: skill -0.301 over the last 50"),
+    (at(-0.01, lately=-3.01), PROMOTED, "retired", "trail the known base rate, and can come back"),
+    (at(9, lately=-0.01), FIRED, "shadow", "it fired earlier"),
     (at(9, lately=0), FIRED, "promoted", "skill +0.900"),
     (at(9, breakdown=Stuck(0.5, 21)), PROMOTED, "shadow", "said 0.5 on its last 21 questions"),
     (at(9, breakdown=Inverted(-0.9)), PROMOTED, "shadow", "correlate -0.90 with the others'"),
     (at(9, breakdown=Inverted(-0.9)), RETIRED, "retired", "inverted"),
     (at(9, evidence=3.99), PROMOTED, "promoted", "skill +0.900"),
-    (at(9, evidence=4), PROMOTED, "retired", "while that is 4 or more, final at 20"),
+    (at(9, evidence=4), PROMOTED, "retired", "while that is 4 or more, and can come back"),
 ]
 
 
 @pytest.mark.parametrize(("now", "before", "standing", "words"), CASES)
 def test_the_first_rule_that_matches_wins_and_a_second_check_agrees(now, before, standing, words):
-    verdict = decide(now, before, STEADY)
+    verdict = decide(now, before, DEFAULT_POLICY)
     assert (verdict.standing, verdict.final) == (standing, False)
     assert words in verdict.reason
     assert len(verdict.reason.split()) <= 24
-    assert decide(now, verdict, STEADY) == verdict
+    assert decide(now, verdict, DEFAULT_POLICY) == verdict
+
+
+def test_the_record_rule_counts_from_the_last_check_that_found_a_member():
+    verdict, standings = NEW, []
+    for figures in (at(1, 300), at(-1, 350), at(-1, 399), at(-1, 400)):
+        verdict = decide(figures, verdict, DEFAULT_POLICY)
+        standings.append(verdict.standing)
+    assert standings == ["probation", "shadow", "shadow", "retired"]
 
 
 def test_a_window_that_has_fired_is_remembered_behind_another_cause():
-    stuck = decide(at(9, lately=-3, breakdown=Stuck(0.5, 20)), PROMOTED, STEADY)
-    assert decide(at(9, lately=-1), stuck, STEADY).standing == "shadow"
+    stuck = decide(at(9, lately=-4, breakdown=Stuck(0.5, 20)), PROMOTED, DEFAULT_POLICY)
+    assert decide(at(9, lately=-1), stuck, DEFAULT_POLICY).standing == "shadow"
+
+
+@pytest.mark.parametrize(
+    ("changes", "now", "standing"),
+    [
+        ({"band": 1}, at(-0.9), "probation"),
+        ({"band": 0}, at(-0.1), "shadow"),
+        ({"retire_evidence": 8}, at(1, evidence=7), "probation"),
+        ({"retire_after": 0}, at(-9, 1000, lately=-9), "shadow"),
+        ({"retire_after": 0}, at(-9, evidence=4), "retired"),
+        ({"retire_after": 0, "rules": "literal"}, at(-9, evidence=4), "retired"),
+    ],
+)
+def test_the_numbers_are_the_policys(changes, now, standing):
+    assert decide(now, PROBATION, replace(DEFAULT_POLICY, **changes)).standing == standing
 
 
 @pytest.mark.parametrize(
@@ -82,5 +110,5 @@ def test_a_window_that_has_fired_is_remembered_behind_another_cause():
     ],
 )
 def test_a_retirement_is_final_as_the_policy_says(changes, evidence, final):
-    verdict = decide(at(-9, evidence=evidence), NEW, replace(STEADY, **changes))
+    verdict = decide(at(-9, evidence=evidence), NEW, replace(DEFAULT_POLICY, **changes))
     assert verdict.final == final == ("source reinstate" in verdict.reason)

@@ -1,4 +1,4 @@
-"""The ensembles out of sample, by replay under the recommended preset.
+"""The ensembles out of sample, by replay.
 
 python -m tests.studies.ensembles
 """
@@ -55,7 +55,7 @@ def office(seed, questions=300, base_rate=0.4, dominant=False):
 
 def briers(db, **keywords):
     db.execute("ANALYZE forecast_resolution")
-    rows = forecast_skill.replay(db.url, preset="recommended", ensembles=True, **keywords)
+    rows = forecast_skill.replay(db.url, ensembles=True, **keywords)
     return {row.ensemble: row.brier for row in rows}
 
 

@@ -1,6 +1,6 @@
-"""What nightly checks do to generated sources under each table of rules.
+"""What nightly checks do to generated sources.
 
-python -m tests.studies.verdicts [literal | steady]
+python -m tests.studies.verdicts [default | classic]
 """
 
 import sys
@@ -13,34 +13,41 @@ import numpy as np
 
 from forecast_skill.history.nights import judge_nightly, schedule
 from forecast_skill.judging import questions
+from forecast_skill.judging.blocks import widened
 from forecast_skill.judging.figures import Estimate, skill_of
 from forecast_skill.judging.questions import estimates
 from forecast_skill.judging.subject import Subject
 from forecast_skill.terminal.output import table
-from tests.support.policy import DEFAULT_POLICY
+from tests.support.policy import CLASSIC, DEFAULT_POLICY
 from tests.support.scenarios import ASKED, QUESTIONS, SCENARIOS, Scenario, breakdowns
 
+POLICIES = {"default": DEFAULT_POLICY, "classic": replace(CLASSIC, resamples=1000)}
 OTHERS = (0.0, 0.1, 0.2)
 BREAKS_AT, SKILL_BEFORE = 300, 0.15
 
 
-def without_promotion(records, policy):
-    """The literal rules resample a whole record only to promote, which takes most of the time."""
-    if policy.rules == "steady" or all(len(own) in (0, policy.window_size) for own in records):
-        return estimates(records, policy)
-    return [Estimate(skill_of(*own._losses(policy)[:2])) for own in records]
+def resampling_above(errors):
+    """A whole record is resampled only to promote it, and that takes most of the time."""
+
+    def some_estimates(records, policy):
+        (own,) = records
+        losses = own._losses(policy)[:2]
+        plain = widened(Estimate(skill_of(*losses)), *losses, own._days * policy.is_steady)
+        is_needed = len(own) == policy.window_size or (plain.skill or 0) > errors * plain.error
+        return estimates(records, policy) if is_needed else [plain]
+
+    return some_estimates
 
 
-def nights(office, said, rules, estimates=without_promotion):
+def nights(office, said, policy, resample_above=np.inf):
     """The day, the count of resolved questions and the verdict, in an office of four sources."""
-    policy = replace(DEFAULT_POLICY, rules=rules, resamples=1000)
     others = [office.source(skill) for skill in OTHERS]
-    timeline = breakdowns([said, *others])[0] if rules == "steady" else ()
+    timeline = breakdowns([said, *others])[0] if policy.is_steady else ()
     histories = {Subject("source"): office.history(said, policy, timeline)}
     days = schedule(histories)
     each_night = judge_nightly(histories, days, policy)
     for _ in days:
-        with patch.object(questions, "estimates", estimates):
+        with patch.object(questions, "estimates", resampling_above(resample_above)):
             night = next(each_night)
         (now,) = night.standings.values()
         yield night.day, now.figures.n, now.verdict
@@ -48,8 +55,10 @@ def nights(office, said, rules, estimates=without_promotion):
             return
 
 
-def slightly_good(office, rules):
-    judged = [v for *_, v in nights(office, office.source(0.05), rules) if v.standing != "unranked"]
+def slightly_good(office, policy):
+    judged = [
+        v for *_, v in nights(office, office.source(0.05), policy) if v.standing != "unranked"
+    ]
     members = [verdict.is_member for verdict in judged]
     return {
         "+0.05: ever retired, %": 100 * any(verdict.standing == "retired" for verdict in judged),
@@ -59,29 +68,32 @@ def slightly_good(office, rules):
     }
 
 
-def unskilled(office, rules):
-    judged = [verdict for *_, verdict in nights(office, office.source(0), rules, estimates)]
+def unskilled(office, policy):
+    # No interval of a skill under one standard error is above zero.
+    judged = [verdict for *_, verdict in nights(office, office.source(0), policy, 1)]
     return {
         "0: ever promoted, %": 100 * any(verdict.standing == "promoted" for verdict in judged),
         "0: final, %": 100 * judged[-1].final,
     }
 
 
-def bad(office, rules):
-    *_, (_, n, last) = nights(office, office.source(-0.5), rules)
+def bad(office, policy):
+    *_, (_, n, last) = nights(office, office.source(-0.5), policy)
     return {"-0.5: questions until final, median": n if last.final else np.inf}
 
 
-def slightly_bad(office, rules):
-    judged = [v for *_, v in nights(office, office.source(-0.1), rules) if v.standing != "unranked"]
+def slightly_bad(office, policy):
+    judged = [
+        v for *_, v in nights(office, office.source(-0.1), policy) if v.standing != "unranked"
+    ]
     return {"-0.1: nights as a member, %": 100 * np.mean([v.is_member for v in judged])}
 
 
-def leaving_day(office, good, after, rules):
+def leaving_day(office, good, after, policy):
     """Of a good source that goes on to say `after`; NaN if it is no member by then."""
     said = np.where(np.arange(QUESTIONS) < BREAKS_AT, good, after)
     was_member = False
-    for day, _, verdict in nights(office, said, rules):
+    for day, _, verdict in nights(office, said, policy):
         if day < ASKED[BREAKS_AT]:
             was_member = verdict.is_member
         elif not (was_member and verdict.is_member):
@@ -89,11 +101,11 @@ def leaving_day(office, good, after, rules):
     return np.inf
 
 
-def breaking(office, rules):
+def breaking(office, policy):
     good = office.source(SKILL_BEFORE)
 
     def count(days, after):
-        day = leaving_day(office, good, after, rules)
+        day = leaving_day(office, good, after, policy)
         return np.sum(days[BREAKS_AT:] <= day) if np.isfinite(day) else day
 
     return {
@@ -103,37 +115,57 @@ def breaking(office, rules):
     }
 
 
-def sound(office, rules):
+def sound(office, policy):
     """To two decimals, as people give them, so that forecasts can be equal."""
     sources = [office.source(skill).round(2) for skill in (0.05, *OTHERS)]
     return {"sound: ever stuck or inverted, %": 100 * np.mean([*map(bool, breakdowns(sources))])}
 
 
+def ever_retired(office, skill, policy):
+    return any(v.standing == "retired" for *_, v in nights(office, office.source(skill), policy))
+
+
+def by_evidence_alone(office, policy):
+    retired = ever_retired(office, 0.05, replace(policy, retire_after=0))
+    return {"+0.05 with retire_after = 0: ever retired, %": 100 * retired}
+
+
+def good(office, policy):
+    return {"+0.15: ever retired, %": 100 * ever_retired(office, 0.15, policy)}
+
+
+def poor(office, policy):
+    judged = nights(office, office.source(-0.2), policy)
+    retired = (n for _, n, verdict in judged if verdict.standing == "retired")
+    return {"-0.2: questions until retired, median": next(retired, np.inf)}
+
+
 TRIALS = [slightly_good, unskilled, slightly_bad, bad, breaking, sound]
+TRIALS += [by_evidence_alone, good, poor]
 
 
-def simulate(trial, scenario, rules, runs=400):
-    """Means over the runs, or medians where named. Both rules are given the same offices."""
+def simulate(trial, scenario, preset, runs=400):
+    """Means over the runs, or medians where named. Both policies are given the same offices."""
     seed = [TRIALS.index(trial), SCENARIOS.index(scenario)]
     offices = (Scenario(scenario, np.random.default_rng([*seed, run])) for run in range(runs))
-    results = [trial(office, rules) for office in offices]
+    results = [trial(office, POLICIES[preset]) for office in offices]
     return {
         name: (np.nanmedian if "median" in name else np.mean)([row[name] for row in results])
         for name in results[0]
     }
 
 
-def main(rules):
+def main(preset):
     rows = []
     with Pool() as pool:
         for trial in TRIALS:
-            cells = pool.starmap(simulate, [(trial, scenario, rules) for scenario in SCENARIOS])
+            cells = pool.starmap(simulate, [(trial, scenario, preset) for scenario in SCENARIOS])
             for name in cells[0]:
                 figures = (f"{cell[name]:.4g}" for cell in cells)
-                rows.append({rules: name, **dict(zip(SCENARIOS, figures, strict=True))})
+                rows.append({preset: name, **dict(zip(SCENARIOS, figures, strict=True))})
     print(table(rows, list(rows[0])), flush=True)
 
 
 if __name__ == "__main__":
-    for chosen in sys.argv[1:] or ["literal", "steady"]:
+    for chosen in sys.argv[1:] or ["default"]:
         main(chosen)

@@ -101,16 +101,18 @@ def scores(picks, reference="own", forecast="latest", fewest=25):
     for answer, pick in zip(answers, firsts, strict=True):
         options = families[pick.question]
         basis = [
-            other
-            for other in firsts
+            (other, sum(share for _, share in its))
+            for other, its in zip(firsts, answers, strict=True)
             if families[other.question] == options
             and (reference == "pooled" or other.forecaster == pick.forecaster)
-            and (reference != "known" or other.resolved < pick.made)
+            and (reference != "known" or max(other.resolved, other.closes or 0) < pick.made)
         ]
-        rates = Counter(other.winner for other in basis)
+        rates = Counter()
+        for other, covered in basis:
+            rates[other.winner] += covered
         if reference == "known":
             rates.update(options)
-        elif len({other.question for other in basis}) < fewest:
+        elif len({other.question for other, _ in basis}) < fewest:
             rates = Counter(options)
         naive = loss(rates, pick.winner)
         gain = sum(share * (naive - loss(each.said, each.winner)) for each, share in answer)

@@ -84,7 +84,13 @@ class Office:
 
     def load(self, name):
         """A file of the shared data."""
-        content = read_bytes(name)
+        self._copy(read_bytes(name))
+
+    def case(self, name):
+        """A file of tests/cases, copied straight in as an engine would."""
+        self._copy((CASES / f"{name}.csv").read_bytes())
+
+    def _copy(self, content):
         header = content.splitlines()[0].decode()
         with self.connection.cursor().copy(
             f"COPY forecast_resolution ({header}) FROM STDIN (FORMAT csv, HEADER)"

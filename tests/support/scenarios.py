@@ -44,7 +44,8 @@ class Scenario:
         self.outcome = stats.norm.cdf(self._draws()) < special.expit(self.log_odds)
         waits = {
             "resolving apart": self.generator.integers(1, 30, QUESTIONS),
-            "YES first": np.where(self.outcome, self.generator.integers(1, 5, QUESTIONS), 30),
+            # However soon it comes, a YES waits for its close.
+            "YES first": 30,
         }
         self.resolved = ASKED + waits.get(self.name, 7)
 

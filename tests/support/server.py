@@ -16,6 +16,7 @@ from forecast_skill.schema.migrate import upgrade
 from tests.support.office import Office
 
 OWNER = "owner"
+USE_CLASSIC = ("policy", "use", "classic")
 
 # Every migration leaves dead rows in these, which each copy of a template would carry.
 _COMPACT_THE_CATALOG = """

@@ -51,7 +51,8 @@ def day_by_day(updates):
             if said := [row for row in rows if row.made <= today]:
                 days.append({**said[-1]._asdict(), "day": today, "share": 1 / (closes - opened)})
     frame = pd.DataFrame(days)
-    return frame.assign(loss=(frame.probability - frame.outcome) ** 2)
+    due = frame[["resolved", "closes"]].max(axis=1)
+    return frame.assign(loss=(frame.probability - frame.outcome) ** 2, due=due)
 
 
 def by_question(days, reference="own"):
@@ -64,15 +65,15 @@ def by_question(days, reference="own"):
             covered_loss=("covered_loss", "sum"),
             outcome=("outcome", "first"),
             made=("made", "min"),
-            resolved=("resolved", "first"),
+            due=("due", "first"),
         )
     )
 
     def rate(row):
         own = frame[frame.forecaster == row.forecaster]
-        known = own[own.resolved < row.made].outcome
-        rates = {"own": own.outcome.mean(), "pooled": frame.outcome.mean()}
-        return rates.get(reference, (known.sum() + 1) / (len(known) + 2))
+        basis = {"own": own, "pooled": frame, "known": own[own.due < row.made]}[reference]
+        prior = reference == "known"
+        return (basis.covered @ basis.outcome + prior) / (basis.covered.sum() + 2 * prior)
 
     frame["rate"] = [rate(row) for row in frame.itertuples()]
     frame["reference"] = (frame.rate - frame.outcome) ** 2

@@ -17,7 +17,8 @@ RETURNS TABLE (
     opens float8,
     closes float8,
     ends float8, -- No forecast is heard from then on.
-    lapses float8 -- The last one stands until then.
+    lapses float8, -- The last one stands until then.
+    any_bad_probability boolean -- On any question.
 )
 -- The planner takes skill._questions to have a row for each forecast, and would sort them all. With
 -- 200 rows, its default number of distinct keys, it expects one question for each forecast.
@@ -74,7 +75,7 @@ BEGIN
         winner, closes_at, resolved_at,
         CASE WHEN resolved < schedule THEN to_timestamp(schedule) ELSE resolved_at END,
         -- Overwriting a forecast must not hide the figure that was published from it.
-        CASE WHEN first_at IS NOT NULL THEN
+        CASE WHEN last_at IS NOT NULL THEN
             date_part('epoch', coalesce(opened_at, least(first_at, published.at)))
         END,
         closes, ends,
@@ -84,7 +85,8 @@ BEGIN
             WHEN 10 * count(is_updated) FILTER (WHERE is_resolved) OVER ()
                 >= count(*) FILTER (WHERE is_resolved) OVER () THEN least(closes, ends)
             ELSE closes
-        END
+        END,
+        bool_or(has_bad_probability) OVER ()
     FROM scheduled
     LEFT JOIN updated USING (question_id)
     LEFT JOIN (

@@ -56,6 +56,7 @@ facts AS (
         bool_or(some_yes) AS some_yes,
         bool_and(all_yes) AS all_yes,
         bool_or(fault = 'void') AS is_void,
+        bool_or(fault = 'bad_probability') IS TRUE AS has_bad_probability,
         skill._union(jsonb_agg(winners) FILTER (WHERE winners IS NOT NULL)) AS winners,
         skill._union(jsonb_agg(ruled_out) FILTER (WHERE ruled_out IS NOT NULL)) AS ruled_out,
         skill._union(jsonb_agg(ruled_out) FILTER (
@@ -95,7 +96,8 @@ SELECT
     resolves AS resolved_at,
     options,
     winners[1] AS winner,
-    ruled_out
+    ruled_out,
+    has_bad_probability
 FROM facts;
 
 COMMENT ON VIEW skill._questions IS

@@ -82,7 +82,8 @@ AS $$
                     WHEN cardinality(q.options) = 1 AND f.options = q.options THEN 'one_option'
                     WHEN f.fault IS NOT NULL THEN f.fault
                     WHEN q.fault IS NOT NULL THEN q.fault
-                    WHEN f.forecaster = ANY ((SELECT skill._mostly_percent())::text[])
+                    WHEN any_bad_probability
+                        AND f.forecaster = ANY ((SELECT skill._mostly_percent())::text[])
                         THEN 'percent_scale'
                     WHEN f.forecast_at IS NULL AND opens IS NOT NULL THEN 'no_time'
                     WHEN f.forecast_at >= q.resolved_at THEN 'after_resolution'

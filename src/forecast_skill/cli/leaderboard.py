@@ -74,9 +74,7 @@ def leaderboard(
             if series is not None:
                 print(series_page(database, rows, missing_from=None if sliced else series))
             elif live or sliced:
-                forecast = slices["forecast"] or database.value("SELECT forecast FROM skill.policy")
-                averaged = forecast == "average" and not slices["lead_days"]
-                print(live_leaderboard_table(rows, averaged=averaged))
+                print(live_leaderboard_table(rows))
             else:
                 # This page goes on to say who is missing, which costs a pass over the forecasts.
                 print(leaderboard_page(database, rows))

@@ -44,7 +44,7 @@ def _page(database: Database) -> tuple[str, probes.Warnings]:
     page = leaderboard_page(database, stored)
     early = [] if stored else boards.sources(database, {"min_questions": 1}).as_dicts()
     if early:
-        so_far = live_leaderboard_table(early, averaged=Policy.load(database).forecast == "average")
+        so_far = live_leaderboard_table(early)
         page += f"\n\nToo few questions to judge by, but so far:\n\n{so_far}"
     return page, probes.now(database, "leaderboard")
 

@@ -97,7 +97,8 @@ def _ranked(figures: Figures, before: Verdict, policy: Policy, overall: str, riv
         else:
             outlook = f"out while {cause.condition}"
             if patience and whole.negative:
-                outlook += f", retired if still negative at {member_n + patience}"
+                deadline = f"retired if still negative at {member_n + patience}"
+                outlook = deadline if cause is record else f"{outlook}, {deadline}"
         reason = cause.reason(outlook)
         return Verdict("retired" if retire else "shadow", reason, final, bool(window), member_n)
 

@@ -16,7 +16,7 @@ _REASONS = (
     *("after_resolution", "before_cutoff", "superseded", "void", "other_status"),
     *("after_close", "no_time", "never_open", "replaced", "resolved_before_lead", "after_lead"),
     *("no_option", "no_question", "several_winners", "no_winner", "one_option"),
-    *("repeated_option", "bad_sum", "conflicting_outcome"),
+    *("repeated_option", "bad_sum", "conflicting_outcome", "not_yet_due", "percent_scale"),
 )
 _MOST_MISSING = 20
 _SEE_QUANTILES = "Models of quantiles are in: forecast-skill leaderboard --quantiles"
@@ -33,7 +33,6 @@ _QUANTILE_COLUMNS = {
 }
 _SCORED_BY = "SELECT coalesce((SELECT scored_by FROM skill._scored_by), '{}')"
 _HOW_SCORED = {
-    "average": " Time not covered scores as the reference.",
     "lead": " Scored at lead_days = {lead_days}.",
 }
 
@@ -61,12 +60,12 @@ def ensemble_table(scores: Sequence[Row], unanswered: int) -> str:
     return f"{table(rows, list(scores[0]))}\n\n{paragraph(note)}"
 
 
-def live_leaderboard_table(rows: Sequence[Row], *, averaged: bool) -> str:
+def live_leaderboard_table(rows: Sequence[Row]) -> str:
     if not rows:
         return (
             "No source has enough scored questions in this slice. Widen it, or lower the minimum."
         )
-    return table(rows, [*_scores(averaged), "reference_brier", "skill", "std_error", "brier_index"])
+    return _scores_table(rows, "reference_brier", "skill", "std_error", "brier_index")
 
 
 def leaderboard_page(database: Database, rows: Sequence[Row]) -> str:
@@ -80,10 +79,10 @@ def leaderboard_page(database: Database, rows: Sequence[Row]) -> str:
         ]
         refreshed = f"{rows[0]['refreshed_at']:%Y-%m-%d %H:%M}"
         scored_by = database.value(_SCORED_BY)
-        averaged = scored_by.get("forecast") == "average"
         how = _HOW_SCORED.get(scored_by.get("forecast", ""), "").format_map(scored_by)
+        how += " Time not covered scores as the reference." * has_gaps(rows)
         parts = [
-            table(shown, [*_scores(averaged), "reference", "skill", "interval", "standing"]),
+            _scores_table(shown, "reference", "skill", "interval", "standing"),
             f"skill = 1 - brier / reference.{how} Refreshed {refreshed} UTC.",
         ]
     if missing:
@@ -152,8 +151,14 @@ def paragraph(text: str) -> str:
     return textwrap.fill(" ".join(text.split()), 100)
 
 
-def _scores(averaged: bool) -> list[str]:
-    return ["rank", "forecaster", "n", *["time_covered"] * averaged, "base_rate", "brier"]
+def has_gaps(rows: Sequence[Row]) -> bool:
+    """Whether the time covered is worth a column."""
+    return any(round(row["time_covered"] or 1, 3) < 1 for row in rows)
+
+
+def _scores_table(rows: Sequence[Row], *more: str) -> str:
+    columns = ["rank", "forecaster", "n", *["covered"] * has_gaps(rows), "base_rate", "brier"]
+    return table([{**row, "covered": row["time_covered"]} for row in rows], [*columns, *more])
 
 
 def _significant(value: object) -> object:

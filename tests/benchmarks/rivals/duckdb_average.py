@@ -23,8 +23,9 @@ BOARD = """
     ), scored AS (
         SELECT
             forecaster, sum(share * (p - outcome) ^ 2) AS loss, 1 - sum(share) AS gap,
-            (avg(max(outcome)) OVER (PARTITION BY forecaster) - max(outcome)) ^ 2 AS reference
-        FROM spans GROUP BY forecaster, question_id
+            (sum(sum(share * outcome)) OVER own / sum(sum(share)) OVER own - max(outcome)) ^ 2
+                AS reference
+        FROM spans GROUP BY forecaster, question_id WINDOW own AS (PARTITION BY forecaster)
     )
     SELECT forecaster, count(*), 1 - sum(loss + gap * reference) / sum(reference) AS skill
     FROM scored GROUP BY forecaster HAVING count(*) >= 25 ORDER BY skill DESC"""

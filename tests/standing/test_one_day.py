@@ -1,0 +1,29 @@
+"""Records that were all asked, or all resolved, on one day."""
+
+from tests.support.office import day
+from tests.support.records import BAD, GOOD, SLIGHTLY_GOOD, record
+from tests.support.shared_data import read_frame
+
+
+def test_a_contest_that_resolves_on_one_day_has_intervals_and_promotions(db):
+    for name, errors in {"good": [0.2, *GOOD], "lucky": SLIGHTLY_GOOD, "bad": [0.8, *BAD]}.items():
+        db.insert(
+            (name, f"q{k}", said, outcome, "resolved", day(0), day(300))
+            for k, (said, outcome) in enumerate(zip(*record(errors, 40), strict=True))
+        )
+    verdicts = db.check()
+    assert {name: row.standing for name, row in verdicts.items()} == {
+        "good": "promoted",
+        "lucky": "probation",
+        "bad": "shadow",
+    }
+    assert all(row.skill_low < row.skill < row.skill_high for row in verdicts.values())
+
+
+def test_superforecasters_who_all_answered_on_one_day_have_intervals(db):
+    columns = "forecaster question_id point_probability outcome status forecast_at resolved_at"
+    rows = read_frame("forecastbench_supers.csv.gz")[columns.split()]
+    db.insert(rows.itertuples(index=False))
+    ranked = [row for row in db.check().values() if row.standing != "unranked"]
+    assert len(ranked) == (rows.forecaster.value_counts() >= 25).sum()
+    assert all(row.skill_low < row.skill < row.skill_high for row in ranked)
