@@ -50,8 +50,9 @@ SELECT
     -- A newcomer is heard only where no judged member has answered.
     is_usable AND (
         earned IS TRUE
-        OR count(*) FILTER (WHERE is_usable AND earned AND (fault IS NULL OR out_already <> '{}'))
-            OVER (PARTITION BY question_id) = 0
+        OR 0 = count(*) FILTER (
+            WHERE is_usable AND earned AND (fault IS NULL OR out_already <> '{}')
+        ) OVER (PARTITION BY question_id)
     ) AS counts
 FROM offers;
 

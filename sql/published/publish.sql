@@ -33,6 +33,6 @@ AS $$
 $$;
 
 COMMENT ON FUNCTION skill.publish IS
-'Adds each open question whose figure has changed, or turned NULL, to skill.published, and counts them.';
+'Adds each open question whose figure has changed, even to NULL, to skill.published. Counts them.';
 
 REVOKE ALL ON FUNCTION skill.publish FROM public;

@@ -14,6 +14,11 @@ MEMBERS = ("promoted", "probation")
 OUT = ("shadow", "retired")
 
 
+def has_gaps(rows: Iterable[Row]) -> bool:
+    """Whether the time covered is worth a column."""
+    return any(round(row["time_covered"] or 1, 3) < 1 for row in rows)
+
+
 class Result(list[T]):
     """Rows of one dataclass."""
 

@@ -83,9 +83,9 @@ def test_json_and_csv_carry_the_sql_columns(db):
 
 def test_rows_that_the_known_reference_cannot_use_are_counted(db):
     db.policy(reference="known")
-    db.execute(
-        "UPDATE forecast_resolution SET forecast_at = NULL, question_id = id WHERE forecaster = 'bad'"
-    )
+    db.execute("""
+        UPDATE forecast_resolution SET forecast_at = NULL, question_id = id
+        WHERE forecaster = 'bad'""")
     assert "Left out 30 rows" in db.run("check").stderr
     assert "date them" in db.run("leaderboard").stdout
 

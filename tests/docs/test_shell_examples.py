@@ -43,8 +43,8 @@ def follow(server, tmp_path):
         return result.stdout
 
     def as_a_person(db, script, expect=(0,)):
-        # The packaging tests install, and these tests are what `make test` runs.
-        script = re.sub(r"(?m)^(pip install|make test).*", "", script)
+        # The packaging tests install.
+        script = re.sub(r"(?m)^pip install.*", "", script)
         script = script.replace("make demo", "forecast-skill demo")
         script = script.replace("postgresql://engine@db/forecasts", f"'{db.url}'")
         return shell(script, readers_variables(server, db), "-ec", expect)

@@ -63,7 +63,8 @@ def test_rows_that_are_scored_excluded_and_waiting_add_up(db, seed, forecast):
         UPDATE forecast_resolution SET status = 'open' WHERE question_id LIKE '%2';
         UPDATE forecast_resolution SET closes_at = NULL, resolved_at = NULL
         WHERE question_id LIKE '%3';
-        UPDATE forecast_resolution SET forecast_at = NULL WHERE question_id LIKE '%4' OR id % 37 = 0;
+        UPDATE forecast_resolution SET forecast_at = NULL
+        WHERE question_id LIKE '%4' OR id % 37 = 0;
         UPDATE forecast_resolution SET status = 'annulled' WHERE id % 41 = 0""")
     db.policy(forecast=forecast, lead_days=2)
 

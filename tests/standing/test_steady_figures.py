@@ -153,7 +153,8 @@ def test_switching_keeps_pins_final_retirements_and_history_and_can_be_tried_fir
         db.answer(name, *record(errors, 100 if name == "gone" else 30))
     db.answer("new", *record(GOOD, 30))
     db.execute("""
-        UPDATE forecast_resolution SET resolved_at = date '2020-03-01' + id::int % 2, question_id = id
+        UPDATE forecast_resolution
+        SET resolved_at = date '2020-03-01' + id::int % 2, question_id = id
         WHERE forecaster = 'new'""")
     db.run("source", "pin", "pinned", "--reason", "trusted")
     db.run("source", "retire", "by_hand", "--reason", "withdrawn")

@@ -13,7 +13,7 @@ COMMENT ON COLUMN skill.policy.retire_after IS
 COMMENT ON COLUMN skill.policy.band IS
 'Standard errors of skill below zero to leave the ensemble, and above zero to come back.';
 COMMENT ON COLUMN skill.policy.allowance IS
-'For being tested every night, what starts a change takes (1 - confidence) / allowance as its risk.';
+'What starts a change is tested every night, so its risk is (1 - confidence) / allowance.';
 COMMENT ON COLUMN skill.policy.retire_evidence IS 'The evidence that retires a source.';
 COMMENT ON COLUMN skill.policy.promotion_days IS 'Days of questions needed for a promotion.';
 

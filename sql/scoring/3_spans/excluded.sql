@@ -25,7 +25,7 @@ COMMENT ON COLUMN skill.excluded.probability IS 'The probability as a fraction, 
 COMMENT ON COLUMN skill.excluded.outcome IS 'Whether it happened; NULL if neither yes nor no.';
 COMMENT ON COLUMN skill.excluded.forecast_at IS 'When the forecast was made.';
 COMMENT ON COLUMN skill.excluded.resolved_at IS 'When the answer became known.';
-COMMENT ON COLUMN skill.excluded.reason IS 'The name of the column of skill.coverage that counts it.';
+COMMENT ON COLUMN skill.excluded.reason IS 'The column of skill.coverage that counts it.';
 COMMENT ON COLUMN skill.excluded.topic IS 'The question''s topic.';
 COMMENT ON COLUMN skill.excluded.row_key IS 'The key of the host row.';
 COMMENT ON COLUMN skill.excluded.option IS 'Its option, if it has one.';

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from forecast_skill.report import plots
 from forecast_skill.report.snapshot import Snapshot
-from forecast_skill.results import Row
+from forecast_skill.results import Row, has_gaps
 from forecast_skill.text import printable, visible_name
 
 _TOP, _BOTTOM = 20, 10
@@ -35,10 +35,12 @@ def render(snapshot: Snapshot, title: str) -> str:
     environment.globals["plots"] = plots
 
     ranked = [source for source in snapshot.sources if source["rank"] is not None]
+    published = (snapshot.published and snapshot.published.scores) or []
     names = {None, *(source["forecaster"] for source in ranked)}
     return environment.get_template("report.html").render(
         vars(snapshot),
         title=title,
+        has_gaps=has_gaps([*ranked, *published]),
         ranked=ranked,
         top=ranked[:_TOP],
         bottom=ranked[_TOP:][-_BOTTOM:],

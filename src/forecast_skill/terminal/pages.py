@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from forecast_skill.db import boards
 from forecast_skill.db.database import Database
-from forecast_skill.results import Row
+from forecast_skill.results import Row, has_gaps
 from forecast_skill.terminal.output import table, wrap
 from forecast_skill.text import printable
 
@@ -149,11 +149,6 @@ def print_warnings(warnings: Mapping[str, str], *, under_a_table: bool = False) 
 
 def paragraph(text: str) -> str:
     return textwrap.fill(" ".join(text.split()), 100)
-
-
-def has_gaps(rows: Sequence[Row]) -> bool:
-    """Whether the time covered is worth a column."""
-    return any(round(row["time_covered"] or 1, 3) < 1 for row in rows)
 
 
 def _scores_table(rows: Sequence[Row], *more: str) -> str:
