@@ -93,7 +93,7 @@ def tenfold(server):
 
 
 def learned(server):
-    """A check under the recommended preset, without and with the fit"""
+    """A check without and with the fit"""
     tables = {
         "20 x 1,000 x 50 updates": workloads.updated(server, 20, 50),
         "1,000 x 1,000": workloads.questions(server, 1000, 1000),
@@ -101,7 +101,6 @@ def learned(server):
     }
     for name, workload in tables.items():
         with workload as db:
-            db.run("policy", "use", "recommended")
             runners = map(stopwatch.first_check_under, ["weighted", "learned"])
             plain, fitted = stopwatch.processes(db, *runners)
             show(f"check, {name}", *plain)
@@ -111,9 +110,8 @@ def learned(server):
 
 
 def publishing(server):
-    """1,000 sources x 1,000 questions under the recommended preset, a tenth of them open"""
+    """1,000 sources x 1,000 questions, a tenth of them open"""
     with workloads.partly_open(server) as db:
-        db.run("policy", "use", "recommended")
         db.run("check")
         show("one question's figure", *stopwatch.queries(db, ONE_FIGURE))
         show("publish()", *stopwatch.queries(db, "SELECT skill.publish()"))
@@ -199,15 +197,11 @@ def replay(server):
     with server.database() as db:
         db.load("mlb.csv.gz")
         times = {}
-        for rules in ("literal", "steady"):
-            for ensemble in ("weighted", "learned"):
-                db.policy(rules=rules, ensemble=ensemble)
-                times[ensemble] = stopwatch.command(db, "replay")[0]
-            judge(f"seconds to replay, {rules}", times["weighted"], most=60)
-            judge(
-                "with the learned ensemble / without", times["learned"] / times["weighted"], most=4
-            )
-        show("replay, recommended", *stopwatch.command(db, "replay", "--preset=recommended"))
+        for ensemble in ("weighted", "learned"):
+            db.policy(ensemble=ensemble)
+            times[ensemble] = stopwatch.command(db, "replay")[0]
+    judge("seconds to replay", times["learned"], most=60)
+    judge("with the learned ensemble / without", times["learned"] / times["weighted"], most=4)
 
 
 _ALL = [

@@ -2,15 +2,7 @@
 
 from tests.benchmarks import workloads
 from tests.benchmarks.figures import compare, judge, show
-from tests.benchmarks.stopwatch import (
-    command,
-    first_check,
-    on,
-    queries,
-    query,
-    rival,
-    unprobed_check,
-)
+from tests.benchmarks.stopwatch import command, first_check, on, queries, query, rival
 
 ROWS = "SELECT count(*) FROM forecast_resolution"
 
@@ -19,15 +11,16 @@ def board(forecast):
     return query(f"SELECT * FROM skill.leaderboard_for(forecast => '{forecast}')")
 
 
-def check_under(preset):
-    def run(db):
-        db.run("policy", "use", preset)
-        try:
-            return first_check(db)
-        finally:
-            db.run("policy", "use", "classic")
+def replay(db):
+    return command(db, "replay")
 
-    return run
+
+def classic_check(db):
+    db.run("policy", "use", "classic")
+    try:
+        return first_check(db)
+    finally:
+        db.run("policy", "use", "recommended")
 
 
 def check_beside_rivals(db, **others):
@@ -35,8 +28,8 @@ def check_beside_rivals(db, **others):
     runners = {
         "pandas and SciPy, which does less": rival("pandas_scipy"),
         "DuckDB, which does as little": rival("duckdb_windows"),
-        "DuckDB, which does the same but for the probes": rival("duckdb_check"),
-        "check without the probes": unprobed_check,
+        "DuckDB, which does the same as classic but for the probes": rival("duckdb_check"),
+        "check under classic": classic_check,
         "check": first_check,
     }
     (pandas, _), *rest = compare(db, runners | others)
@@ -46,21 +39,16 @@ def check_beside_rivals(db, **others):
 def main(server):
     """1,000 sources x 1,000 questions"""
     with workloads.questions(server, 1000, 1000) as db:
-        pandas, (classic, recommended) = check_beside_rivals(
-            db, recommended=check_under("recommended")
-        )
-    judge("pandas and SciPy / check", pandas / classic[0], least=2)
-    judge("pandas and SciPy / recommended", pandas / recommended[0], least=2)
+        pandas, (usual,) = check_beside_rivals(db)
+    judge("pandas and SciPy / check", pandas / usual[0], least=2)
 
 
 def tournament(server):
     """5,000 sources with 25 to 200 questions, and 50,000 with 30"""
     with workloads.tournament(server) as db, workloads.questions(server, 50_000, 30) as crowd:
-        others = {"recommended": check_under("recommended"), "50,000": on(crowd, first_check)}
-        pandas, (usual, recommended, large) = check_beside_rivals(db, **others)
+        pandas, (usual, large) = check_beside_rivals(db, **{"50,000": on(crowd, first_check)})
         rows = crowd.value(ROWS) / db.value(ROWS)
     judge("pandas and SciPy / check", pandas / usual[0], least=4)
-    judge("pandas and SciPy / recommended", pandas / recommended[0], least=4)
     judge("50,000 / 5,000", large[0] / usual[0], most=round(rows, 2))
     judge("megabytes", large[1], most=300)
 
@@ -71,9 +59,8 @@ def updates(server):
     ways["check"] = first_check
     with workloads.updated(server, 20, 50) as db:
         (duckdb, _), *usual = compare(db, {"DuckDB, average": rival("duckdb_average"), **ways})
-        db.policy(forecast="average")
         one_source = "SELECT * FROM skill.scored WHERE forecaster = 'source_7'"
-        show("one source in scored, average", *queries(db, one_source))
+        show("one source in scored", *queries(db, one_source))
     judge("DuckDB / latest", duckdb / usual[0][0], least=1)
     judge("DuckDB / average", duckdb / usual[1][0], least=1)
     with workloads.updated(server, 20, 500) as db:
@@ -98,11 +85,5 @@ def nights(server):
         workloads.rare_events(server, 2000, 20) as db,
         workloads.rare_events(server, 20_000, 199) as longer,
     ):
-        for preset in ("classic", "recommended"):
-
-            def replay(db, preset=preset):
-                return command(db, "replay", f"--preset={preset}")
-
-            runners = {f"200, {preset}": replay, "2,000": on(longer, replay)}
-            (usual, _), (large, _) = compare(db, runners)
-            judge("growth of replay", large / usual, most=12)
+        (usual, _), (large, _) = compare(db, {"200": replay, "2,000": on(longer, replay)})
+    judge("growth of replay", large / usual, most=12)

@@ -18,6 +18,7 @@ def answers(db, server, rival):
 
 def test_the_duckdb_check(server):
     with workloads.questions(server, 20, 120, spread=20) as db:
+        db.run("policy", "use", "classic")
         ours, theirs = db.check(), answers(db, server, "duckdb_check")
     assert theirs.keys() == ours.keys()
     for name, (standing, *figures) in theirs.items():

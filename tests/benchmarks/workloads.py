@@ -196,7 +196,6 @@ def open_matches(server, count, stale):
     """Ten sources on matches with three options. Stale statistics are those of the first match."""
     with server.database() as db:
         db.execute("ALTER TABLE forecast_resolution SET (autovacuum_enabled = off)")
-        db.run("policy", "use", "recommended")
         _filled(db, _OPEN_MATCHES, 1, 1 if stale else count)
         if stale:
             db.execute(_OPEN_MATCHES, 2, count)

@@ -235,7 +235,8 @@ def test_a_failed_fit_keeps_the_last_good_one_and_the_verdicts(office, monkeypat
     before = in_force(office)
     mishap(office, monkeypatch)
     office.policy(min_questions=25)
-    office.run("source", "pin", "poor", "--reason", "to keep the members")
+    for name in NAMES:
+        office.run("source", "pin", name, "--reason", "to keep the members")
 
     result = office.run("check", "--quiet")
     assert "last good one stays in force" in result.stderr

@@ -202,4 +202,4 @@ def test_what_cannot_be_a_line_of_versions_is_refused_and_a_mistake_can_be_undon
     assert office.history("old")[-1].reason == "replaced by new"
 
     replace(office, "new", "")
-    assert weights(office) == before
+    assert weights(office) == before | {"new": 0}

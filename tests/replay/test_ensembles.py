@@ -7,7 +7,7 @@ from forecast_skill.history import tally
 from tests.support.office import day
 from tests.support.updates import Update, generated, write
 
-POLICY = {"ensemble": "learned", "newcomers": "admit", "min_questions": 6, "resamples": 100}
+POLICY = {"min_questions": 6, "resamples": 100}
 
 _LIVE_UNTIL = """
     TRUNCATE forecast_resolution;
@@ -23,8 +23,8 @@ def scores(db, **keywords):
 @pytest.mark.parametrize(
     "policy",
     [
-        {"forecast": "average", "rules": "steady"},
-        {"forecast": "average", "ensemble": "weighted", "newcomers": "wait"},
+        {},
+        {"ensemble": "weighted", "newcomers": "wait", "min_questions": 3},
         {"forecast": "lead", "lead_days": 3},
     ],
     ids=["default", "weighted", "lead"],

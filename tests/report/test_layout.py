@@ -44,7 +44,6 @@ def measure(tmp_path):
 
 
 def test_every_score_is_on_the_screen_of_a_phone_and_of_a_desk(db, measure):
-    db.run("policy", "use", "recommended")
     db.answer(LONG, *record(GOOD, 30))
     for number in range(30):
         db.answer(f"s{number}", *record(BAD, 30))
@@ -67,7 +66,7 @@ def test_every_score_is_on_the_screen_of_a_phone_and_of_a_desk(db, measure):
     db.execute("SELECT skill.pin_source('s0', %s)", LONG)
     db.check()
     wanted = {
-        "leaderboard": {LONG, "+0.640", "promoted", "\u22120.960", "100%", "Lookalike names"},
+        "leaderboard": {LONG, "+0.640", "promoted", "\u22120.960", "Lookalike names"},
         "series": {LONG, "+0.667"},
         "quantiles": {LONG, "0.707", "1.414"},
         "health": {"fail", "Active negative skill"},

@@ -196,7 +196,7 @@ def test_rows_that_a_lead_time_leaves_out_are_counted_by_reason(db):
     write(db, [Update(name, "r", 0.5, True, k, 10, 0, 10) for k, name in enumerate(["old", "new"])])
     db.run("source", "register", "new", "--replaces", "old")
     assert (
-        "no end to the question: 1. The question ended before it opened: 2. "
+        "No time, where one is needed: 1. The question ended before it opened: 2. "
         "A later version of the source had taken over: 1. "
         "Already resolved at the lead time: 3. Not yet standing at the lead time: 4."
     ) in report(db).text

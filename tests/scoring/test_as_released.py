@@ -31,6 +31,8 @@ def untidy(seed):
             pick([None, k + 3, k + 8]),
         ]
         days[2] = days[2] and min(days[2], days[0] or days[2])
+        if not days[2] and (outcome or not days[0]):
+            days[0] = k + 14
         resolved, opened, closes = (None if number is None else day(number) for number in days)
         for name in ("owl", "lark", "wren", "wren 2", "llm", " ", None):
             for _ in range(pick([0, 1, 1, 2, 4])):

@@ -23,6 +23,7 @@ def test_a_contest_that_resolves_on_one_day_has_intervals_and_promotions(db):
 def test_superforecasters_who_all_answered_on_one_day_have_intervals(db):
     columns = "forecaster question_id point_probability outcome status forecast_at resolved_at"
     rows = read_frame("forecastbench_supers.csv.gz")[columns.split()]
+    rows = rows[rows.status == "resolved"].astype({"outcome": bool})
     db.insert(rows.itertuples(index=False))
     ranked = [row for row in db.check().values() if row.standing != "unranked"]
     assert len(ranked) == (rows.forecaster.value_counts() >= 25).sum()

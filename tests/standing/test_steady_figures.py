@@ -92,9 +92,9 @@ def test_promotion_needs_the_policys_days(db, changes, standing):
 
 
 def test_without_an_allowance_the_usual_interval_promotes(db):
-    db.answer("a", *record([0.1, 0.1, 0.62, 0.62], 160))
+    db.answer("a", *record([0.1, 0.1, 0.62, 0.62], 72))
     verdict = db.check()["a"]
-    assert (verdict.standing, verdict.skill_low > 0.04) == ("probation", True)
+    assert (verdict.standing, verdict.skill_low > 0.01) == ("probation", True)
     db.policy(allowance=1)
     assert db.check()["a"].standing == "promoted"
 

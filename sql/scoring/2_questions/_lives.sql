@@ -60,12 +60,11 @@ BEGIN
         SELECT DISTINCT question_id, TRUE AS is_updated
         FROM skill._host_rows() AS h INNER JOIN questions USING (question_id)
         WHERE date_part('epoch', forecast_at) < ends AND probability BETWEEN 0 AND 1
-            AND (h.is_open OR h.is_resolved)
-            -- Nothing else depends on it.
+            AND (h.is_open OR h.is_resolved) AND first_at < last_at
+            -- It matters only to a question that resolved early, or at no known time.
             AND EXISTS (
                 SELECT FROM scheduled
-                WHERE is_resolved AND first_at < last_at
-                    AND (resolved < schedule OR ends = 'infinity'))
+                WHERE is_resolved AND (resolved < schedule OR ends = 'infinity'))
         GROUP BY question_id, forecaster, option
         HAVING min(probability) < max(probability) AND min(forecast_at) < max(forecast_at)
     )

@@ -1,4 +1,4 @@
-"""The same as a first check under the default policy, in DuckDB and NumPy, but for the probes."""
+"""The same as a first check under classic, in DuckDB and NumPy, but for the probes."""
 
 import os
 import subprocess
