@@ -105,7 +105,6 @@ def test_many_long_shots_do_not_drown_a_favourite(db):
 
 
 def test_the_fit_learns_from_choices_and_replay_scores_the_figure_that_sql_gives(db):
-    db.run("policy", "use", "recommended")
     db.policy(forecast="lead", lead_days=1, min_questions=1000)
     past = choices.generated(1, questions=60)
     last = [pick._replace(question="q", made=100 + pick.made, winner=None) for pick in past[:4]]

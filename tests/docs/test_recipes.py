@@ -92,7 +92,7 @@ def test_a_metaculus_export(db):
     assert recipe_for(db, "question_data.csv") == recipe_for(db, "forecast_data.csv")
     shown = follow(*recipe_for(db, "forecast_data.csv"))
     brier = ((0.4**2 + 0.2**2) / 2 + 0.2**2) / 2
-    assert f"owl 2 1.000 0.500 {brier:.3f} 0.250 {1 - brier / 0.25:+.3f}" in shown
+    assert f"owl 2 0.500 {brier:.3f} 0.250 {1 - brier / 0.25:+.3f}" in shown
     assert "Added 5 rows" in shown
 
 

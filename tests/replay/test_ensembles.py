@@ -137,5 +137,5 @@ def test_fits_that_fail_are_counted(db, monkeypatch):
     assert "Fits that failed" in forecast_skill.replay(db.url, policy=POLICY).notes[0]
 
 
-def test_an_empty_database_has_no_ensemble_under_the_recommended_preset(db):
-    assert scores(db, preset="recommended") == {}
+def test_an_empty_database_has_no_ensemble(db):
+    assert scores(db) == {}

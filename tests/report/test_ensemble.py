@@ -65,7 +65,6 @@ def test_one_question_and_a_perfect_rival_give_no_skill_and_no_ratio(db, error, 
 
 
 def test_time_covered_is_shown_for_sources_and_for_the_published_forecast(db):
-    db.run("policy", "use", "recommended")
     db.answer("late", *record(GOOD, 30))
     db.execute("""
         UPDATE forecast_resolution

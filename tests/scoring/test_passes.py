@@ -74,7 +74,6 @@ def busiest_step(db, query):
 @pytest.mark.parametrize("statistics", ["none", "of one question", "of resolved rows", "fresh"])
 def test_no_view_loops_over_a_season_of_open_matches(db, statistics):
     db.execute("ALTER TABLE forecast_resolution SET (autovacuum_enabled = off)")
-    db.run("policy", "use", "recommended")
     names, said = ["good", "bad", *"abcdefgh"], {"home": 0.5, "draw": 0.3, "away": 0.2}
     if statistics == "of resolved rows":
         db.execute(OFFICE, 1)
