@@ -52,7 +52,7 @@ def simulate(rules, runs, days, horizons=30):
 
 
 if __name__ == "__main__":
-    for rules, horizons in [("steady", 30), ("steady", 1), ("literal", 30), ("literal", 1)]:
-        shares = simulate(rules, runs=400, days=730, horizons=horizons)
+    for horizons in (30, 1):
+        shares = simulate("steady", runs=400, days=730, horizons=horizons)
         figures = ", ".join(f"{name} {share:.2%}" for name, share in shares.items())
-        print(f"{rules}, horizons to {horizons}: {figures}", flush=True)
+        print(f"horizons to {horizons}: {figures}", flush=True)
