@@ -3,6 +3,7 @@
 python -m tests.studies.gold_weights
 """
 
+from datetime import timedelta
 from itertools import groupby
 from statistics import fmean
 
@@ -14,7 +15,12 @@ from tests.support.server import Server
 def mean_errors(db, weeks, seed):
     """MAPE of each mix. Every week is published first; then its price comes, and a check runs."""
     errors = {"learnt": [], "fixed": [], "random_walk": []}
-    for target, group in groupby(gold.forecasts(weeks, seed), key=lambda row: row[4]):
+    # A forecast that is dated after today is in no mix.
+    past = (
+        (*row[:3], *(time - timedelta(weeks=weeks) for time in row[3:5]), *row[5:])
+        for row in gold.forecasts(weeks, seed)
+    )
+    for target, group in groupby(past, key=lambda row: row[4]):
         rows = list(group)
         *_, last, _, actual = rows[0]
         gold.write(db.connection, [(*row[:-1], None) for row in rows])
