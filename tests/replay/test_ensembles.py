@@ -7,7 +7,7 @@ from forecast_skill.history import tally
 from tests.support.office import day
 from tests.support.updates import Update, generated, write
 
-POLICY = {"min_questions": 6, "resamples": 100}
+POLICY = {"ensemble": "learned", "newcomers": "admit", "min_questions": 6, "resamples": 100}
 
 _LIVE_UNTIL = """
     TRUNCATE forecast_resolution;
