@@ -48,6 +48,11 @@ def test_every_score_is_on_the_screen_of_a_phone_and_of_a_desk(db, measure):
     for number in range(30):
         db.answer(f"s{number}", *record(BAD, 30))
     db.answer(LONG.lower(), *record(GOOD, 2))
+    # One that comes late brings in the column of time covered.
+    db.execute(
+        "UPDATE forecast_resolution SET forecast_at = forecast_at + (resolved_at - forecast_at) / 2"
+        " WHERE forecaster = 's29'"
+    )
     db.execute(
         """INSERT INTO skill.series_forecast
         SELECT %s, series, 1, d, d + interval '12 h', 97, 99, 100
@@ -66,7 +71,7 @@ def test_every_score_is_on_the_screen_of_a_phone_and_of_a_desk(db, measure):
     db.execute("SELECT skill.pin_source('s0', %s)", LONG)
     db.check()
     wanted = {
-        "leaderboard": {LONG, "+0.640", "promoted", "\u22120.960", "Lookalike names"},
+        "leaderboard": {LONG, "+0.640", "promoted", "\u22120.960", "100%", "Lookalike names"},
         "series": {LONG, "+0.667"},
         "quantiles": {LONG, "0.707", "1.414"},
         "health": {"fail", "Active negative skill"},
