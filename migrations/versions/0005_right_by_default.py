@@ -52,6 +52,7 @@ SET forecast = 'latest', rules = 'literal', ensemble = 'weighted', newcomers = '
 WHERE (forecast, rules, ensemble, newcomers) = ('average', 'steady', 'learned', 'admit')
     AND retire_after > 0;
 UPDATE skill.policy SET retire_after = DEFAULT WHERE retire_after = 0;
+UPDATE skill.policy SET series_error = 'mape' WHERE series_error = 'auto';
 -- Revision 0004 would score nothing by a value whose roles are unbound.
 UPDATE skill.policy AS p SET
     rules = CASE WHEN unbound <@ '{question}' THEN p.rules ELSE 'literal' END,
@@ -64,8 +65,14 @@ FROM (SELECT ARRAY(
 ALTER TABLE skill.policy
     ALTER forecast SET DEFAULT 'latest', ALTER rules SET DEFAULT 'literal',
     ALTER ensemble SET DEFAULT 'weighted', ALTER newcomers SET DEFAULT 'wait',
+    ALTER series_error SET DEFAULT 'mape',
     DROP band, DROP allowance, DROP retire_evidence, DROP promotion_days;
 COMMENT ON COLUMN skill.policy.retire_after IS 'Questions from which a negative record retires.';
+COMMENT ON COLUMN skill.policy.series_error IS 'The error for series: mape, mae or smape.';
+
+DELETE FROM skill.series_quantile WHERE horizon < 0;
+ALTER TABLE skill.series_quantile ADD CONSTRAINT horizon_is_not_negative CHECK (horizon >= 0);
+COMMENT ON COLUMN skill.series_quantile.horizon IS 'Steps ahead, in the series'' own unit.';
 
 ALTER TABLE skill._standing RENAME member_n TO unsupported;
 ALTER TABLE skill._standing ALTER unsupported DROP DEFAULT,
@@ -83,7 +90,7 @@ ALTER TABLE skill._published
 
 def upgrade() -> None:
     with swap(down_revision, revision):
-        scripts.create_tables(revision, ["policy", "standing", "published"])
+        scripts.create_tables(revision, ["policy", "standing", "published", "quantiles"])
     scripts.execute(TAKE_THE_STORED_TABLES_FROM_GRANTEES)
     scripts.execute(CLOSE_THE_TABLE_THAT_WE_CREATED)
 

@@ -9,6 +9,13 @@ WITH versions AS (
         ) AS admitted,
         s.merit,
         s.log_weight,
+        s.pinned,
+        -- With a 95% interval, this reaches 1 at a skill of 2.8 standard errors.
+        CASE
+            WHEN s.skill > 0 AND s.skill_low IS NOT NULL
+                THEN s.skill / greatest(s.skill, (s.skill - s.skill_low) / 0.7)
+            ELSE 0
+        END AS trust,
         coalesce(v.newest, s.forecaster) AS forecaster,
         coalesce(v.age, 0) AS age,
         s.standing <> 'unranked' OR s.reinstated AS judged
@@ -29,7 +36,9 @@ SELECT DISTINCT ON (series, forecaster)
     forecaster,
     merit,
     log_weight,
-    earned
+    earned,
+    pinned,
+    trust
 FROM claims
 WHERE (earned OR admitted) AND (age > last_judged) IS NOT TRUE
 ORDER BY series ASC, forecaster ASC, age DESC;

@@ -1,19 +1,31 @@
 CREATE OR REPLACE VIEW skill.series_ensemble_forecast AS
-WITH latest AS (
+WITH shares AS (
+    SELECT
+        *,
+        greatest(1 - sum(weight) OVER (PARTITION BY series), 0) AS rest
+    FROM skill._weights
+),
+
+latest AS (
     SELECT DISTINCT ON (f.series, f.target_at, coalesce(v.member, f.forecaster))
         f.*,
-        v.merit AS weight
-    FROM skill.series_forecast AS f
+        w.weight,
+        w.rest,
+        abs(f.last_observed - known.actual) AS staleness
+    FROM (SELECT DISTINCT s.series FROM skill.series_forecast AS s) AS one
+    LEFT JOIN LATERAL (
+        SELECT
+            k.target_at,
+            k.actual
+        FROM skill.series_forecast AS k
+        WHERE k.series = one.series AND k.actual IS NOT NULL AND NOT skill._is_future(k.target_at)
+        ORDER BY k.target_at DESC LIMIT 1
+    ) AS known ON TRUE
+    INNER JOIN skill.series_forecast AS f
+        ON one.series = f.series AND f.target_at > coalesce(known.target_at, '-infinity')
     LEFT JOIN skill._voices AS v ON f.series = v.series AND f.forecaster = v.forecaster
-    WHERE f.actual IS NULL
-        AND f.forecast_at < f.target_at
-        AND NOT skill._is_future(f.forecast_at)
-        AND NOT EXISTS (
-            SELECT FROM skill.series_forecast AS other
-            WHERE other.series = f.series
-                AND other.target_at = f.target_at
-                AND other.actual IS NOT NULL
-        )
+    LEFT JOIN shares AS w ON f.series = w.series AND v.member = w.forecaster
+    WHERE f.actual IS NULL AND f.forecast_at < f.target_at AND NOT skill._is_future(f.forecast_at)
     ORDER BY
         f.series ASC, f.target_at ASC, coalesce(v.member, f.forecaster) ASC, v.age ASC,
         f.forecast_at DESC
@@ -27,10 +39,11 @@ mixed AS (
         avg(predicted) FILTER (WHERE weight IS NOT NULL) AS mean,
         sum(weight * predicted) AS weighted_sum,
         sum(weight) AS total_weight,
+        max(rest) AS rest,
         (array_agg(
             last_observed
-            ORDER BY weight IS NULL ASC, forecast_at DESC, last_observed ASC
-        ))[1] AS last_observed
+            ORDER BY forecast_at DESC, staleness ASC, last_observed ASC
+        ))[1] AS walk
     FROM latest
     GROUP BY series, target_at
 )
@@ -39,20 +52,20 @@ SELECT
     series,
     target_at,
     members,
-    coalesce(mean, last_observed) AS mean_predicted,
-    coalesce(skill._mix(weighted_sum, total_weight, mean), last_observed) AS weighted_predicted,
-    last_observed
+    coalesce(mean, walk) AS mean_predicted,
+    skill._mix(weighted_sum + rest * walk, total_weight + rest, walk) AS weighted_predicted,
+    walk AS last_observed
 FROM mixed
 WHERE (SELECT skill._require_all_rows(current_user, in_series => TRUE));
 
 COMMENT ON VIEW skill.series_ensemble_forecast IS
-'For each target without an actual, the mean of each member''s latest forecast. Live.';
+'For each target after its series'' latest actual, the mix of members'' latest forecasts. Live.';
 COMMENT ON COLUMN skill.series_ensemble_forecast.series IS 'The series.';
 COMMENT ON COLUMN skill.series_ensemble_forecast.target_at IS 'The time whose value is forecast.';
 COMMENT ON COLUMN skill.series_ensemble_forecast.members IS 'How many members forecast it.';
 COMMENT ON COLUMN skill.series_ensemble_forecast.mean_predicted IS
 'Their plain mean; last_observed with none.';
 COMMENT ON COLUMN skill.series_ensemble_forecast.weighted_predicted IS
-'Their mean by skill.series_weights, rescaled over them; otherwise as mean_predicted.';
+'Their mean with the random walk by skill.series_weights, rescaled over those; else last_observed.';
 COMMENT ON COLUMN skill.series_ensemble_forecast.last_observed IS
-'The random walk''s forecast: from the latest row of a member or, with none, of any model.';
+'The random walk''s forecast: of the latest origin''s values, the nearest to the latest actual.';

@@ -13,8 +13,9 @@ AS $$
         FROM answers WHERE fresh
         GROUP BY forecaster HAVING count(ranked_loss) >= (policy).min_questions
         UNION ALL
-        SELECT forecaster, series, NULL, skill FROM skill._series_scores(fresh_only => TRUE)
-        WHERE n >= (policy).min_questions
+        SELECT forecaster, series, NULL, skill.skill_score(sum(error), sum(naive_error))
+        FROM skill._series_rows() WHERE counts AND fresh
+        GROUP BY forecaster, series HAVING count(*) >= (policy).min_questions
     ),
     ranked AS (SELECT forecaster FROM skills WHERE series = '' AND skill IS NOT NULL),
     -- It is enough to link each of a question's sources to the first of them.
@@ -28,7 +29,8 @@ AS $$
         UNION ALL
         SELECT forecaster, 1 FROM skill._series_forecasts() WHERE forecast_at >= target_at
         UNION ALL
-        SELECT forecaster, 1 FROM skill._series_quantiles() WHERE forecast_at >= target_at
+        SELECT forecaster, 1 FROM skill._series_quantiles()
+        WHERE forecast_at >= target_at AND horizon > 0
         GROUP BY forecaster, series, forecast_at, horizon
     ),
     actuals AS (

@@ -1,8 +1,8 @@
-CREATE OR REPLACE FUNCTION skill._covers(levels integer[], covering bigint, lower_end integer)
-RETURNS boolean
+CREATE OR REPLACE FUNCTION skill._covers(levels integer[], sides float8[], lower_end integer)
+RETURNS integer
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
--- The intervals are nested, so those that hold the actual are the widest.
-RETURN array_position(levels, lower_end) <= covering;
+RETURN (sides[array_position(levels, lower_end)] <= 0)::integer
+* (sides[array_position(levels, 1000000 - lower_end)] >= 0)::integer;
 
 COMMENT ON FUNCTION skill._covers IS
-'Whether a forecast''s central interval from that level holds the actual; NULL if it has none.';
+'1 if a forecast''s central interval from that level holds the actual, else 0; NULL without one.';

@@ -27,4 +27,4 @@ COMMENT ON COLUMN skill.quantile_excluded.predicted IS 'The model''s quantile at
 COMMENT ON COLUMN skill.quantile_excluded.actual IS 'What came, if it is known.';
 COMMENT ON COLUMN skill.quantile_excluded.reason IS
 'Of the whole forecast, the first that applies of mixed_targets, after_target, before_cutoff,
-no_median, unpaired_level, crossing, mixed_actuals and partly_filled.';
+mixed_actuals and partly_filled.';

@@ -11,8 +11,8 @@ SELECT
     dispersion,
     overprediction,
     underprediction,
-    covered_50,
-    covered_90
+    covered_50 = 1 AS covered_50,
+    covered_90 = 1 AS covered_90
 FROM skill._quantile_forecasts
 WHERE actual IS NOT NULL AND fault IS NULL;
 
@@ -26,7 +26,8 @@ COMMENT ON COLUMN skill.quantile_scored.actual IS 'What came.';
 COMMENT ON COLUMN skill.quantile_scored.levels IS 'How many quantiles it gave.';
 COMMENT ON COLUMN skill.quantile_scored.wis IS
 'The weighted interval score: the mean over levels of twice the pinball loss.';
-COMMENT ON COLUMN skill.quantile_scored.dispersion IS 'The part of wis for the intervals'' width.';
+COMMENT ON COLUMN skill.quantile_scored.dispersion IS
+'The part of wis for the intervals'' width. Parts are NULL if levels cross or lack their mirrors.';
 COMMENT ON COLUMN skill.quantile_scored.overprediction IS 'The part for being too high.';
 COMMENT ON COLUMN skill.quantile_scored.underprediction IS 'The part for being too low.';
 COMMENT ON COLUMN skill.quantile_scored.covered_50 IS

@@ -8,9 +8,12 @@ RETURNS TABLE (
     last_observed float8,
     predicted float8,
     actual float8,
+    scale float8,
     error float8,
     naive_error float8,
     fault text,
+    is_over boolean,
+    counts boolean,
     fresh boolean
 )
 LANGUAGE sql STABLE PARALLEL SAFE
@@ -19,21 +22,41 @@ AS $$
         SELECT coalesce(kind, series_error) AS error FROM skill.policy
     )
     SELECT
-        f.forecaster, f.series, f.horizon, f.forecast_at, f.target_at,
-        f.last_observed, f.predicted, f.actual,
-        skill.series_error((SELECT error FROM chosen), f.predicted, f.actual),
-        skill.series_error((SELECT error FROM chosen), f.last_observed, f.actual),
-        CASE
+        f.forecaster, s.series, f.horizon, f.forecast_at, f.target_at,
+        f.walk, f.predicted, f.actual, s.scale, scored.error, scored.naive_error, first.fault,
+        f.actual IS NOT NULL OR (f.target_at <= s.known_until) IS TRUE,
+        f.actual IS NOT NULL AND first.fault IS NULL,
+        coalesce(f.forecast_at > start.fresh_after, true)
+    FROM skill._series AS s
+    CROSS JOIN LATERAL (
+        -- Of an origin's values, the nearest to the latest actual by then, or else to the first.
+        SELECT *, first_value(last_observed) OVER (
+            PARTITION BY forecast_at
+            ORDER BY
+                abs(last_observed - s.actuals[greatest(width_bucket(forecast_at, s.times), 1)]),
+                last_observed
+        ) AS walk
+        FROM skill.series_forecast WHERE series = s.series
+    ) AS f
+    CROSS JOIN LATERAL (
+        SELECT
+            skill.series_error((SELECT error FROM chosen), f.predicted, f.actual, s.scale),
+            skill.series_error((SELECT error FROM chosen), f.walk, f.actual, s.scale)
+    ) AS scored (error, naive_error)
+    LEFT JOIN skill._cutoffs() AS cutoff ON cutoff.forecaster = f.forecaster
+    LEFT JOIN skill._fresh_starts AS start
+        ON start.forecaster = f.forecaster AND start.series = s.series
+    CROSS JOIN LATERAL (
+        SELECT CASE
             WHEN f.forecast_at >= f.target_at THEN 'after_target'
             WHEN f.target_at < cutoff.unknown_from THEN 'before_cutoff'
-            WHEN f.actual = 0 AND (SELECT error FROM chosen) = 'mape' THEN 'zero_actual'
-        END,
-        coalesce(f.forecast_at > s.fresh_after, true)
-    FROM skill.series_forecast AS f
-    LEFT JOIN skill._cutoffs() AS cutoff ON cutoff.forecaster = f.forecaster
-    LEFT JOIN skill._fresh_starts AS s
-        ON s.forecaster = f.forecaster AND s.series = f.series AND s.fresh_after IS NOT NULL
+            WHEN f.actual IS NULL AND f.target_at <= s.known_until THEN 'no_actual'
+            WHEN f.actual = 0 AND scored.error IS NULL THEN 'zero_actual'
+        END
+    ) AS first (fault)
 $$;
 
 COMMENT ON FUNCTION skill._series_rows IS
-'Every series forecast with its errors and first fault, under that kind of error or the policy''s.';
+'Every series forecast with its errors and first fault, under that kind of error or the policy''s.
+last_observed is the random walk''s forecast: one for all the rows of a series and origin. A row
+is over once it has an actual, or its series has one from then on.';

@@ -1,7 +1,10 @@
-CREATE OR REPLACE FUNCTION skill.series_error(kind text, predicted float8, actual float8)
+CREATE OR REPLACE FUNCTION skill.series_error(
+    kind text, predicted float8, actual float8, scale float8 DEFAULT NULL
+)
 RETURNS float8
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE kind
+    WHEN 'auto' THEN 100 * abs(predicted - actual) / nullif(coalesce(scale, abs(actual)), 0)
     WHEN 'mape' THEN 100 * abs(predicted - actual) / nullif(abs(actual), 0)
     WHEN 'mae' THEN abs(predicted - actual)
     -- Predicting 0 when it is 0 is no error, rather than 0 / 0.
@@ -9,4 +12,5 @@ RETURN CASE kind
 END;
 
 COMMENT ON FUNCTION skill.series_error IS
-'One forecast''s error: mape (percent of the actual), mae, or smape (percent, 0 to 200).';
+'One forecast''s error: mape (percent of the actual), mae, smape (percent, 0 to 200), or auto
+(percent of the scale, or else of the actual).';

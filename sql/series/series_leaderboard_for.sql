@@ -13,20 +13,18 @@ RETURNS TABLE (
     error float8,
     naive_error float8,
     skill float8,
-    beats_naive boolean
+    beats_naive boolean,
+    skill_low float8,
+    skill_high float8
 )
 LANGUAGE sql STABLE
 AS $$
     SELECT
-        CASE WHEN s.skill IS NOT NULL THEN rank() OVER (
-            PARTITION BY s.series ORDER BY skill._rank_key(s.skill) DESC NULLS LAST) END AS rank,
-        s.forecaster, s.series, s.n, s.error, s.naive_error, s.skill, s.beats_naive
-    FROM skill._series_scores(series_error, horizon, since, until) AS s
-    WHERE s.n >= (SELECT p.min_questions FROM skill._amended_policy(jsonb_strip_nulls(
-        jsonb_build_object(
-            'series_error', series_error,
-            'min_questions', CASE min_questions WHEN 0 THEN 1 ELSE min_questions END))) AS p)
-    ORDER BY s.series COLLATE "C", rank, s.forecaster COLLATE "C"
+        rank, forecaster, board, n, error, naive_error, skill,
+        skill._beats_naive(skill, skill - skill_low), skill_low, skill_high
+    FROM skill._series_ranking(FALSE, horizon, since, until, series_error,
+        skill._series_minimum(min_questions, series_error))
+    ORDER BY board COLLATE "C", rank, forecaster COLLATE "C"
 $$;
 
 COMMENT ON FUNCTION skill.series_leaderboard_for IS

@@ -11,7 +11,7 @@ SELECT
     error,
     naive_error
 FROM skill._series_rows()
-WHERE actual IS NOT NULL AND fault IS NULL;
+WHERE counts;
 
 COMMENT ON VIEW skill.series_scored IS 'The series forecasts that count, with their errors. Live.';
 COMMENT ON COLUMN skill.series_scored.forecaster IS 'The model.';
@@ -19,7 +19,8 @@ COMMENT ON COLUMN skill.series_scored.series IS 'The series.';
 COMMENT ON COLUMN skill.series_scored.horizon IS 'Steps ahead.';
 COMMENT ON COLUMN skill.series_scored.forecast_at IS 'The origin.';
 COMMENT ON COLUMN skill.series_scored.target_at IS 'The time whose value was forecast.';
-COMMENT ON COLUMN skill.series_scored.last_observed IS 'What the random walk predicted.';
+COMMENT ON COLUMN skill.series_scored.last_observed IS
+'What the random walk predicted: one value for all the models of an origin.';
 COMMENT ON COLUMN skill.series_scored.predicted IS 'What the model predicted.';
 COMMENT ON COLUMN skill.series_scored.actual IS 'What came.';
 COMMENT ON COLUMN skill.series_scored.error IS 'The model''s error, of the policy''s kind.';

@@ -2,27 +2,29 @@ CREATE OR REPLACE FUNCTION skill._series_records(kind text)
 RETURNS TABLE (forecaster text, series text, forecasts bytea)
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
-    SELECT
-        forecaster,
-        series,
-        -- The layout is ROW in forecast_skill.judging.series.
-        string_agg(
-            timestamptz_send(forecast_at)
-            || timestamptz_send(target_at)
-            || float8send(coalesce(error, 0))
-            || float8send(coalesce(naive_error, 0))
-            || float8send(coalesce(abs(predicted - actual) - abs(last_observed - actual), 0))
-            || float8send(abs(predicted - last_observed))
-            || (int4send(horizon) || boolsend(actual IS NOT NULL) || boolsend(fault IS NULL)
-                || boolsend(fresh)),
-            ''::bytea
-            ORDER BY forecast_at, horizon
-        )
-    FROM skill._series_rows(kind)
-    -- A row with an actual of 0 stays, because its origin was not resolved before that was known.
-    WHERE coalesce(fault, 'zero_actual') = 'zero_actual'
-    GROUP BY forecaster, series
+    -- One series at a time, so that the caller can judge it while the next is scored.
+    SELECT models.* FROM (SELECT DISTINCT series FROM skill.series_forecast) AS one, LATERAL (
+        SELECT
+            forecaster,
+            one.series,
+            -- The layout is ROW in forecast_skill.judging.series.
+            string_agg(
+                timestamptz_send(forecast_at)
+                || timestamptz_send(target_at)
+                || float8send(coalesce(error, 0))
+                || float8send(coalesce(naive_error, 0))
+                || float8send(coalesce(abs(predicted - actual) - abs(last_observed - actual), 0))
+                || float8send(abs(predicted - last_observed))
+                || (int4send(horizon) || boolsend(actual IS NOT NULL) || boolsend(fault IS NULL)
+                    || boolsend(fresh)),
+                ''::bytea
+            )
+        FROM skill._series_rows(kind) AS r
+        -- An actual of 0 stays, because its origin was not resolved before that was known.
+        WHERE r.series = one.series AND coalesce(fault, 'zero_actual') = 'zero_actual'
+        GROUP BY forecaster
+    ) AS models
 $$;
 
 COMMENT ON FUNCTION skill._series_records IS
-'Each model''s forecasts of each series, open ones too, by origin and horizon, packed.';
+'Each model''s forecasts of each series, open ones too, packed in no order.';

@@ -131,8 +131,9 @@ def check(
     """Refresh and judge. A row for each verdict, or with `quiet` for each one that changed."""
     from forecast_skill.checking.run import run_check
 
-    changes = with_preset(preset, arguments.policy_changes(policy))
+    given = arguments.policy_changes(policy)
     with Database.open(url, timeout) as database:
+        changes = with_preset(database, preset, given)
         done = run_check(database, dry_run=dry_run, policy_changes=changes)
 
     changed = [row for row in done.standings if row.changed]
@@ -171,13 +172,16 @@ def leaderboard(
     forecast: str | None = None,
     lead_days: int | None = None,
     quantiles: bool = False,
+    overall: bool = False,
+    against: str | None = None,
 ) -> Result[Any]:
     """The rows of skill.leaderboard, or with `series` (True, or a name) of series_leaderboard.
 
     With `live` or any slice, they are those of the function of that name with `_for`.
-    With `quantiles`, they are those of skill.quantile_scores_for.
+    With `overall` or `quantiles`, they are those of skill.series_overall or quantile_scores.
     """
-    of_series = series is not None and series is not False
+    of_series = overall or (series is not None and series is not False)
+    one = "" if series is None or isinstance(series, bool) else arguments.text("series", series)
     for_questions = {
         "reference": reference,
         "topic": topic,
@@ -185,25 +189,30 @@ def leaderboard(
         "lead_days": lead_days,
     }
     if quantiles:
-        for_others = {**for_questions, "error": error, "min_questions": min_questions}
+        for_others = {**for_questions, "error": error, "overall": overall or None}
         arguments.refuse(for_others, "does not go with --quantiles")
     elif of_series:
         arguments.refuse(for_questions, "excludes --series")
     else:
         arguments.refuse({"horizon": horizon}, "needs --series or --quantiles")
         arguments.refuse({"error": error}, "needs --series")
+    if not quantiles:
+        arguments.refuse({"against": against}, "needs --quantiles")
+    if overall and one:
+        raise BadUsage("--overall is over all series, so --series takes no name with it.")
     if lead_days and forecast not in (None, "lead"):
         raise BadUsage(f"--lead-days does not go with --forecast {forecast}.")
     arguments.period(since, until)
     slices = {"since": since, "until": until, "min_questions": min_questions}
-    slices |= {**for_questions, "horizon": horizon, "series_error": error}
+    slices |= {**for_questions, "horizon": horizon, "series_error": error, "against": against}
     given = {name: value for name, value in slices.items() if value is not None}
-    one = arguments.text("series", series) if of_series and series is not True else ""
     reads_host = not (of_series or quantiles)
 
     with Database.open(url) as database, database.transaction(reads_host=reads_host):
         if quantiles:
             return boards.quantile_models(database, one or None, given)
+        if overall:
+            return boards.overall(database, given)
         if of_series:
             return boards.models(database, one or None, given or None)
         live = live or bool(given)
@@ -233,14 +242,19 @@ def replay(
     ensembles: bool = False,
     preset: str | None = None,
     timeout: int = 0,
+    series: bool = False,
+    weights: Mapping[str, float] | str | None = None,
 ) -> results.Replayed:
-    """Run the check over history. A row for each change, or with `ensembles` for each of those."""
+    """Run the check over history. A row for each change, or with `ensembles` for each of those.
+
+    With `series` or `weights`, a row for each way to mix the models of series.
+    """
     from forecast_skill.history.past import Past
     from forecast_skill.history.run import run_replay
 
     first, end = arguments.day("since", since, date.min), arguments.day("until", until, date.max)
     arguments.period(first, end)
-    changes = with_preset(preset, arguments.policy_changes(policy))
+    changes, fixed = arguments.policy_changes(policy), arguments.weights(weights)
     deadline = monotonic() + (timeout or math.inf)
 
     def after_each_night(done: int, total: int) -> None:
@@ -250,15 +264,20 @@ def replay(
             raise Failure(cause, "Raise --timeout, or stop earlier with --until.")
 
     with Database.open(url, timeout) as database:
-        if ensembles:
+        if ensembles and not (series or fixed):
             database.value("SELECT skill._require('scoring ensembles', 'question')")
-        past = Past.read(database, changes, end)
+        past = Past.read(database, with_preset(database, preset, changes), end)
     with progress.status_line() as show:
-        done = run_replay(past, first, end, after_each_night)
+        done = run_replay(past, first, end, after_each_night, fixed)
 
-    scores = done.ensembles
-    kind, rows = (results.EnsembleScore, scores) if ensembles else (results.Change, done.changes)
-    result = results.Replayed(kind, rows, [*past.notes, *done.notes])
-    result.ensembles = Result(results.EnsembleScore, scores)
+    notes = [*past.notes, *done.notes]
+    if series or fixed:
+        result = results.Replayed(results.MixScore, done.mixes, notes)
+    elif ensembles:
+        result = results.Replayed(results.EnsembleScore, done.ensembles, notes)
+    else:
+        result = results.Replayed(results.Change, done.changes, notes)
+    result.ensembles = Result(results.EnsembleScore, done.ensembles)
+    result.mixes = Result(results.MixScore, done.mixes)
     result.unanswered = done.unanswered
     return result

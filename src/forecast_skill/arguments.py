@@ -1,6 +1,7 @@
 """What each option accepts, for a command and for the function behind it alike."""
 
 import io
+import math
 import os
 from collections.abc import Callable, Collection, Mapping
 from datetime import UTC, date, datetime, time
@@ -51,16 +52,17 @@ TYPES: dict[str, Callable[[str], Any]] = {
     "timeout": click.IntRange(0, 1_000_000),
     "index_wait": click.IntRange(1, indexes.LONGEST_WAIT),
     "min_questions": click.IntRange(1, 1_000_000),
-    "horizon": click.IntRange(0, 2**31 - 1),
+    "horizon": click.IntRange(-(2**31 - 1), 2**31 - 1),
     "reference": click.Choice(["own", "pooled", "known"]),
     "forecast": click.Choice(["latest", "first", "average", "lead"]),
     "lead_days": click.IntRange(1, 36_500),
     "preset": click.Choice(["classic", "recommended"]),
-    "error": click.Choice(["mape", "mae", "smape"]),
+    "error": click.Choice(["auto", "mape", "mae", "smape"]),
     "decimal": click.Choice(["point", "comma"]),
     "date_order": click.Choice(["dmy", "mdy", "ymd"]),
     "on_match": click.Choice(["keep", "replace", "add"]),
     "topic": str,
+    "against": str,
     "forecaster": _name,
     "timezone": _zone,
     "encoding": _encoding,
@@ -124,6 +126,31 @@ def _by_role(name: str, value: object) -> dict[str, object]:
 def _pair(name: str, role: str, given: object) -> str:
     """None leaves a role out, as nothing after the = does."""
     return "" if given is None else text(f"{role} in {name}", given)
+
+
+def weights(value: object) -> dict[str, float] | None:
+    """From a dict, or from text such as prophet=0.45,arima=0.55."""
+    if value is None:
+        return None
+    if isinstance(value, Mapping):
+        given = [(str(name), weight) for name, weight in value.items()]
+    else:
+        given = [pair.rpartition("=")[::2] for pair in text("weights", value).split(",")]
+    found: dict[str, float] = {}
+    for name, weight in given:
+        try:
+            number = float(weight)
+        except (TypeError, ValueError):
+            number = math.nan
+        if not name.strip() or not 0 <= number <= 1e50:
+            example = "names with numbers of 0 or more, as in prophet=0.45,arima=0.55"
+            raise _invalid("weights", f"{value!r} is not {example}")
+        if name.strip() in found:
+            raise _invalid("weights", f"{name.strip()!r} is given twice")
+        found[name.strip()] = number
+    if not any(found.values()):
+        raise _invalid("weights", "none is above 0")
+    return found
 
 
 def path(name: str, value: object) -> str:

@@ -89,12 +89,23 @@ class EnsembleScore:
     brier: float
 
 
+@dataclass(frozen=True)
+class MixScore:
+    """One way to mix the models of series, over all of them."""
+
+    ensemble: str
+    n: int
+    error: float
+    skill: float | None
+
+
 class Replayed(Result[Any]):
-    """The changes or the ensembles' scores, as asked. The scores are at hand either way."""
+    """The changes, or either kind of scores, as asked. The scores are at hand either way."""
 
     ensembles: Result[EnsembleScore]
     #: Questions left out of every ensemble, because no member answered them.
     unanswered: int
+    mixes: Result[MixScore]
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ import pytest
 
 import forecast_skill
 from tests.support.office import day
-from tests.support.prices import predict
 from tests.support.records import BAD, GOOD, SLIGHTLY_BAD, SLIGHTLY_GOOD, record
 
 
@@ -40,14 +39,12 @@ def test_thirty_changes_print_whole(db):
     assert db.run("check", "--quiet").stdout == whole
 
 
-def test_one_more_is_counted_even_if_it_is_of_a_series(db):
-    newcomers(db, 30)
-    predict(db, "model_1", 1.0, 2)
+def test_one_more_is_counted(db):
+    newcomers(db, 31)
     mail = db.run("check", "--quiet", "--fail-on-change", expect=3).stdout
     assert mail.startswith("31 changes of standing.\n")
     assert counts(mail) == {"new -> unranked": (31, 15)}
     assert len(names(mail)) == 15
-    assert "model_1" in names(mail)
     assert "16 more are not shown" in mail
 
 

@@ -35,6 +35,13 @@ def test_a_preset_is_stored_and_leaves_other_keys_alone(office):
     assert "'classic', 'recommended'" in office.run("policy", "use", "best", expect=2).stderr
 
 
+def test_a_preset_sets_the_error_of_series_unless_another_was_chosen(db):
+    assert 'series_error = "mape"' in db.run("policy", "use", "classic").stdout
+    assert 'series_error = "auto"' in db.run("policy", "use", "recommended").stdout
+    db.policy(series_error="mae")
+    assert 'series_error = "mae"' in db.run("policy", "use", "classic").stdout
+
+
 @pytest.mark.classic
 def test_a_preset_is_tried_without_writing_and_a_policy_goes_on_top(office):
     tried = office.run("check", "--preset", "recommended")

@@ -23,7 +23,8 @@ def stored(db):
         ({"window_size": 80}, DEFAULT, "forecast-skill policy use classic"),
         ({"forecast": "first"}, {}, ""),
         ({"rules": "steady"}, {"retire_after": 0}, "retire_after = 0"),
-        (DEFAULT, {"retire_after": 0}, "retire_after = 0"),
+        ({"series_error": "mae"}, DEFAULT | {"series_error": "mae"}, 'series_error = "mae"'),
+        (DEFAULT | {"series_error": "mape"}, {"retire_after": 0}, "retire_after = 0"),
     ],
 )
 def test_old_defaults_move_and_choices_stay_and_a_downgrade_undoes_that(
@@ -56,7 +57,8 @@ def test_an_upgrade_names_a_close_that_revision_0004_left_unbound(released):
 def test_a_downgrade_leaves_a_policy_that_the_binding_allows(db):
     db.policy(retire_after=0)
     db.run("bind", "forecast_at=")
-    db.run("downgrade", "0004")
+    assert "the policy series_error=auto" in db.run("downgrade", "0004", expect=1).stderr
+    db.run("downgrade", "0004", "--discard-data")
     assert stored(db).items() >= (CLASSIC | {"newcomers": "admit"}).items()
     assert db.value("SELECT skill.refresh()") == 0
 

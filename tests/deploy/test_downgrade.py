@@ -80,7 +80,7 @@ def test_a_downgrade_gives_back_everything_or_names_what_it_would_lose(office, c
 def test_the_last_release_holds_all_that_is_stored(office):
     for name in ("fits", "quantiles", "opened_at", "lead_days", "topic", "a source"):
         CASES[name][0](office)
-    office.policy(retire_after=0)
+    office.policy(retire_after=0, series_error="mape")
     office.run("publish")
     before = everything(office)
     office.run("downgrade", LAST_RELEASED)

@@ -235,4 +235,7 @@ def test_the_schema_of_a_revision_is_the_same_by_any_road(server, bare, release,
 def test_every_released_option_keeps_its_spelling_default_and_limits(release):
     before, now = (json.loads(c.python("-c", OPTIONS).stdout) for c in (release, Checkout(ROOT)))
     assert before[" check --timeout"][2] == 900
+    # These accept more than they did.
+    before[" leaderboard --error"][-1]["choices"].insert(0, "auto")
+    before[" leaderboard --horizon"][-1]["min"] = -(2**31 - 1)
     assert {name: now.get(name) for name in before} == before

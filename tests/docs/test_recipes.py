@@ -110,11 +110,9 @@ def test_a_hubverse_folder(db):
     task = ["target", "location", "target_end_date", "output_type"]
     for number, (model, own) in enumerate(rows.groupby("forecaster")):
         own = own[["reference_date", "horizon", *task, "output_type_id", "value"]]
-        others = [
-            own[:1].assign(output_type="sample", output_type_id=1),
-            own[:1].assign(horizon=-1),
-        ]
-        own, file = pd.concat([own, *others]), Path(f"hub/model-output/{model}/round.csv")
+        own = own.assign(horizon=own.horizon - 2)
+        sample = own[:1].assign(output_type="sample", output_type_id=1)
+        own, file = pd.concat([own, sample]), Path(f"hub/model-output/{model}/round.csv")
         file.parent.mkdir(parents=True)
         if number % 2:
             own.to_parquet(file.with_suffix(".parquet"))
@@ -126,5 +124,7 @@ def test_a_hubverse_folder(db):
     assert recipe_for(db, "--quantiles", one_file) == recipe_for(db, "hub")
     shown = follow(*recipe_for(db, "hub"))
     for model in read_frame("expected_quantile.csv").itertuples():
-        wis = re.search(rf"{model.forecaster} {model.n} {model.relative_wis:.3f} (\S+)", shown)[1]
+        wis = re.search(rf"{model.forecaster} {model.n} \S+ {model.relative_wis:.3f} (\S+)", shown)[
+            1
+        ]
         assert float(wis) == pytest.approx(model.wis, rel=1e-4)

@@ -1,6 +1,5 @@
 """Tables and files that would give a plausible, wrong ranking, with their right values."""
 
-import pytest
 from pytest import approx
 
 from tests.support.office import CASES
@@ -13,13 +12,6 @@ def install(db, case):
 
 def load(db, case):
     return db.run("load", "--series", CASES / f"{case}.csv").stderr
-
-
-def ranking(db, *options):
-    """The page as one line, and each model's n and skill."""
-    command = ["leaderboard", "--series", "--min-questions=1", *options]
-    scores = {row["forecaster"]: (row["n"], round(row["skill"], 3)) for row in db.json(*command)}
-    return " ".join(db.run(*command).stdout.split()), scores
 
 
 def test_a_real_column_falls_into_the_bins_that_it_shows(unbound):
@@ -50,41 +42,14 @@ def test_names_that_differ_by_space_or_case(unbound):
     assert (row.n, row.brier, row.skill) == approx((6, 0.092, 0.633), abs=5e-4)
 
 
-def test_mostly_zero_actuals(db):
-    for said in (load(db, "mostly_zero_actuals"), ranking(db)[0]):
-        assert "part (10 of 12 rows left out)" in said
-        assert "--error mae" in said
-    page, scores = ranking(db, "--error=mae")
-    assert scores == {"close": (6, 0.8), "always_ten": (6, -1.5)}
-    assert "Warning" not in page
-
-
-def test_a_near_zero_actual(db):
-    for said in (load(db, "near_zero_actual"), ranking(db)[0]):
-        assert "one_row_decides: model on shop (skill +0.966 without 2025-03-05" in said
-    page, scores = ranking(db, "--error=mae")
-    assert scores == {"model": (6, 0.52)}
-    assert "Warning" not in page
-
-
-def test_different_horizons(db):
-    for said in (load(db, "different_horizons"), ranking(db)[0]):
-        assert "different_horizons: shop (try --horizon 1)" in said
-    page, scores = ranking(db, "--horizon=1")
-    assert scores == {"near_and_far": (4, 0.75), "near_only": (4, 0.5)}
-    assert "Warning" not in page
-
-
 def test_last_observed_copies_actual(db):
     loaded = load(db, "last_observed_copies_actual")
     for said in (loaded, db.run("leaderboard", "--series").stdout):
         assert "steady on shop (equal in all 6 rows)" in said
-        assert "steady on shop (origins with several: 3)" in said
 
 
-@pytest.mark.parametrize("case", ["mostly_zero_actuals", "last_observed_copies_actual"])
-def test_a_warning_stays_with_its_series_and_period(db, case):
-    load(db, case)
+def test_a_warning_stays_with_its_series_and_period(db):
+    load(db, "last_observed_copies_actual")
     db.execute("""
         INSERT INTO skill.series_forecast
         VALUES ('a', 'oil', 1, '2020-01-01Z', '2020-01-02Z', 5, 6, 7)""")

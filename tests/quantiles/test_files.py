@@ -43,23 +43,21 @@ def test_an_impossible_or_repeated_level_stops_the_load(db, load):
 
 
 def test_the_load_says_which_of_its_own_forecasts_will_be_excluded(db, load):
-    predict(db, "a", {0.1: 8, 0.5: 10}, 11, target=7)
-    crossing = [(0.25, 12), (0.5, 10), (0.75, 14)]
-    rows = SOUND + as_rows("b", crossing) + as_rows("c", crossing)
-    rows += as_rows("d", [(0.25, 8), (0.75, 14)], actual="")
+    predict(db, "a", QUARTILES, 11, target=7, made=7)
+    rows = SOUND + as_rows("crossing", [(0.25, 12), (0.5, 10), (0.75, 14)])
+    for name, actual in {"b": 12, "c": 12, "d": ""}.items():
+        rows += as_rows(name, [(0.25, 8)]) + as_rows(name, [(0.75, 14)], actual=actual)
     for options in (["--dry-run"], []):
         message = load(db, HEADER + rows, "--quantiles", *options).stderr
-        crossed, lacking = (line for line in message.splitlines() if line.startswith("Warning"))
-        assert 'crossing: forecasts stored but not scored: 2. The first is by "b", from line 5' in (
-            crossed
-        )
-        assert "no_median" in lacking
-        assert "lacks the level 0.5" in lacking
+        mixed, lacking = (line for line in message.splitlines() if line.startswith("Warning"))
+        assert 'stored but not scored: 2. The first is by "b", from line 8' in mixed
+        assert "partly_filled" in lacking
+        assert "only some of its rows" in lacking
     assert reasons(db) == {
-        "a": "unpaired_level",
-        "b": "crossing",
-        "c": "crossing",
-        "d": "no_median",
+        "a": "after_target",
+        "b": "mixed_actuals",
+        "c": "mixed_actuals",
+        "d": "partly_filled",
     }
 
 
@@ -87,4 +85,4 @@ def test_options_that_do_not_go_with_quantiles_are_refused():
 def test_the_demo_ranks_a_file_of_quantiles(tmp_path):
     (tmp_path / "mine.csv").write_text(HEADER + SOUND)
     page = run("demo", tmp_path / "mine.csv", "--quantiles").stdout
-    assert "1 a 1 1.000 1.333 1.000 0.000 0.333 1.000" in " ".join(page.split())
+    assert "1 a 1 1.000 1.000 1.333 1.000 0.000 0.333 1.000" in " ".join(page.split())

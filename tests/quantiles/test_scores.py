@@ -1,6 +1,7 @@
 """The weighted interval score, its parts, coverage and relative WIS."""
 
 import numpy as np
+import pytest
 from pytest import approx
 from scipy.stats import gmean
 from sklearn.metrics import mean_pinball_loss
@@ -86,7 +87,7 @@ def test_models_are_compared_only_on_what_they_share(db):
     miss_by(db, "always", [2, 4, 30])
     miss_by(db, "late", [10], first=3)
     miss_by(db, "apart", [0.1], first=9)
-    found = scores(db)
+    found = scores(db, "min_questions => 1")
     assert {name: (row.rank, row.relative_wis) for name, row in found.items()} == {
         "late": (1, approx(gmean([1, 1 / 3]))),
         "early": (2, approx(gmean([1, 1 / 2]))),
@@ -94,6 +95,56 @@ def test_models_are_compared_only_on_what_they_share(db):
         "apart": (None, None),
     }
     assert found["early"].caveat == "shares no forecast with apart, late"
+
+
+def test_the_first_five_strangers_are_named_and_the_rest_counted(db):
+    for k, name in enumerate("abcdefghij"):
+        miss_by(db, name, [1], first=k // 2)
+    assert scores(db)["c"].caveat == "shares no forecast with a, b, e, f, g; 3 more"
+
+
+@pytest.mark.parametrize(
+    ("slip", "has_parts", "coverage"),
+    [
+        ({0.25: 30, 0.5: 20, 0.75: 5}, False, 0.5),
+        ({0.25: 20, 0.5: 30}, False, 1),
+        ({0.25: 20, 0.75: 30}, True, 0.5),
+    ],
+    ids=["crossing", "unpaired", "no median"],
+)
+def test_a_slip_is_scored_as_given_and_stays_in_the_comparison(db, slip, has_parts, coverage):
+    for name, second in {"plain": QUARTILES, "slips": slip}.items():
+        predict(db, name, QUARTILES, 10)
+        predict(db, name, second, 10, target=2)
+    wis = 2 * np.mean([mean_pinball_loss([10], [q], alpha=p) for p, q in slip.items()])
+    row = scores(db)["slips"]
+    assert (row.n, row.wis, row.coverage_50) == approx((2, (1 + wis) / 2, coverage))
+    assert row.relative_wis == approx(gmean([1, (1 + wis) / 2]))
+    parts = row.dispersion, row.overprediction, row.underprediction
+    assert sum(parts) == approx(row.wis) if has_parts else parts == (None,) * 3
+    assert (row.caveat is None) == has_parts
+    query = "SELECT coverage FROM skill.quantile_coverage() WHERE forecaster = 'slips'"
+    assert db.value(query) == coverage
+
+
+def test_balanced_wis_is_the_geometric_mean_of_the_hubs_series(db):
+    db.run("load", "--quantiles", shared_data.path("hub_quantile.csv.gz"))
+    names = db.rows("SELECT DISTINCT series FROM skill.series_quantile")
+    each = [scores(db, f"'{series}'") for (series,) in names]
+    for name, row in scores(db).items():
+        ratios = [board[name].relative_wis for board in each if name in board]
+        assert row.balanced_wis == approx(gmean(ratios))
+
+
+def test_one_perfect_series_or_one_with_no_rival_decides_nothing(db):
+    miss_by(db, "a", [4])
+    miss_by(db, "b", [1])
+    for name, said in {"a": 0, "b": 1}.items():
+        predict(db, name, {0.5: said}, 0, series="village")
+    predict(db, "a", {0.5: 1}, 0, series="alone")
+    found = scores(db)
+    assert (found["a"].balanced_wis, found["b"].balanced_wis) == approx((2, 0.5))
+    assert found["a"].caveat == "1 series left out of balanced_wis for a WIS of 0"
 
 
 def test_a_forecast_is_shared_whatever_its_time_and_weighs_once_if_it_is_repeated(db):
@@ -108,7 +159,7 @@ def test_giving_only_outer_levels_does_not_win(db):
     predict(db, "a", QUARTILES, 11)
     predict(db, "b", QUARTILES, 11)
     predict(db, "tails", {0.01: 0, 0.5: 10, 0.99: 30}, 11)
-    found = scores(db)
+    found = scores(db, "min_questions => 1")
     assert found["tails"].wis < found["a"].wis
     assert [(row.rank, row.relative_wis) for row in found.values()] == [(1, 1), (1, 1), (None,) * 2]
     assert "1 not compared with forecasts that give other levels" in found["tails"].caveat

@@ -12,15 +12,17 @@ from tests.support.quantiles import QUARTILES, miss_by, predict
 HOSTILE = "=<script>\x1b[2J"
 
 
-def test_every_format_ranks_by_relative_wis(db):
+def test_every_format_ranks_by_balanced_wis(db):
+    db.policy(min_questions=1)
     assert "no quantile forecasts" in db.run("leaderboard", "--quantiles").stdout
     miss_by(db, HOSTILE, [0.0004])
     miss_by(db, "good", [0.0001])
-    predict(db, "good", {0.1: 8}, 11, target=2)
+    predict(db, "good", {0.1: 8}, 11, target=2, made=2)
 
     page = " ".join(db.run("leaderboard", "--quantiles").stdout.split())
-    assert "1 good 1 0.500 0.0001 0.000 0.0001 0.000 2 =<script>\\x1b[2J 1 2.000 0.0004" in page
-    assert "good 1 excluded (no_median)" in page
+    assert "1 good 1 0.500 0.500 0.0001 0.000 0.0001 0.000 2 =<script>\\x1b[2J 1 2.000" in page
+    assert "2.000 2.000 0.0004" in page
+    assert "good 1 excluded (after_target)" in page
     rows = db.json("leaderboard", "--quantiles")
     assert rows == [row._asdict() for row in db.rows("TABLE skill.quantile_scores")]
     assert rows == forecast_skill.leaderboard(db.url, quantiles=True).as_dicts()
@@ -49,7 +51,6 @@ def test_the_slices_reach_the_scores_and_other_boards_point_here(db):
 def test_options_of_the_other_boards_are_refused():
     for option, value in {
         "--error": "mae",
-        "--min-questions": 5,
         "--reference": "own",
         "--topic": "x",
         "--forecast": "first",
@@ -66,13 +67,13 @@ def test_the_report_has_the_scores_and_plots_coverage_against_the_nominal_level(
             db, HOSTILE, {0.05: 0, 0.1: 2, **QUARTILES, 0.9: 15, 0.95: 20}, actual, target=target
         )
     predict(db, "median", {0.5: 10}, 13, series="oil")
-    predict(db, "broken", {0.1: 10}, 13, series="oil")
+    predict(db, "broken", {0.1: 10}, 13, series="oil", made=1)
 
     page = report(db)
     assert "script" not in dict(page.elements)
     assert page.row("25%")[-3:] == ["25%", "75%", "4"]
-    assert page.row("3.00")[2:] == ["", "3.00", "0.00", "0.00", "3.00", "", "", "1"]
-    assert "1 excluded (no_median)" in page.text
+    assert page.row("3.00")[2:] == ["", "", "3.00", "0.00", "0.00", "3.00", "", "", "1"]
+    assert "1 excluded (after_target)" in page.text
     (_, x50, y50), (_, x80, y80), (_, x90, y90) = markers(
         page.plot("Coverage of =<script>\\x1b[2J")
     )

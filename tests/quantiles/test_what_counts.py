@@ -11,13 +11,6 @@ POINT = "INSERT INTO skill.series_forecast VALUES ('point', 'gold', 1, %s, %s, 9
 
 
 def test_each_fault_excludes_its_whole_forecast_with_the_reason(db):
-    faulty = {
-        "crossing": {0.25: 8, 0.5: 15, 0.75: 14},
-        "no_median": {0.25: 8, 0.75: 14},
-        "unpaired_level": {0.1: 8, 0.5: 10, 0.8: 14},
-    }
-    for reason, quantiles in faulty.items():
-        predict(db, reason, quantiles, 11)
     last_rows = {"mixed_targets": (11, 2), "mixed_actuals": (12, 1), "partly_filled": (None, 1)}
     for reason, (actual, target) in last_rows.items():
         predict(db, reason, {0.25: 8, 0.5: 10}, 11)
@@ -29,9 +22,9 @@ def test_each_fault_excludes_its_whole_forecast_with_the_reason(db):
     predict(db, "sound", {0.75: 10, 0.25: 10, 0.5: 10}, 11)
     predict(db, "sound", QUARTILES, None, target=2)
 
-    names = [*faulty, *last_rows, "after_target", "before_cutoff"]
+    names = [*last_rows, "after_target", "before_cutoff"]
     assert reasons(db) == {name: name for name in names}
-    assert db.value("SELECT count(*) FROM skill.quantile_excluded") == 3 * len(names) - 1
+    assert db.value("SELECT count(*) FROM skill.quantile_excluded") == 3 * len(names)
     assert db.rows("SELECT forecaster FROM skill.quantile_scored") == [("sound",)]
     assert db.rows("SELECT forecaster FROM skill.quantile_coverage()") == [("sound",)]
     assert {
@@ -88,6 +81,17 @@ def test_the_probes_see_quantiles_and_the_check_judges_none(db):
     assert health["lookalike_names"].startswith('"Late" and "late"')
     db.run("source", "register", "late", "--kind", "model")
     assert db.json("check") == []
+
+
+def test_a_nowcast_counts_and_only_a_downgrade_loses_a_negative_horizon(db):
+    for horizon in (0, -1):
+        predict(db, "a", QUARTILES, 11, horizon=horizon, made=2, target=1 + horizon)
+    assert scores(db)["a"].n == 2
+    assert db.json("leaderboard", "--quantiles", "--horizon=-1")[0]["n"] == 1
+    assert db.value("SELECT value FROM skill.system_health WHERE probe = 'after_resolution'") == 0
+    assert "at negative horizons" in db.run("downgrade", "0004", expect=1).stderr
+    db.run("downgrade", "0004", "--discard-data")
+    assert db.rows("SELECT DISTINCT horizon FROM skill.series_quantile") == [(0,)]
 
 
 def test_a_downgrade_discards_quantiles_only_when_told_to(db):

@@ -148,10 +148,14 @@ def test_series_models_are_shown_against_the_random_walk(db):
             generate_series(timestamptz '2020-01-01Z', '2020-01-30Z', '24 h') AS d""")
     db.check()
     page = report(db)
-    assert page.row("prophet")[4:] == ["\u22124.867", "17.6", "3.00", "30", ""]
-    assert page.row("arima")[4:] == ["+0.667", "1.00", "3.00", "30", "100.0%"]
+    assert page.row("prophet")[-4:] == ["17.6", "3.00", "1", "30"]
+    assert page.row("arima")[3:5] == ["+0.667", "+0.667 to +0.667"]
+    assert page.row("gold")[4:] == ["\u22124.867", "17.6", "3.00", "30", ""]
+    assert page.row("oil")[4:] == ["+0.667", "1.00", "3.00", "30", "100.0%"]
     assert page.row("random_walk")[-1] == "100.0%"
     assert "1 of 2 series models" in page.text
+    db.execute("DELETE FROM skill.series_forecast WHERE series = 'oil'")
+    assert "Over all series" not in report(db).text
 
 
 def test_a_failing_probe_is_in_the_headline(office):

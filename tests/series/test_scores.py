@@ -26,6 +26,7 @@ def load_hub(db):
 
 
 def test_the_hub_matches_pandas(db):
+    db.policy(series_error="mape")
     load_hub(db)
     found = db.rows(
         "SELECT forecaster, series, n, error, naive_error, skill FROM skill.series_scores"
@@ -44,7 +45,8 @@ def test_the_hub_matches_its_published_mean_absolute_errors(db):
 
 
 @pytest.mark.parametrize(
-    ("kind", "error", "naive"), [("mape", 40, 20), ("mae", 20, 10), ("smape", 100 / 3, 200 / 9)]
+    ("kind", "error", "naive"),
+    [("auto", 40, 20), ("mape", 40, 20), ("mae", 20, 10), ("smape", 100 / 3, 200 / 9)],
 )
 def test_each_kind_of_error(db, kind, error, naive):
     add(db, last_observed=-40, predicted=-70, actual=-50)
@@ -99,12 +101,14 @@ def test_excluded_rows_have_their_reasons_and_are_counted(db):
     add(db, forecast_at=day(2), target_at=day(3), actual=0)
     add(db, forecast_at=day(4), target_at=day(5), actual=None)
     add(db, forecast_at=day(5), target_at=day(6))
+    add(db, forecast_at=day(10), target_at=day(11), actual=None)
+    db.policy(series_error="mape")
     result = db.run("source", "register", "a", "--knowledge-cutoff", day(1).date())
 
     assert "excludes 1 of its rows" in result.stdout
     reasons = db.rows("SELECT reason FROM skill.series_excluded ORDER BY target_at")
-    assert reasons == [("before_cutoff",), ("zero_actual",), ("after_target",)]
-    assert db.row("SELECT n, excluded, open FROM skill.series_scores") == (1, 3, 1)
+    assert reasons == [("before_cutoff",), ("zero_actual",), ("no_actual",), ("after_target",)]
+    assert db.row("SELECT n, excluded, open FROM skill.series_scores") == (1, 4, 1)
     db.policy(series_error="smape")
     assert db.value("SELECT n FROM skill.series_scores") == 2
 

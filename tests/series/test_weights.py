@@ -1,6 +1,8 @@
 import re
 
+import numpy as np
 from pytest import approx
+from scipy import stats
 
 from forecast_skill.demo.gold import write
 from tests.studies import gold_weights
@@ -17,6 +19,13 @@ def published(db):
     return db.rows(query)
 
 
+def manuals_mix():
+    (lines,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/series.md").read_text(), re.DOTALL)
+    engine = {}
+    exec(lines, engine)
+    return engine["mix"]
+
+
 def three_models(db):
     for model, error in {"arima": 1, "holt_winters": 2, "prophet": 17.6}.items():
         predict(db, model, error, 30)
@@ -31,6 +40,26 @@ def test_the_random_walk_takes_over_when_every_model_is_negative(db):
     assert (weights(db), weights(db, "oil")) == ({"a": 0, "random_walk": 1}, {"a": 1})
     say(db, "a", 150, last=101)
     assert published(db) == [(0, 101, 101)]
+
+
+def test_the_random_walk_keeps_what_the_models_have_not_earned(db):
+    errors = {"lucky": [0.5, 4.5], "luckier": [0.2, 4.4]}
+    for model, pair in errors.items():
+        predict(db, model, np.tile(pair, 20).item, 40)
+    check(db)
+    skills = 1 - np.tile(errors["luckier"], 20) / 3
+    earned = 0.7 * skills.mean() / (stats.t.ppf(0.975, 39) * stats.sem(skills))
+    right = {"lucky": earned * 5 / 12, "luckier": earned * 7 / 12, "random_walk": 1 - earned}
+    assert 0.5 < earned < 0.9
+    assert weights(db) == approx(right)
+
+    say(db, "lucky", 110)
+    alone = 100 + 10 * right["lucky"] / (1 - right["luckier"])
+    assert published(db) == [approx((1, 110, alone))]
+    assert manuals_mix()(db.connection, "gold", {"lucky": 110}, 100) == approx(alone)
+
+    db.run("source", "pin", "lucky", "--reason", "trusted")
+    assert weights(db)["lucky"] == approx(5 / 12)
 
 
 def test_an_open_target_mixes_each_members_latest_forecast(db):
@@ -50,15 +79,13 @@ def test_an_open_target_mixes_each_members_latest_forecast(db):
 
 
 def test_the_lines_in_the_manual_mix_an_engines_predictions(db):
-    (lines,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/series.md").read_text(), re.DOTALL)
-    engine = {}
-    exec(lines, engine)
+    mix = manuals_mix()
     predictions = {"arima": 103, "holt_winters": 106, "prophet": 500}
 
-    assert engine["mix"](db.connection, "gold", predictions, last_observed=100) == 100
+    assert mix(db.connection, "gold", predictions, last_observed=100) == 100
     three_models(db)
-    assert engine["mix"](db.connection, "gold", predictions, last_observed=100) == approx(104)
-    assert engine["mix"](db.connection, "gold", {"holt_winters": 106}, 100) == approx(106)
+    assert mix(db.connection, "gold", predictions, last_observed=100) == approx(104)
+    assert mix(db.connection, "gold", {"holt_winters": 106}, 100) == approx(106)
 
 
 def test_learnt_weights_beat_the_fixed_ones_on_generated_prices(db):

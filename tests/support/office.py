@@ -86,17 +86,17 @@ class Office:
         """A file of the shared data."""
         self._copy(read_bytes(name))
 
-    def case(self, name):
+    def case(self, name, table="forecast_resolution"):
         """A file of tests/cases, copied straight in as an engine would."""
-        self._copy((CASES / f"{name}.csv").read_bytes())
+        self._copy((CASES / f"{name}.csv").read_bytes(), table)
 
-    def _copy(self, content):
+    def _copy(self, content, table="forecast_resolution"):
         header = content.splitlines()[0].decode()
         with self.connection.cursor().copy(
-            f"COPY forecast_resolution ({header}) FROM STDIN (FORMAT csv, HEADER)"
+            f"COPY {table} ({header}) FROM STDIN (FORMAT csv, HEADER)"
         ) as copy:
             copy.write(content)
-        self.execute("ANALYZE forecast_resolution")
+        self.execute(f"ANALYZE {table}")
 
     def say(self, forecaster, probability, question="next", made=500):
         """A forecast on an open question."""

@@ -3,6 +3,7 @@ ALTER forecast SET DEFAULT 'average',
 ALTER rules SET DEFAULT 'steady',
 ALTER ensemble SET DEFAULT 'learned',
 ALTER newcomers SET DEFAULT 'admit',
+ALTER series_error SET DEFAULT 'auto',
 ADD COLUMN band float8 NOT NULL DEFAULT 0.5,
 ADD COLUMN allowance float8 NOT NULL DEFAULT 10,
 ADD COLUMN retire_evidence float8 NOT NULL DEFAULT 4,
@@ -10,6 +11,7 @@ ADD COLUMN promotion_days integer NOT NULL DEFAULT 20;
 
 COMMENT ON COLUMN skill.policy.retire_after IS
 'Questions without membership from which a negative record retires; 0 leaves that to evidence.';
+COMMENT ON COLUMN skill.policy.series_error IS 'The error for series: auto, mape, mae or smape.';
 COMMENT ON COLUMN skill.policy.band IS
 'Standard errors of skill below zero to leave the ensemble, and above zero to come back.';
 COMMENT ON COLUMN skill.policy.allowance IS
@@ -26,12 +28,14 @@ DO $$ BEGIN
     END IF;
 
     UPDATE skill.policy
-    SET forecast = DEFAULT, rules = DEFAULT, ensemble = DEFAULT, newcomers = DEFAULT
+    SET forecast = DEFAULT, rules = DEFAULT, ensemble = DEFAULT, newcomers = DEFAULT,
+        series_error = CASE series_error WHEN 'mape' THEN 'auto' ELSE series_error END
     WHERE (forecast, rules, ensemble, newcomers) = ('latest', 'literal', 'weighted', 'wait');
     -- A first install has no binding yet, and nothing to be told.
     IF FOUND AND EXISTS (SELECT FROM skill._binding) THEN
         RAISE WARNING 'The policy had the old defaults, and now has the new: forecast = "average", '
-            'rules = "steady", ensemble = "learned", newcomers = "admit". '
-            'To go back, run: forecast-skill policy use classic';
+            'rules = "steady", ensemble = "learned", newcomers = "admit", series_error = "%". '
+            'To go back, run: forecast-skill policy use classic',
+            (SELECT series_error FROM skill.policy);
     END IF;
 END $$;

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -13,10 +14,10 @@ from forecast_skill.db.database import Database, as_json
 from forecast_skill.db.limits import require_few_sources
 from forecast_skill.db.policy import Policy
 from forecast_skill.judging.figures import Breakdown, InPercent, Inverted, Stuck
-from forecast_skill.judging.night import Record, judge_night
+from forecast_skill.judging.night import Judgement, judge_night
 from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.scored import Scored, series_records
-from forecast_skill.judging.subject import Subject, read_states
+from forecast_skill.judging.subject import State, Subject, read_states
 from forecast_skill.judging.versions import Versions
 from forecast_skill.results import Standing
 
@@ -42,13 +43,13 @@ def run_check(
         states = read_states(database, tallies.names)
         require_few_sources(database, len(states))
         scored = Scored.read(database, policy)
-        records: dict[Subject, Record] = dict.fromkeys(states, Questions.empty())
+        judged = _judge_series(database, states, policy)
+        records = dict.fromkeys((key for key in states if key not in judged), Questions.empty())
         records |= {Subject(name): record for name, record in scored.records.items()}
-        records |= series_records(database, policy)
 
         with database.meanwhile(lambda: probes.for_a_check(database, tallies)) as findings:
             broken = cache(lambda: breakdowns(findings()))
-            judged = judge_night(records, states, lambda subject: broken().get(subject), policy)
+            judged |= judge_night(records, states, lambda subject: broken().get(subject), policy)
 
         now = database.value("SELECT now()")
         standings = standings_of(judged, states, Versions.read(database), policy, now)
@@ -62,6 +63,17 @@ def run_check(
     if write and policy.ensemble == "learned":
         news |= refit(database, scored, began)
     return Check(list(standings.values()), notes, news)
+
+
+def _judge_series(
+    database: Database, states: Mapping[Subject, State], policy: Policy
+) -> dict[Subject, Judgement]:
+    """No model's verdict depends on another's, so each is judged as its record arrives."""
+    judged: dict[Subject, Judgement] = {}
+    with closing(series_records(database, policy)) as records:
+        for subject, record in records:
+            judged |= judge_night({subject: record}, states, lambda _: None, policy)
+    return judged
 
 
 def breakdowns(findings: Sequence[probes.Finding]) -> dict[Subject, Breakdown]:

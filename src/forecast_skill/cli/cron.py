@@ -41,7 +41,8 @@ def refresh(quiet: bool, timeout: int) -> None:
     "--quiet",
     is_flag=True,
     help=f"Print changes only, so that cron mails only news. Past {MOST_IN_FULL}, a table gives "
-    "counts and the changes that matter most; CSV and JSON have them all.",
+    "counts and the changes that matter most, and of series only those to or from promoted or "
+    "retired; CSV and JSON have them all.",
 )
 @click.option("--fail-on-change", is_flag=True, help="Exit with 3 if any standing changed.")
 @options.output_format
@@ -70,18 +71,19 @@ def check(
 
     written = not (dry_run or preset or policy_changes is not None)
     print_warnings(rows.warnings)
-    if quiet and not rows and output_format != "json":
-        return
+    is_told = bool(rows) or not quiet
     if output_format != "table":
-        print_rows(rows.as_dicts(), rows.columns, output_format)
+        if is_told or output_format == "json":
+            print_rows(rows.as_dicts(), rows.columns, output_format)
     elif quiet:
-        print(digest(rows.as_dicts(), written=written))
+        if is_told := bool(mail := digest(rows.as_dicts(), written=written)):
+            print(mail)
     elif rows:
         print(verdict_table(rows.as_dicts()))
     else:
         print("No forecast names its source yet, so there is nobody to judge.", file=sys.stderr)
 
-    if rows or not quiet:
+    if is_told:
         for note in rows.notes:
             print(note, file=sys.stderr)
         if not written:

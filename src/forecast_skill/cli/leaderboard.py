@@ -12,6 +12,7 @@ from forecast_skill.terminal.output import print_rows
 from forecast_skill.terminal.pages import (
     leaderboard_page,
     live_leaderboard_table,
+    overall_table,
     print_warnings,
     quantile_page,
     series_page,
@@ -39,17 +40,24 @@ from forecast_skill.terminal.pages import (
     metavar="[NAME]",
     help="Rank the models of every series, or of this one, against the random walk.",
 )
+@click.option("--overall", is_flag=True, help="Only the ranking of models over all their series.")
 @click.option(
     "--quantiles",
     is_flag=True,
-    help="Rank quantile forecasts by relative WIS, over all series or on --series NAME.",
+    help="Rank quantile forecasts by balanced WIS, over all series or on --series NAME.",
 )
+@click.option("--against", metavar="NAME", help="With --quantiles: the model whose WIS is 1.")
 @click.option("--horizon", type=TYPES["horizon"], metavar="N", help="With --series or --quantiles.")
 @click.option("--error", type=TYPES["error"], help="With --series.")
 @options.output_format
 @options.database_url
 def leaderboard(
-    live: bool, series: str | None, output_format: str, quantiles: bool, **slices: Any
+    live: bool,
+    series: str | None,
+    output_format: str,
+    quantiles: bool,
+    overall: bool,
+    **slices: Any,
 ) -> None:
     """Rank sources by skill, as of the last refresh or check. Series are always live.
 
@@ -59,20 +67,27 @@ def leaderboard(
       forecast-skill leaderboard --since 2026-01-01 --format csv
       forecast-skill leaderboard --forecast average
       forecast-skill leaderboard --series gold --horizon 1
-      forecast-skill leaderboard --quantiles --series gold
+      forecast-skill leaderboard --series --overall --format json
+      forecast-skill leaderboard --quantiles --against baseline
     """
     with options.calling() as url:
-        board = api.leaderboard(url, live=live, series=series, quantiles=quantiles, **slices)
+        board = api.leaderboard(
+            url, live=live, series=series, quantiles=quantiles, overall=overall, **slices
+        )
+        is_headed = series == "" and output_format == "table" and not (overall or quantiles)
+        head = api.leaderboard(url, overall=True, **slices).as_dicts() if is_headed else []
 
     rows, sliced = board.as_dicts(), any(value is not None for value in slices.values())
     if output_format != "table":
         print_rows(rows, board.columns, output_format)
     elif quantiles:
-        print(quantile_page(rows))
+        print(quantile_page(rows, against=slices["against"]))
+    elif overall:
+        print(overall_table(rows))
     else:
         with options.open_database() as database, database.transaction(reads_host=False):
             if series is not None:
-                print(series_page(database, rows, missing_from=None if sliced else series))
+                print(series_page(database, rows, head, missing_from=None if sliced else series))
             elif live or sliced:
                 print(live_leaderboard_table(rows))
             else:

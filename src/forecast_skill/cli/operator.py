@@ -9,7 +9,7 @@ from forecast_skill.arguments import TYPES
 from forecast_skill.cli import options
 from forecast_skill.cli.replay import replay
 from forecast_skill.cli.source import source
-from forecast_skill.db.policy import PRESETS, Policy, read_policy_file
+from forecast_skill.db.policy import Policy, read_policy_file, with_preset
 
 
 @click.group()
@@ -55,14 +55,16 @@ def apply(file: Path) -> None:
 @click.argument("name", type=TYPES["preset"])
 @options.database_url
 def use(name: str) -> None:
-    """Store the four keys of classic, or of recommended, which is the default.
+    """Store the keys of classic, or of recommended, which is the default.
 
     \b
     Example:
       forecast-skill policy use classic
     """
-    with options.open_database() as database, database.transaction(write=True, reads_host=False):
-        stored = Policy.apply(database, PRESETS[name])
+    with options.open_database() as database:
+        changes = with_preset(database, name) or {}
+        with database.transaction(write=True, reads_host=False):
+            stored = Policy.apply(database, changes)
     _show_stored(stored)
 
 

@@ -45,6 +45,14 @@ def models(
     return board
 
 
+def overall(database: Database, arguments: Mapping[str, Any]) -> Result[Any]:
+    """With these arguments of skill.series_overall_for."""
+    query = f"SELECT * FROM {call('series_overall_for', arguments)}"
+    board = from_query("OverallRank", *database.result(query, arguments))
+    board.warnings = probes.about_series(database, arguments)
+    return board
+
+
 def quantile_models(
     database: Database, series: str | None, arguments: Mapping[str, Any]
 ) -> Result[Any]:

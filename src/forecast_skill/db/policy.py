@@ -11,11 +11,12 @@ from typing import Any, Literal, Self
 from forecast_skill.db.database import Database, as_json
 from forecast_skill.errors import Failure
 
+_PRESET_KEYS = ("forecast", "rules", "ensemble", "newcomers", "series_error")
 PRESETS = {
-    name: dict(zip(("forecast", "rules", "ensemble", "newcomers"), values, strict=True))
+    name: dict(zip(_PRESET_KEYS, values, strict=True))
     for name, values in {
-        "classic": ("latest", "literal", "weighted", "wait"),
-        "recommended": ("average", "steady", "learned", "admit"),
+        "classic": ("latest", "literal", "weighted", "wait", "mape"),
+        "recommended": ("average", "steady", "learned", "admit", "auto"),
     }.items()
 }
 
@@ -31,7 +32,7 @@ class Policy:
     confidence: float
     resamples: int
     seed: int
-    series_error: Literal["mape", "mae", "smape"]
+    series_error: Literal["auto", "mape", "mae", "smape"]
     lead_days: int
     rules: Literal["literal", "steady"]
     ensemble: Literal["weighted", "learned"]
@@ -70,8 +71,16 @@ class Policy:
         return "\n".join(f"{key} = {json.dumps(value)}" for key, value in asdict(self).items())
 
 
-def with_preset(preset: str | None, changes: Mapping[str, Any] | None) -> Mapping[str, Any] | None:
-    return changes if preset is None else {**PRESETS[preset], **(changes or {})}
+def with_preset(
+    database: Database, preset: str | None, changes: Mapping[str, Any] | None = None
+) -> Mapping[str, Any] | None:
+    """A series_error that is no preset's was chosen for the data, and stays."""
+    if preset is None:
+        return changes
+    with database.transaction(reads_host=False):
+        stored = database.value("SELECT series_error FROM skill.policy")
+    chosen = {"series_error": stored} if stored in ("mae", "smape") else {}
+    return {**PRESETS[preset], **chosen, **(changes or {})}
 
 
 def read_policy_file(path: Path) -> dict[str, Any]:

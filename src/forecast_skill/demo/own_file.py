@@ -18,6 +18,8 @@ from forecast_skill.terminal.pages import (
     verdict_table,
 )
 
+_HOWEVER_FEW = {"min_questions": 1}
+
 
 def rank_file(request: Request, *, keep: bool, preset: str | None) -> None:
     if preset and request.quantiles:
@@ -42,7 +44,7 @@ def rank_file(request: Request, *, keep: bool, preset: str | None) -> None:
 def _page(database: Database) -> tuple[str, probes.Warnings]:
     stored = boards.sources(database).as_dicts()
     page = leaderboard_page(database, stored)
-    early = [] if stored else boards.sources(database, {"min_questions": 1}).as_dicts()
+    early = [] if stored else boards.sources(database, _HOWEVER_FEW).as_dicts()
     if early:
         so_far = live_leaderboard_table(early)
         page += f"\n\nToo few questions to judge by, but so far:\n\n{so_far}"
@@ -50,9 +52,10 @@ def _page(database: Database) -> tuple[str, probes.Warnings]:
 
 
 def _series_page(database: Database) -> tuple[str, probes.Warnings]:
-    board = boards.models(database, None, {"min_questions": 1})
-    return series_page(database, board.as_dicts(), missing_from=""), board.warnings
+    board = boards.models(database, None, _HOWEVER_FEW)
+    overall = boards.overall(database, _HOWEVER_FEW).as_dicts()
+    return series_page(database, board.as_dicts(), overall, missing_from=""), board.warnings
 
 
 def _quantile_page(database: Database) -> tuple[str, probes.Warnings]:
-    return quantile_page(boards.quantile_models(database, None, {}).as_dicts()), {}
+    return quantile_page(boards.quantile_models(database, None, _HOWEVER_FEW).as_dicts()), {}

@@ -14,6 +14,7 @@ from forecast_skill.db.policy import Policy
 from forecast_skill.ensemble.lives import Lives
 from forecast_skill.history.breakdowns import read_timelines
 from forecast_skill.history.nights import History, QuestionHistory
+from forecast_skill.history.predictions import Predictions
 from forecast_skill.judging.clock import as_time, is_dated
 from forecast_skill.judging.scored import Scored, series_records
 from forecast_skill.judging.subject import State, Subject, read_states
@@ -32,6 +33,7 @@ class Past:
     policy: Policy
     scored: Scored
     histories: dict[Subject, History]
+    predictions: dict[str, Predictions]
     #: Before the first night: all are unranked, and no override has happened.
     states: dict[Subject, State]
     versions: Versions
@@ -55,7 +57,8 @@ class Past:
             scored = Scored.read(database, policy, for_replay=True)
             today = read_states(database, list(scored.records))
             breakdowns = read_timelines(database) if policy.is_steady else {}
-            series = series_records(database, policy)
+            series = dict(series_records(database, policy))
+            predictions = Predictions.read(database, policy)
             ends = database.connection.execute(_VERSION_ENDS)
             version_ends = {name: as_time(at) for name, at in ends if policy.goes_by_time}
             versions, notes = Versions.read(database), probes.skipped_rules(database)
@@ -75,7 +78,7 @@ class Past:
             subject: State(is_reference=state.is_reference, is_successor=state.is_successor)
             for subject, state in today.items()
         }
-        return cls(policy, scored, histories, states, versions, version_ends, notes)
+        return cls(policy, scored, histories, predictions, states, versions, version_ends, notes)
 
     @property
     def contenders(self) -> list[str]:

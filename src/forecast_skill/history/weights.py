@@ -45,7 +45,7 @@ class Weights:
         return replace(self._fitted, log_weights=np.array(held))
 
     def notes(self) -> list[str]:
-        if not self._examples:
+        if not self._names:
             return []
         note = (
             f"Fitted the learned ensemble on {self._fits} nights: those on which its members "

@@ -87,6 +87,12 @@ class Figures:
         """Its weight as a member, before scaling: positive skill, shrunk for a short record."""
         return max(self.record.skill or 0.0, 0.0) * self.n / (self.n + _HALF_TRUSTED_AT)
 
+    @property
+    def trust(self) -> float:
+        """How much of a series' weight it has earned from the random walk, as in skill._seats."""
+        skill, low = self.record.skill or 0, self.record.low
+        return skill / max(skill, (skill - low) / 0.7) if skill > 0 and low is not None else 0
+
 
 def snapped(skill: float) -> float:
     """Zero within 1e-9, as skill.skill_score has it."""

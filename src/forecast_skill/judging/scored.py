@@ -1,5 +1,6 @@
 """One pass of scoring, as the database packs it. A check and a replay both start here."""
 
+from collections.abc import Generator
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -107,9 +108,14 @@ class Scored:
         return answers["first_at"][closed > UNDATED].astype(np.int64), closed[closed > UNDATED]
 
 
-def series_records(database: Database, policy: Policy) -> dict[Subject, Series]:
+def series_records(
+    database: Database, policy: Policy
+) -> Generator[tuple[Subject, Series], None, None]:
+    """As the server scores them. The connection can do nothing else until the last."""
     with database.stream("SELECT * FROM skill._series_records(%s)", [policy.series_error]) as rows:
-        return {
-            Subject(model, name): Series(np.frombuffer(packed, series.ROW))
-            for model, name, packed in rows
-        }
+        for model, name, packed in rows:
+            own = np.frombuffer(packed, series.ROW)
+            yield (
+                Subject(model, name),
+                Series(own[np.lexsort((own["horizon"], own["forecast_at"]))]),
+            )

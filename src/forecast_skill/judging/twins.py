@@ -34,3 +34,11 @@ def known_rates(outcome: Flags, covered: Floats, forecast_at: Times, due_at: Tim
         for weights in (covered * outcome, covered)
     )
     return np.asarray((yes + 1) / (total + 2), dtype=np.float64)
+
+
+def series_error(kind: str, predicted: Floats, actual: Floats, scale: float | None) -> Floats:
+    """skill.series_error, for the kinds that are in percent."""
+    size = scale if kind == "auto" and scale else abs(actual)
+    if kind == "smape":
+        size = np.maximum(abs(predicted) + abs(actual), 1e-300) / 2
+    return np.asarray(100 * abs(predicted - actual) / size)

@@ -94,9 +94,9 @@ class Numbers:
             raise BadCell("is beyond the limits of 1e-50 to 1e50 in size")
         return number
 
-    def horizon(self, text: str) -> str | None:
+    def horizon(self, text: str, least: int = 0) -> str | None:
         if (number := self.number(text)) is None:
             return None
-        if not 0 <= (steps := float(number)) < 2**31 or steps % 1:
-            raise BadCell("is not a whole number of steps, from 0 to 2147483647")
+        if not least <= (steps := float(number)) < 2**31 or steps % 1:
+            raise BadCell(f"is not a whole number of steps, from {least} to 2147483647")
         return str(int(steps))

@@ -21,11 +21,8 @@ _SYNONYMS = {
 }
 _MEANINGS = {
     "mixed_targets": "its rows name different targets",
-    "after_target": "it was made at or after its target",
+    "after_target": "it was made at or after its target, and its horizon is above 0",
     "before_cutoff": "its target is within the model's knowledge cutoff",
-    "no_median": "it lacks the level 0.5",
-    "unpaired_level": "a level lacks its mirror image, as 0.1 would without 0.9",
-    "crossing": "a higher level has a lower value",
     "mixed_actuals": "its rows have different actuals",
     "partly_filled": "only some of its rows have the actual",
 }
@@ -50,6 +47,7 @@ class QuantileTable(SeriesTable):
     key = (*SeriesTable.key, "level")
     required = ("series", "forecast_at", "horizon", "target_at", "level", "predicted")
     synonyms = _SYNONYMS
+    least_horizon = -(2**31 - 1)
     if_rows_clash = (
         "A forecast gives each level once. Remove the wrong row or, if they forecast different "
         "things, give each a series of its own."

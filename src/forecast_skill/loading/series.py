@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from typing import ClassVar
 
 from forecast_skill.db import probes
@@ -25,6 +26,7 @@ class SeriesTable(Destination):
     required = ("series", "forecast_at", "horizon", "target_at", "last_observed", "predicted")
     #: For a role, its titles besides its own name.
     synonyms: ClassVar[Mapping[str, Sequence[str]]] = {}
+    least_horizon = 0
 
     def __init__(self, database: Database, request: Request) -> None:
         roles = ("forecaster", *self.required, "actual")
@@ -42,7 +44,7 @@ class SeriesTable(Destination):
         readers: dict[str, Reader] = {
             "forecaster": read_name,
             "series": read_name,
-            "horizon": numbers.horizon,
+            "horizon": partial(numbers.horizon, least=self.least_horizon),
             **dict.fromkeys(("forecast_at", "target_at"), instant),
             "level": numbers.level,
             **dict.fromkeys(("last_observed", "predicted", "actual"), numbers.measurement),
@@ -64,4 +66,4 @@ class SeriesTable(Destination):
         (period,) = database.rows(_TARGETS)
         if not period["since"]:
             return {}
-        return probes.about_series(database, {**period, "min_questions": 1})
+        return probes.about_series(database, period)

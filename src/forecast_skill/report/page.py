@@ -47,6 +47,7 @@ def render(snapshot: Snapshot, title: str) -> str:
         unranked=[row for row in snapshot.coverage if row["forecaster"] not in names],
         verdicts=Counter(map(_against_the_reference, ranked)),
         plotted_models=_first_series(snapshot.models),
+        shown_overall=snapshot.overall[:_MOST_MODELS],
         shown_quantile_models=snapshot.quantile_models[:_MOST_MODELS],
     )
 

@@ -36,15 +36,23 @@ _SOURCES = """
     ) AS derived (current, margin)
     ORDER BY l.rank, l.forecaster COLLATE "C"
 """
+# A model that is on its series' board has that board's figures, from the shared horizons.
 _MODELS = """
     SELECT
-        series, forecaster, coalesce(l.n, 0) AS n, l.error, l.naive_error, l.skill, w.weight,
-        s.standing, s.final, s.pinned, s.skill_low AS low, s.skill_high AS high,
+        series, forecaster, coalesce(l.n, a.n, 0) AS n, coalesce(l.error, a.error) AS error,
+        coalesce(l.naive_error, a.naive_error) AS naive_error,
+        CASE WHEN l.n IS NULL THEN a.skill ELSE l.skill END AS skill, w.weight,
+        s.standing, s.final, s.pinned, l.skill_low AS low, l.skill_high AS high,
         FALSE AS approximate
-    FROM skill.series_scores AS l
+    FROM skill.series_scores AS a
+    FULL JOIN skill.series_leaderboard_for() AS l USING (series, forecaster)
     FULL JOIN skill.series_weights AS w USING (series, forecaster)
     LEFT JOIN skill.series_standing AS s USING (series, forecaster)
-    ORDER BY series COLLATE "C", l.skill DESC NULLS LAST, forecaster COLLATE "C"
+    ORDER BY series COLLATE "C", l.rank, a.skill DESC NULLS LAST, forecaster COLLATE "C"
+"""
+_OVERALL = """
+    SELECT *, skill_low AS low, skill_high AS high, FALSE AS approximate FROM skill.series_overall
+    WHERE (SELECT min(series) <> max(series) FROM skill.series_forecast)
 """
 _HEALTH = """
     SELECT h.*, 'leaderboard' = ANY (p.shown_by) AND h.value > h.target AS bears_on_a_rank
@@ -97,6 +105,8 @@ class Snapshot:
     """Of the timelines. There are none while resolved_at is unbound."""
     changes: Sequence[Row]
     models: Sequence[Row]
+    overall: Sequence[Row]
+    """Empty unless there are several series."""
     series_warnings: probes.Warnings
     quantile_models: Sequence[Row]
     intervals: Mapping[str, Sequence[Row]]
@@ -134,6 +144,7 @@ def read_snapshot(database: Database, featured: Sequence[str]) -> Snapshot:
                 [_LATEST_CHANGES],
             ),
             models=database.rows(_MODELS),
+            overall=database.rows(_OVERALL),
             series_warnings=probes.about_series(database, {}),
             quantile_models=quantile_models,
             intervals=_intervals(database),

@@ -10,6 +10,12 @@ ROLES_OF_0004 = "('opened_at', 'closes_at', 'option', 'option_order')"
 _KEYS_OF_0004 = "('lead_days', 'rules', 'ensemble', 'newcomers')"
 _KEYS_OF_0005 = "('band', 'allowance', 'retire_evidence', 'promotion_days')"
 
+# An upgrade gives "auto" only to a policy that it moves, and a first install to any.
+_WOULD_STAY_MAPE = """
+    series_error = 'auto' AND {stays} AND CASE concat_ws(' ', forecast, rules, ensemble, newcomers)
+        WHEN 'latest literal weighted wait' THEN FALSE
+        WHEN 'average steady learned admit' THEN retire_after = 0 ELSE TRUE END"""
+
 # A first install binds none of these: another table, a chosen value, or a gap that was asked for.
 _CHOSEN = f"""
     CASE WHEN role = 'table' THEN to_regclass(value) <> coalesce(
@@ -47,6 +53,7 @@ _LOSSES = [
     ("0004", _if_any("the published forecasts", "_published")),
     ("0005", _if_any("the withdrawals of published forecasts", "_published WHERE members = 0")),
     ("0004", _if_any("the quantile forecasts", "series_quantile")),
+    ("0005", _if_any("the quantiles at negative horizons", "series_quantile WHERE horizon < 0")),
     ("0002", _if_any("the series forecasts", "series_forecast")),
     ("0001", _if_any("the history of standings", "_history")),
     ("0001", _if_any("the standings", "_standing")),
@@ -60,6 +67,7 @@ _LOSSES = [
     ("0004", _if_any("the warnings of checks", "check_run WHERE warnings || warned_of <> '{}'")),
     ("0004", _if_any("how the leaderboard was scored", "_leaderboard WHERE scored_by <> '{}'")),
     ("0005", _policy(f"key IN {_KEYS_OF_0005}")),
+    ("0005", _if_any("the policy series_error=auto", f"policy WHERE {_WOULD_STAY_MAPE}")),
     ("0004", _policy(f"key IN {_KEYS_OF_0004}")),
     ("0001", _policy(f"key NOT IN {_KEYS_OF_0004} AND key NOT IN {_KEYS_OF_0005}")),
     ("0004", _binding(f"role IN {ROLES_OF_0004} AND value IS NOT NULL AND (chosen OR {{stays}})")),

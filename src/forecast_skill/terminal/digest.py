@@ -9,6 +9,7 @@ from itertools import chain, zip_longest
 from forecast_skill.results import MEMBERS, OUT, Row
 from forecast_skill.terminal.output import table
 from forecast_skill.terminal.pages import transition, verdict_table
+from forecast_skill.terminal.series_news import series_news
 
 MOST_IN_FULL = 30
 _SHOWN = 15
@@ -43,24 +44,39 @@ _TIERS = (
 
 
 def digest(changes: Sequence[Row], *, written: bool) -> str:
-    """The changes are those of one check, which has written them into the history or has not."""
+    """The changes are those of one check, which has written them into the history or has not.
+
+    It is empty if none of them is news.
+    """
+    on_questions = [change for change in changes if change["series"] is None]
+    parts = [_of_questions(on_questions, written)] if on_questions else []
+    lines = series_news([change for change in changes if change["series"] is not None])
+    if len(lines) > MOST_IN_FULL:
+        lines[MOST_IN_FULL:] = [f"{len(lines) - MOST_IN_FULL:,} more such lines are not shown."]
+        lines.append(_where(changes, written))
+    return "\n\n".join([*parts, "\n".join(lines)] if lines else parts)
+
+
+def _of_questions(changes: Sequence[Row], written: bool) -> str:
     if len(changes) <= MOST_IN_FULL:
         return verdict_table(changes)
     ranked = sorted(changes, key=lambda change: (_kind(change), _urgency(change)))
     shown = _chosen(ranked)
-    where = "Run this again with --format csv for all of them."
-    if written:
-        checked_at = changes[0]["checked_at"].astimezone(UTC)
-        where = f"All are in the history:\n{_HISTORY.format(checked_at)}"
     return "\n\n".join(
         [
             f"{len(changes):,} changes of standing.",
             _counts(ranked, shown),
             f"The {len(shown)} that matter most:",
             verdict_table(shown),
-            f"{len(changes) - len(shown):,} more are not shown. {where}",
+            f"{len(changes) - len(shown):,} more are not shown. {_where(changes, written)}",
         ]
     )
+
+
+def _where(changes: Sequence[Row], written: bool) -> str:
+    if not written:
+        return "Run this again with --format csv for all of them."
+    return f"All are in the history:\n{_HISTORY.format(changes[0]['checked_at'].astimezone(UTC))}"
 
 
 def _kind(change: Row) -> _Kind:
@@ -95,11 +111,9 @@ def _urgency(change: Row) -> tuple[float, ...]:
 
 def _chosen(ranked: Sequence[Row]) -> list[Row]:
     """One of each kind, and then tier by tier, where the kinds take turns."""
-    places: dict[_Kind, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    queues: dict[_Kind, list[int]] = defaultdict(list)
     for place, change in enumerate(ranked):
-        # A series' skill is on a scale of its own, so within a kind the two take turns as well.
-        places[_kind(change)][change["series"] is not None].append(place)
-    queues = {kind: _in_turns(both) for kind, both in places.items()}
+        queues[_kind(change)].append(place)
     wanted = [queue[0] for queue in queues.values()]
     for tier in _TIERS:
         wanted += _in_turns(queue[1:] for kind, queue in queues.items() if kind in tier)

@@ -9,7 +9,7 @@ from forecast_skill.db import boards
 from forecast_skill.db.database import Database
 from forecast_skill.results import Row, has_gaps
 from forecast_skill.terminal.output import table, wrap
-from forecast_skill.text import printable
+from forecast_skill.text import printable, shown_name
 
 _REASONS = (
     *("unattributed", "no_probability", "bad_probability", "bad_outcome"),
@@ -19,10 +19,13 @@ _REASONS = (
     *("repeated_option", "bad_sum", "conflicting_outcome", "not_yet_due", "percent_scale"),
 )
 _MOST_MISSING = 20
+_TOO_FEW_ROWS = "No model has enough scored rows here."
+_NOT_IN_A_SERIES_TABLE = ("series", "skill_low", "skill_high")
 _SEE_QUANTILES = "Models of quantiles are in: forecast-skill leaderboard --quantiles"
 # The full names would leave no room for the models' own.
 _QUANTILE_COLUMNS = {
     **{column: column for column in ("rank", "forecaster", "n")},
+    "balanced": "balanced_wis",
     "relative": "relative_wis",
     "wis": "wis",
     "spread": "dispersion",
@@ -58,6 +61,13 @@ def ensemble_table(scores: Sequence[Row], unanswered: int) -> str:
     if unanswered:
         note += f" Questions left out because no member answered them: {unanswered}."
     return f"{table(rows, list(scores[0]))}\n\n{paragraph(note)}"
+
+
+def mix_table(scores: Sequence[Row]) -> str:
+    if not scores:
+        return "No forecast of a series is scored here, so no mix is."
+    note = "Mixes of series, with errors in percent. learned has the weights of the night before."
+    return f"{table(scores, list(scores[0]))}\n\n{note}"
 
 
 def live_leaderboard_table(rows: Sequence[Row]) -> str:
@@ -101,12 +111,28 @@ def leaderboard_page(database: Database, rows: Sequence[Row]) -> str:
     return "\n\n".join(parts)
 
 
-def series_page(database: Database, rows: Sequence[Row], *, missing_from: str | None) -> str:
-    """Models within each series, then those missing from the named series, or from any if ""."""
-    parts = ["No model has enough scored rows here."]
+def overall_table(rows: Sequence[Row]) -> str:
+    if not rows:
+        return _TOO_FEW_ROWS
+    columns = ["rank", "forecaster", "series", "n", "error", "naive_error", "skill", "interval"]
+    shown = [{**row, "interval": _span(row)} for row in rows]
+    return f"{table(shown, columns)}\n\n{_series_key(rows)}"
+
+
+def series_page(
+    database: Database, rows: Sequence[Row], overall: Sequence[Row], *, missing_from: str | None
+) -> str:
+    """Models over all series if there are several, and within each.
+
+    Then those missing from the named series, or from any if "".
+    """
+    parts = [_TOO_FEW_ROWS]
     if rows:
-        columns = ["series", *(column for column in rows[0] if column != "series")]
-        parts = [table(rows, columns), "skill = 1 - error / naive_error, the random walk's error."]
+        columns = ["series", *(name for name in rows[0] if name not in _NOT_IN_A_SERIES_TABLE)]
+        parts = [table(rows, columns), _series_key(rows)]
+    several = len({row["series"] for row in rows}) > 1 or any(row["series"] > 1 for row in overall)
+    if overall and several:
+        parts = ["Over all series:", overall_table(overall), "Within each:", *parts]
     missing = [] if missing_from is None else boards.missing_models(database, missing_from or None)
     if missing:
         parts.append(table(missing[:_MOST_MISSING], list(missing[0])))
@@ -117,16 +143,20 @@ def series_page(database: Database, rows: Sequence[Row], *, missing_from: str | 
     return "\n\n".join(parts)
 
 
-def quantile_page(rows: Sequence[Row]) -> str:
-    """Models by relative WIS, then what was left out or could mislead."""
+def quantile_page(rows: Sequence[Row], *, against: str | None = None) -> str:
+    """Models by balanced WIS, then what was left out or could mislead."""
     if not rows:
         return "There are no quantile forecasts here. Widen the slice, or see load --quantiles."
     shown = [
         {title: _significant(row[column]) for title, column in _QUANTILE_COLUMNS.items()}
         for row in rows
     ]
-    key = """relative = WIS against the other models' on shared forecasts; lower is better. wis =
-        spread + over + under. 50% and 90% = the share of actuals within those intervals."""
+    unit = f", as a multiple of that of {shown_name(against)}" if against else ""
+    key = f"""relative = WIS against the other models' on shared forecasts{unit}; lower is better.
+        balanced = the same with each series weighing alike. wis = spread + over + under. 50% and
+        90% = the share of actuals within those intervals."""
+    if any(row["rank"] is None and row["balanced_wis"] is not None for row in rows):
+        key += " Some have too few forecasts for a rank: see --min-questions."
     parts = [table(shown, list(_QUANTILE_COLUMNS)), paragraph(key)]
     if caveats := [row for row in rows if row["caveat"]]:
         parts.append(table(caveats[:_MOST_MISSING], ["forecaster", "caveat"]))
@@ -154,6 +184,13 @@ def paragraph(text: str) -> str:
 def _scores_table(rows: Sequence[Row], *more: str) -> str:
     columns = ["rank", "forecaster", "n", *["covered"] * has_gaps(rows), "base_rate", "brier"]
     return table([{**row, "covered": row["time_covered"]} for row in rows], [*columns, *more])
+
+
+def _series_key(rows: Sequence[Row]) -> str:
+    key = "skill = 1 - error / naive_error, the random walk's error."
+    if any(row["rank"] is None and row["skill"] is not None for row in rows):
+        key += " A rank needs enough rows at the horizons that models share: see --horizon."
+    return paragraph(key)
 
 
 def _significant(value: object) -> object:

@@ -1,0 +1,171 @@
+CREATE OR REPLACE FUNCTION skill._quantile_models(
+    only_series text, only_horizon integer, since timestamptz, until timestamptz
+)
+RETURNS TABLE (
+    forecaster text,
+    n bigint,
+    wis float8,
+    dispersion float8,
+    overprediction float8,
+    underprediction float8,
+    coverage_50 float8,
+    coverage_90 float8,
+    relative_wis float8,
+    excluded bigint,
+    open bigint,
+    caveat text,
+    balanced_wis float8
+)
+-- Planned without its arguments, it would sort the rows that the primary key has in order.
+LANGUAGE plpgsql STABLE
+SET plan_cache_mode = force_custom_plan
+SET jit = off
+SET work_mem = '64MB'
+-- The planner takes nearly every forecast for faulty, and so would pair them in a loop.
+SET enable_nestloop = off
+AS $$
+#variable_conflict use_column
+BEGIN
+    RETURN QUERY
+    WITH slice AS MATERIALIZED (
+        SELECT
+            forecaster, series, horizon, target_at, actual, levels, is_complete, fault,
+            wis, dispersion, overprediction, underprediction, covered_50, covered_90
+        FROM skill._quantile_forecasts
+        WHERE (only_horizon IS NULL OR horizon = only_horizon)
+            AND (only_series IS NULL OR series = only_series)
+            AND skill._in_slice(target_at, NULL, since, until, NULL)
+    ),
+    scored AS NOT MATERIALIZED (SELECT * FROM slice WHERE actual IS NOT NULL AND fault IS NULL),
+    means AS (
+        SELECT
+            forecaster, count(*) AS n, count(*) - count(dispersion) AS without_parts,
+            avg(wis) AS wis, avg(dispersion) AS dispersion, avg(overprediction) AS overprediction,
+            avg(underprediction) AS underprediction,
+            avg(covered_50::float8) AS coverage_50, avg(covered_90::float8) AS coverage_90
+        FROM scored
+        GROUP BY forecaster
+    ),
+    unscored AS (
+        SELECT
+            forecaster, count(fault) AS excluded, count(*) - count(fault) AS open,
+            string_agg(DISTINCT fault, ', ' ORDER BY fault) AS faults
+        FROM slice
+        WHERE actual IS NULL OR fault IS NOT NULL
+        GROUP BY forecaster
+    ),
+    usual AS (
+        SELECT DISTINCT ON (forecaster, series) forecaster, series, levels AS usual_levels
+        FROM scored WHERE is_complete
+        GROUP BY forecaster, series, levels
+        ORDER BY forecaster, series, count(*) DESC, levels
+    ),
+    -- WIS depends on the levels, so only forecasts that give the same ones meet in a contest. One
+    -- that has lost a level stays in its model's usual contest. Their forecast_at may differ, as
+    -- models seldom run at the same instant.
+    contests AS (
+        SELECT
+            series, array_agg(forecaster ORDER BY forecaster COLLATE "C") AS names,
+            array_agg(wis ORDER BY forecaster COLLATE "C") AS scores,
+            count(*) OVER (PARTITION BY series, target_at, horizon) > 1 AS levels_differ,
+            min(min(actual)) OVER target <> max(max(actual)) OVER target AS actuals_differ
+        FROM scored LEFT JOIN usual USING (forecaster, series)
+        GROUP BY series, target_at, horizon,
+            coalesce(CASE WHEN NOT is_complete THEN usual_levels END, levels)
+        WINDOW target AS (PARTITION BY series, target_at)
+    ),
+    -- Most contests are among the same models. Added up first, those leave few rows to pair.
+    lineups AS (
+        SELECT
+            row_number() OVER () AS lineup, series, names, array_agg(scores) AS scores,
+            count(*) FILTER (WHERE levels_differ) AS other_levels,
+            count(*) FILTER (WHERE actuals_differ) AS other_actuals
+        FROM contests
+        GROUP BY series, names
+    ),
+    -- A model that entered a contest twice has two seats, and gets their mean.
+    entries AS (
+        SELECT
+            lineup, series, names[seat] AS forecaster, avg(total) AS total,
+            sum(other_levels) AS other_levels, sum(other_actuals) AS other_actuals
+        FROM lineups, LATERAL (
+            SELECT (k - 1) % cardinality(names) + 1, sum(score)
+            FROM unnest(scores) WITH ORDINALITY AS flat (score, k)
+            GROUP BY 1
+        ) AS seats (seat, total)
+        GROUP BY 1, 2, 3
+    ),
+    -- On each series, and with a NULL series over all. A model is one of its own rivals.
+    pairs AS (
+        SELECT
+            a.forecaster, a.series, b.forecaster AS rival,
+            sum(a.total) AS own, sum(b.total) AS theirs
+        FROM entries AS a INNER JOIN entries AS b USING (lineup)
+        GROUP BY a.forecaster, b.forecaster, ROLLUP (a.series)
+    ),
+    ratios AS (
+        SELECT
+            forecaster, series, count(*) AS field,
+            CASE
+                -- As with skill, a ratio to a perfect rival is undefined, not infinite.
+                WHEN bool_or(theirs = 0 AND own > 0) THEN NULL
+                WHEN bool_or(own = 0 AND theirs > 0) THEN 0
+                ELSE exp(avg(CASE WHEN own = 0 OR theirs = 0 THEN 0 ELSE ln(own / theirs) END))
+            END AS ratio,
+            array_agg(rival) FILTER (WHERE series IS NULL) AS rivals,
+            array_agg(skill._visible(rival) ORDER BY rival COLLATE "C")
+                FILTER (WHERE theirs = 0 AND own > 0) AS perfect
+        FROM pairs
+        GROUP BY forecaster, series
+    ),
+    -- A single ratio of 0 would decide the geometric mean.
+    balanced AS (
+        SELECT
+            forecaster, exp(avg(ln(nullif(ratio, 0)))) AS mean,
+            count(*) - count(nullif(ratio, 0)) AS left_out
+        FROM ratios WHERE series IS NOT NULL AND field > 1
+        GROUP BY forecaster
+    ),
+    everyone AS (SELECT array_agg(forecaster ORDER BY forecaster COLLATE "C") AS names FROM means),
+    compared AS (
+        SELECT
+            forecaster, perfect, (SELECT count(*) FROM means) - field AS strangers,
+            CASE WHEN field > 1 OR (SELECT count(*) FROM means) = 1 THEN ratio END AS relative_wis,
+            ARRAY(
+                SELECT skill._visible(name) FROM (
+                    SELECT unnest((SELECT names FROM everyone)[:field + 5]) EXCEPT SELECT unnest(rivals)
+                ) AS others (name) ORDER BY name COLLATE "C"
+            ) AS first_strangers
+        FROM ratios WHERE series IS NULL
+    ),
+    doubts AS (
+        SELECT forecaster, sum(other_levels) AS other_levels, sum(other_actuals) AS other_actuals
+        FROM entries
+        GROUP BY forecaster
+    )
+    SELECT
+        forecaster, coalesce(n, 0), wis,
+        CASE without_parts WHEN 0 THEN dispersion END,
+        CASE without_parts WHEN 0 THEN overprediction END,
+        CASE without_parts WHEN 0 THEN underprediction END,
+        coverage_50, coverage_90, relative_wis, coalesce(excluded, 0), coalesce(open, 0),
+        nullif(concat_ws('; ',
+            nullif(excluded, 0) || ' excluded (' || faults || ')',
+            nullif(without_parts, 0) || ' with crossing or unpaired levels, so wis has no parts',
+            'shares no forecast with ' || nullif(skill._first_five(first_strangers, strangers), ''),
+            nullif(other_levels, 0) || ' not compared with forecasts that give other levels',
+            'no ratio to the WIS of 0 of ' || skill._first_five(perfect),
+            CASE WHEN mean IS NOT NULL THEN nullif(left_out, 0) END
+                || ' series left out of balanced_wis for a WIS of 0',
+            nullif(other_actuals, 0) || ' on a target that has more than one actual'), ''),
+        coalesce(mean, relative_wis)
+    FROM means
+    INNER JOIN compared USING (forecaster)
+    INNER JOIN doubts USING (forecaster)
+    LEFT JOIN balanced USING (forecaster)
+    FULL JOIN unscored USING (forecaster);
+END
+$$;
+
+COMMENT ON FUNCTION skill._quantile_models IS
+'Each model''s mean scores, and its ratios to those with which it shares forecasts.';

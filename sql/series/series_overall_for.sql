@@ -1,0 +1,28 @@
+CREATE OR REPLACE FUNCTION skill.series_overall_for(
+    horizon integer DEFAULT NULL,
+    since timestamptz DEFAULT NULL,
+    until timestamptz DEFAULT NULL,
+    series_error text DEFAULT NULL,
+    min_questions integer DEFAULT NULL
+)
+RETURNS TABLE (
+    rank bigint,
+    forecaster text,
+    series bigint,
+    n bigint,
+    error float8,
+    naive_error float8,
+    skill float8,
+    skill_low float8,
+    skill_high float8
+)
+LANGUAGE sql STABLE
+AS $$
+    SELECT rank, forecaster, series, n, error, naive_error, skill, skill_low, skill_high
+    FROM skill._series_ranking(TRUE, horizon, since, until, series_error,
+        skill._series_minimum(min_questions, series_error))
+    ORDER BY rank, forecaster COLLATE "C"
+$$;
+
+COMMENT ON FUNCTION skill.series_overall_for IS
+'Models ranked over all series, for targets in [since, until). NULL means the policy, or all.';

@@ -1,0 +1,73 @@
+"""The scored forecasts of a series, set out to be mixed."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+from typing import Self
+
+import numpy as np
+
+from forecast_skill.db.database import Database
+from forecast_skill.db.policy import Policy
+from forecast_skill.ensemble.panel import sum_by
+from forecast_skill.judging.figures import Floats, Indexes
+from forecast_skill.judging.scored import Rows
+from forecast_skill.judging.twins import series_error
+
+_ROW = np.dtype(
+    [
+        *((whole, ">i8") for whole in ("horizon", "target_at", "forecast_at")),
+        *((value, ">f8") for value in ("last_observed", "predicted", "actual")),
+    ]
+)
+_PACKED = """
+    SELECT series, skill._overall_error(%(kind)s), scale, forecaster, string_agg(
+        int8send(horizon) || timestamptz_send(target_at) || timestamptz_send(forecast_at)
+        || float8send(last_observed) || float8send(predicted) || float8send(actual), '')
+    FROM skill._series_rows(skill._overall_error(%(kind)s)) WHERE counts
+    GROUP BY series, scale, forecaster ORDER BY series, forecaster"""
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """Each model's latest forecast of each target and horizon. Those of one make a mix."""
+
+    models: list[str]
+    #: For each mix, the row of its last forecast.
+    mixes: Rows
+    #: For each forecast.
+    mix: Indexes
+    model: Indexes
+    predicted: Floats
+    kind: str
+    scale: float | None
+
+    @classmethod
+    def read(cls, database: Database, policy: Policy) -> dict[str, Self]:
+        with database.stream(_PACKED, {"kind": policy.series_error}) as rows:
+            return {
+                series: cls.of({row[3]: np.frombuffer(row[4], _ROW) for row in own}, kind, scale)
+                for (series, kind, scale), own in groupby(rows, itemgetter(0, 1, 2))
+            }
+
+    @classmethod
+    def of(cls, by_model: dict[str, Rows], kind: str, scale: float | None) -> Self:
+        rows = np.concatenate(list(by_model.values()))
+        model = np.repeat(np.arange(len(by_model)), [*map(len, by_model.values())])
+        latest_first = rows["forecast_at"].argsort(kind="stable")[::-1]
+        rows, model = rows[latest_first], model[latest_first]
+        keys = np.column_stack([rows["target_at"], rows["horizon"]])
+        _, last, mix = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+        _, kept = np.unique(mix * len(by_model) + model, return_index=True)
+        predicted = rows["predicted"][kept]
+        return cls(list(by_model), rows[last], mix[kept], model[kept], predicted, kind, scale)
+
+    def mean(self, weights: Floats, of_the_walk: Floats | float) -> Floats:
+        """Each mix, by its forecasts' weights. Where there is no weight, the random walk stands."""
+        walk = self.mixes["last_observed"]
+        total = sum_by(self.mix, weights, len(walk)) + of_the_walk
+        moved = sum_by(self.mix, weights * (self.predicted - walk[self.mix]), len(walk))
+        return np.asarray(walk + moved / np.where(total > 0, total, 1))
+
+    def errors(self, mixed: Floats) -> Floats:
+        return series_error(self.kind, mixed, self.mixes["actual"], self.scale)

@@ -1,0 +1,124 @@
+"""Series that could give a plausible, wrong ranking, with their right values."""
+
+import pytest
+from pytest import approx
+
+from forecast_skill.demo.gold import write
+from tests.support.office import day
+from tests.support.prices import check, predict, weights
+
+TABLE = "skill.series_forecast"
+
+
+def board(db, *options):
+    """Each model's rank, n and skill."""
+    rows = db.json("leaderboard", "--series", "--min-questions=1", *options)
+    return {row["forecaster"]: (row["rank"], row["n"], round(row["skill"], 3)) for row in rows}
+
+
+def walks(db):
+    query = "SELECT DISTINCT forecast_at, last_observed FROM skill.series_scored ORDER BY 1"
+    return [row.last_observed for row in db.rows(query)]
+
+
+def test_a_weekend_without_a_price_holds_no_origin_back(db):
+    db.case("series_weekend", TABLE)
+    verdicts = check(db)
+    assert (verdicts["arima"].in_ensemble, verdicts["prophet"].in_ensemble) == (True, False)
+    assert {name: row[2] for name, row in board(db).items()} == {"arima": 0.5, "prophet": -7.46}
+    days = "SELECT DISTINCT to_char(target_at AT TIME ZONE 'UTC', 'Dy'), reason"
+    assert sorted(db.rows(f"{days} FROM skill.series_excluded")) == [
+        ("Sat", "no_actual"),
+        ("Sun", "no_actual"),
+    ]
+    assert db.rows("TABLE skill.series_ensemble_forecast") == []
+
+
+def test_an_actual_dated_in_the_future_passes_over_nothing(db):
+    predict(db, "a", 1, 2)
+    db.execute(f"UPDATE {TABLE} SET actual = NULL WHERE target_at = %s", day(2))
+    write(db.connection, [("a", "gold", 9, day(0), day(36_500), 97, 99, 100)])
+    assert db.row("SELECT excluded, open FROM skill.series_scores") == (0, 1)
+    assert db.value("SELECT target_at FROM skill.series_ensemble_forecast") == day(2)
+
+
+def test_a_stale_last_value_gains_nothing(db):
+    db.case("series_own_naive", TABLE)
+    alone = db.value(f"""
+        SELECT 1 - sum(abs(predicted / actual - 1)) / sum(abs(last_observed / actual - 1))
+        FROM {TABLE} WHERE forecaster = 'fresh_feed'""")
+    assert alone == approx(-0.02, abs=0.005)
+    assert [verdict.skill for verdict in check(db).values()] == approx([alone] * 2)
+    assert list(board(db).values()) == [(1, 60, round(alone, 3))] * 2
+    assert weights(db)["random_walk"] == 1
+
+
+def test_the_random_walk_is_the_value_nearest_to_the_latest_actual(db):
+    lasts = {"low": (1, 1), "fresh": (99, 101), "high": (500, 500), "foreseeing": (500, 200)}
+    for model, (first, second) in lasts.items():
+        rows = [(0, first, 100), (1, second, 200), (2, 2 * second, None)]
+        write(db.connection, [(model, "gold", 1, day(k), day(k + 1), x, 7, y) for k, x, y in rows])
+    assert walks(db) == [99, 101]
+    assert db.value("SELECT last_observed FROM skill.series_ensemble_forecast") == 202
+
+
+def test_a_last_value_that_all_agree_on_stands_however_old_the_latest_actual(db):
+    for model in "ab":
+        predict(db, model, 1, 2, naive=3)
+    assert walks(db) == [97, 97]
+
+
+@pytest.mark.parametrize(
+    ("case", "right"),
+    [
+        ("mape_near_zero", {"good": (1, 60, 0.905), "says_zero_once": (2, 60, -0.478)}),
+        ("mostly_zero_actuals", {"close": (1, 6, 0.8), "always_ten": (2, 6, -1.5)}),
+        ("near_zero_actual", {"model": (1, 6, 0.52)}),
+        ("series_horizons", {"near": (1, 60, 0.3), "far_only_good": (2, 60, -2.121)}),
+        ("different_horizons", {"near_and_far": (1, 4, 0.75), "near_only": (2, 4, 0.5)}),
+    ],
+)
+def test_the_ranking_needs_no_option_and_no_warning(db, case, right):
+    db.case(case, TABLE)
+    assert board(db) == board(db, "--overall") == right
+    assert "Warning" not in db.run("leaderboard", "--series", "--min-questions=1").output
+
+
+@pytest.mark.parametrize(("least", "error"), [(10, (10 + 1 + 1) / 3), (-4, 100 / 68)])
+def test_auto_leaves_mape_only_under_a_tenth_of_the_median(db, least, error):
+    for k, actual in enumerate([least, 100, 100]):
+        write(db.connection, [("a", "gold", 1, day(k), day(k + 1), 50, actual + 1, actual)])
+    # More forecasts of a target give its actual no more weight.
+    write(db.connection, [("b", "gold", k, day(1 - k), day(1), 50, 0, least) for k in (1, 2, 3)])
+    found = db.value("SELECT error FROM skill.series_scores WHERE forecaster = 'a'")
+    assert found == approx(error)
+
+
+def test_a_series_of_zeros_has_no_percent(db):
+    write(db.connection, [("a", "gold", 1, day(0), day(1), 0, 1, 0)])
+    assert db.value("SELECT reason FROM skill.series_excluded") == "zero_actual"
+
+
+def test_a_few_rows_do_not_make_a_horizon_shared(db):
+    predict(db, "both", 2, 30)
+    predict(db, "both", 0, 30, horizons=(9,))
+    predict(db, "near", 1, 30)
+    predict(db, "near", 0, 14, horizons=(9,))
+    assert board(db) == {"near": (1, 30, 0.667), "both": (2, 30, 0.333)}
+    predict(db, "near", 0, 1, horizons=(9,), first=14)
+    assert [row[1] for row in board(db).values()] == [45, 60]
+
+
+def test_a_model_that_shares_no_horizon_has_no_rank_and_takes_none_away(db):
+    predict(db, "a", 2, 30)
+    predict(db, "apart", 0, 30, horizons=(9,))
+    assert board(db) == {"a": (None, 30, 0.333), "apart": (None, 30, 1)}
+    assert "see --horizon" in " ".join(db.run("leaderboard", "--series").stdout.split())
+    predict(db, "b", 1, 30)
+    assert [row[0] for row in board(db).values()] == [1, 2, None]
+
+
+def test_a_model_too_new_for_the_board_narrows_nobodys_horizons(db):
+    predict(db, "old", 1, 13, horizons=(1, 2))
+    predict(db, "new", 1, 24)
+    assert db.rows("SELECT rank, forecaster, n FROM skill.series_leaderboard") == [(1, "old", 26)]
