@@ -34,7 +34,7 @@ AS $$
     -- A few stray rows do not cover a horizon that another model forecasts every time.
     covered AS (
         SELECT *, share >= max(share) OVER (PARTITION BY board, series, horizon) / 2 AS covers
-        FROM sized WHERE total >= fewest
+        FROM sized WHERE total >= (SELECT fewest)
     ),
     counted AS (
         SELECT *, sum(covers::integer) OVER (PARTITION BY board, series, horizon) AS models

@@ -180,6 +180,14 @@ def quantiles(server):
             judge("piped / leaderboard", piped[0] / ours[0], least=1)
 
 
+def strangers(server):
+    """Ranking quantile models that share nothing, and 1,000 that all share one forecast"""
+    for models, count in [(3000, 3000), (30_000, 30_000), (1000, 1)]:
+        with workloads.one_quantile_each(server, models, count) as db:
+            (seconds,) = stopwatch.queries(db, "TABLE skill.quantile_scores")
+            show(f"{models} models on {count} series", seconds)
+
+
 def choices(server):
     """A first check of a million rows of options, and of 1,000 sources x 1,000 yes/no questions"""
     with workloads.questions(server, 1000, 1000) as plain:
@@ -207,7 +215,7 @@ def replay(server):
 _ALL = [
     *(shapes.main, shapes.tournament, shapes.updates, shapes.rare, shapes.nights),
     *(plans, probes, writes, office, tenfold, learned, publishing, open_choices),
-    *(shards, series, quantiles, choices, replay, analysis),
+    *(shards, series, quantiles, strangers, choices, replay, analysis),
 ]
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in _ALL}
 

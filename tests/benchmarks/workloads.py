@@ -217,6 +217,16 @@ def quantiles(server, models, levels):
         yield _filled(db, _QUANTILES, origins, models, levels)
 
 
+@contextmanager
+def one_quantile_each(server, models, series):
+    statement = """
+        INSERT INTO skill.series_quantile
+        SELECT 'model_' || k, 'series_' || k %% %s, 1, '2020-01-01Z', '2020-01-02Z', 0.5, k, 0
+        FROM generate_series(1, %s) AS k"""
+    with server.database() as db:
+        yield _filled(db, statement, series, models)
+
+
 def _filled(db, statement, *parameters):
     db.execute("SELECT setseed(0)")
     db.execute(statement, *parameters)

@@ -23,7 +23,7 @@ def history():
     for k in range(30):
         for series, level in {"gold": 100, "oil": 3}.items():
             last, actual = level + generator.normal(0, 3, 2)
-            actual = 0.01 if (k, series) == (9, "oil") else actual
+            actual = 0.01 if (k, series) == (0, "oil") else actual
             for model, noise in {"old": 2.5, "new": 2, "other": 3.5, "bad": 12}.items():
                 if generator.random() < 0.85 and (model != "new" or k >= 15):
                     said = actual + generator.normal(0, noise)

@@ -178,7 +178,7 @@ def print_warnings(warnings: Mapping[str, str], *, under_a_table: bool = False) 
 
 
 def paragraph(text: str) -> str:
-    return textwrap.fill(" ".join(text.split()), 100)
+    return textwrap.fill(" ".join(text.split()), 100, break_on_hyphens=False)
 
 
 def _scores_table(rows: Sequence[Row], *more: str) -> str:
