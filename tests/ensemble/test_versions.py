@@ -131,7 +131,7 @@ def test_a_model_of_a_series_hands_on_its_place_too(db):
 
     mixed = "SELECT members, weighted_predicted FROM skill.series_ensemble_forecast"
     for name, predicted in {"prophet": 110, "new": 120}.items():
-        gold.write(db.connection, [(name, "gold", 1, day(1000), day(1001), 100, predicted, None)])
+        gold.write(db.connection, [(name, "gold", 1, day(2000), day(2001), 100, predicted, None)])
         assert db.row(mixed) == (1, predicted)
 
 

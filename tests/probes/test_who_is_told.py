@@ -56,11 +56,12 @@ def test_the_functions_carry_the_warnings(db):
 def test_the_report_warns_beside_each_ranking(db):
     db.execute("""
         INSERT INTO skill.series_forecast
-        VALUES ('a', '<oil>', 1, '2020-01-01Z', '2020-01-02Z', 5, 6, 0)""")
+        VALUES ('a', '<oil>', 1, '2020-01-01Z', '2020-01-02Z', 5, 6, 5),
+            ('a', '<oil>', 1, '2020-01-02Z', '2020-01-03Z', 7, 6, 7)""")
     page = db.run("report", "-o", "-").stdout
     sections = {part.split('"')[0]: part for part in page.split('<section id="')}
     assert "differ only in case" in sections["leaderboard"]
-    assert "&lt;oil&gt; (1 of 1 rows left out)" in sections["series"]
+    assert "&lt;oil&gt; (equal in all 2 rows)" in sections["series"]
 
 
 def test_a_name_in_a_warning_cannot_act_on_the_terminal(db):
