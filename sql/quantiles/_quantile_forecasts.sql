@@ -21,13 +21,13 @@ forecasts AS (
         count(actual) AS filled,
         array_agg(place ORDER BY place) AS levels,
         array_agg(1000000 - place ORDER BY 1000000 - place) AS mirrored,
-        array_agg(sign(miss) ORDER BY place) AS sides,
-        array_agg(predicted ORDER BY level) = array_agg(predicted ORDER BY predicted) AS rises,
-        avg(2 * ((miss > 0)::integer - level) * miss) AS wis,
+        array_agg(miss ORDER BY place) AS misses,
+        array_agg(miss ORDER BY place) = array_agg(miss ORDER BY miss) AS rises,
+        sum(2 * ((miss > 0)::integer - level) * miss) / count(*) AS wis,
         -- Each end of an interval adds its own part, so no row needs its partner.
-        avg(2 * least(level, 1 - level) * miss * sign(place - 500000)) AS width,
-        avg(greatest(miss, 0) * (1 + sign(500000 - place))) AS too_high,
-        avg(greatest(-miss, 0) * (1 + sign(place - 500000))) AS too_low
+        sum(2 * least(level, 1 - level) * miss * sign(place - 500000)) / count(*) AS width,
+        sum(greatest(miss, 0) * (1 + sign(500000 - place))) / count(*) AS too_high,
+        sum(greatest(-miss, 0) * (1 + sign(place - 500000))) / count(*) AS too_low
     FROM quantiles
     GROUP BY forecaster, series, forecast_at, horizon
 )
@@ -40,14 +40,14 @@ SELECT
     f.target_at,
     f.actual,
     f.levels,
-    f.sides,
+    f.misses,
     f.levels = f.mirrored AND 500000 = any(f.levels) AS is_complete,
     f.wis,
     CASE WHEN f.levels = f.mirrored AND f.rises THEN greatest(f.width, 0) END AS dispersion,
     CASE WHEN f.levels = f.mirrored AND f.rises THEN f.too_high END AS overprediction,
     CASE WHEN f.levels = f.mirrored AND f.rises THEN f.too_low END AS underprediction,
-    skill._covers(f.levels, f.sides, 250000) AS covered_50,
-    skill._covers(f.levels, f.sides, 50000) AS covered_90,
+    skill._covers(f.levels, f.misses, 250000) AS covered_50,
+    skill._covers(f.levels, f.misses, 50000) AS covered_90,
     CASE
         WHEN f.target_at <> f.last_target_at THEN 'mixed_targets'
         WHEN f.forecast_at >= f.target_at AND f.horizon > 0 THEN 'after_target'
@@ -60,4 +60,4 @@ LEFT JOIN skill._cutoffs() AS cutoff ON f.forecaster = cutoff.forecaster;
 
 COMMENT ON VIEW skill._quantile_forecasts IS
 'Every quantile forecast with its first fault. Its scores hold only with an actual and no fault.
-levels is in millionths, and sides has the sign of each one''s quantile minus the actual.';
+levels is in millionths, and misses has each one''s quantile minus the actual.';

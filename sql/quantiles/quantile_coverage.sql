@@ -14,20 +14,15 @@ AS $$
 #variable_conflict use_column
 BEGIN
     RETURN QUERY
-    WITH alike AS (
-        SELECT f.forecaster, f.levels, f.sides, count(*) AS n
-        FROM skill._quantile_forecasts AS f
-        WHERE f.actual IS NOT NULL AND f.fault IS NULL
-            AND (quantile_coverage.horizon IS NULL OR f.horizon = quantile_coverage.horizon)
-            AND (quantile_coverage.series IS NULL OR f.series = quantile_coverage.series)
-            AND skill._in_slice(f.target_at, NULL, since, until, NULL)
-        GROUP BY f.forecaster, f.levels, f.sides
-    )
     SELECT
-        forecaster, (1000000 - 2 * lower_end)::float8 / 1000000, sum(n)::bigint,
-        sum(n * skill._covers(levels, sides, lower_end))::float8 / sum(n)
-    FROM alike, unnest(levels) AS lower_end
-    WHERE lower_end < 500000 AND 1000000 - lower_end = ANY (levels)
+        forecaster, (1000000 - 2 * lower_end)::float8 / 1000000, count(*),
+        avg(skill._covers(levels, misses, lower_end)::float8)
+    FROM skill._quantile_forecasts AS f, unnest(levels) AS lower_end
+    WHERE f.actual IS NOT NULL AND f.fault IS NULL
+        AND lower_end < 500000 AND 1000000 - lower_end = ANY (levels)
+        AND (quantile_coverage.horizon IS NULL OR f.horizon = quantile_coverage.horizon)
+        AND (quantile_coverage.series IS NULL OR f.series = quantile_coverage.series)
+        AND skill._in_slice(f.target_at, NULL, since, until, NULL)
     GROUP BY forecaster, lower_end
     ORDER BY forecaster COLLATE "C", lower_end DESC;
 END
