@@ -30,7 +30,7 @@ from forecast_skill.text import printable
 _BINDING = "SELECT * FROM skill._binding ORDER BY role"
 _LOOKALIKES = """
     SELECT array_agg(name ORDER BY name COLLATE "C") AS names
-    FROM (SELECT DISTINCT forecaster::text FROM pg_temp.given) AS sources (name)
+    FROM (SELECT DISTINCT {}::text FROM pg_temp.given) AS names (name)
     GROUP BY skill._name_key(name) HAVING count(*) > 1 ORDER BY 1 LIMIT 5
 """
 _WORTH_ANALYZING = 1000
@@ -85,7 +85,9 @@ def _load(database: Database, request: Request) -> Result[Load]:
             if database.rows(_BINDING) != binding:
                 raise Failure(f"the binding changed while {request.name} was read", "Try again.")
             given = stage(database, destination.name, columns, batches, lines)
-            _note_lookalikes(database, destination)
+            _note_lookalikes(database, destination, "forecaster", "sources")
+            if request.of_series:
+                _note_lookalikes(database, destination, "series", "series")
             with _in_turn(database, destination, request):
                 destination.admit(database, header)
                 merge = Merge(database, destination, columns, request)
@@ -124,10 +126,10 @@ def _in_turn(database: Database, destination: Destination, request: Request) -> 
         ) from None
 
 
-def _note_lookalikes(database: Database, destination: Destination) -> None:
-    for twins in database.rows(_LOOKALIKES):
+def _note_lookalikes(database: Database, destination: Destination, role: str, what: str) -> None:
+    for twins in database.rows(_LOOKALIKES.format(role)):
         names = " and ".join(map(quoted, twins["names"][:5]))
-        note = f"{names} differ only in case or spaces, but count as separate sources."
+        note = f"{names} differ only in case or spaces, but count as separate {what}."
         destination.notes[note] = 1
 
 
