@@ -112,7 +112,8 @@ def test_a_hubverse_folder(db):
         own = own[["reference_date", "horizon", *task, "output_type_id", "value"]]
         own = own.assign(horizon=own.horizon - 2)
         sample = own[:1].assign(output_type="sample", output_type_id=1)
-        own, file = pd.concat([own, sample]), Path(f"hub/model-output/{model}/round.csv")
+        peak = own[:1].assign(horizon=float("nan"))
+        own, file = pd.concat([own, sample, peak]), Path(f"hub/model-output/{model}/round.csv")
         file.parent.mkdir(parents=True)
         if number % 2:
             own.to_parquet(file.with_suffix(".parquet"))

@@ -20,8 +20,9 @@ def test_every_format_ranks_by_balanced_wis(db):
     predict(db, "good", {0.1: 8}, 11, target=2, made=2)
 
     page = " ".join(db.run("leaderboard", "--quantiles").stdout.split())
-    assert "1 good 1 0.500 0.500 0.0001 0.000 0.0001 0.000 2 =<script>\\x1b[2J 1 2.000" in page
-    assert "2.000 2.000 0.0004" in page
+    assert (
+        "1 good 1 0.500 0.500 0.0001 0.000 0.0001 0.000 2 =<script>\\x1b[2J 1 2.000 2.000 0.0004"
+    ) in page
     assert "good 1 excluded (after_target)" in page
     rows = db.json("leaderboard", "--quantiles")
     assert rows == [row._asdict() for row in db.rows("TABLE skill.quantile_scores")]

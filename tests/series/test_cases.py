@@ -84,6 +84,21 @@ def test_the_ranking_needs_no_option_and_no_warning(db, case, right):
     assert "Warning" not in db.run("leaderboard", "--series", "--min-questions=1").output
 
 
+@pytest.mark.parametrize(
+    ("case", "option"),
+    [
+        ("mostly_zero_actuals", "--error=mae"),
+        ("near_zero_actual", "--error=mae"),
+        ("different_horizons", "--horizon=1"),
+    ],
+)
+def test_the_option_that_suits_the_data_agrees_with_the_default(db, case, option):
+    db.case(case, TABLE)
+    by_default = board(db)
+    db.policy(series_error="mape")
+    assert board(db, option) == by_default
+
+
 @pytest.mark.parametrize(("least", "error"), [(10, (10 + 1 + 1) / 3), (-4, 100 / 68)])
 def test_auto_leaves_mape_only_under_a_tenth_of_the_median(db, least, error):
     for k, actual in enumerate([least, 100, 100]):
