@@ -22,7 +22,7 @@ AS $$
 #variable_conflict use_column
 DECLARE
     policy skill.policy := skill._amended_policy(jsonb_strip_nulls(jsonb_build_object(
-        'min_questions', CASE min_questions WHEN 0 THEN 1 ELSE min_questions END)));
+        'min_questions', skill._rank_minimum(min_questions))));
 BEGIN
     PERFORM skill._require('the adjusted leaderboard', 'question');
     PERFORM skill._require('a slice by period', 'resolved_at') WHERE num_nonnulls(since, until) > 0;

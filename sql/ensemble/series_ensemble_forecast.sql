@@ -1,3 +1,4 @@
+-- It reads the table and not skill._series_rows, so that a grant on this view alone is enough.
 CREATE OR REPLACE VIEW skill.series_ensemble_forecast AS
 WITH shares AS (
     SELECT

@@ -133,7 +133,8 @@ BEGIN
             CASE WHEN field > 1 OR (SELECT count(*) FROM means) = 1 THEN ratio END AS relative_wis,
             ARRAY(
                 SELECT skill._visible(name) FROM (
-                    SELECT unnest((SELECT names FROM everyone)[:field + 5]) EXCEPT SELECT unnest(rivals)
+                    SELECT unnest((SELECT names FROM everyone)[:field + 5])
+                    EXCEPT SELECT unnest(rivals)
                 ) AS others (name) ORDER BY name COLLATE "C"
             ) AS first_strangers
         FROM ratios WHERE series IS NULL

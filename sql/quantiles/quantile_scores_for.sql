@@ -26,7 +26,7 @@ LANGUAGE plpgsql STABLE
 AS $$
 #variable_conflict use_column
 DECLARE
-    fewest constant integer := skill._series_minimum(min_questions);
+    fewest constant integer := skill._rank_minimum(min_questions);
 BEGIN
     RETURN QUERY
     WITH models AS (SELECT * FROM skill._quantile_models(series, horizon, since, until)),

@@ -22,7 +22,8 @@ AS $$
             avg(error) AS error, avg(naive_error) AS naive_error,
             skill.skill_score(sum(error), sum(naive_error)) AS skill,
             skill._series_margin(
-                array_agg(origin), array_agg(error), array_agg(naive_error), max(longest)) AS margin,
+                array_agg(origin), array_agg(error), array_agg(naive_error), max(longest)
+            ) AS margin,
             bool_or(is_compared) AND count(*) >= (SELECT fewest) AND sum(naive_error) > 0
                 AS is_ranked
         FROM skill._shared_horizons(overall, horizon, since, until, kind, fewest),

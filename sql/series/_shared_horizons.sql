@@ -20,7 +20,7 @@ AS $$
             count(*) AS n, max(target_at - forecast_at) AS longest,
             array_agg(forecast_at) AS origins, array_agg(error) AS errors,
             array_agg(naive_error) AS naive_errors
-        FROM skill._series_rows(CASE WHEN overall THEN skill._overall_error(kind) ELSE kind END)
+        FROM skill._series_rows(skill._error_kind(kind, overall))
         WHERE counts AND horizon = coalesce(only_horizon, horizon)
             AND skill._in_slice(target_at, NULL, since, until, NULL)
         GROUP BY series, forecaster, horizon
@@ -34,7 +34,7 @@ AS $$
     -- A few stray rows do not cover a horizon that another model forecasts every time.
     covered AS (
         SELECT *, share >= max(share) OVER (PARTITION BY board, series, horizon) / 2 AS covers
-        FROM sized WHERE total >= (SELECT fewest)
+        FROM sized WHERE total >= (SELECT fewest) -- A subquery, to be worked out once.
     ),
     counted AS (
         SELECT *, sum(covers::integer) OVER (PARTITION BY board, series, horizon) AS models

@@ -21,9 +21,9 @@ LANGUAGE sql STABLE
 AS $$
     SELECT
         rank, forecaster, board, n, error, naive_error, skill,
-        skill._beats_naive(skill, skill - skill_low), skill_low, skill_high
+        skill._beats_naive(skill, skill_low), skill_low, skill_high
     FROM skill._series_ranking(FALSE, horizon, since, until, series_error,
-        skill._series_minimum(min_questions, series_error))
+        skill._rank_minimum(min_questions))
     ORDER BY board COLLATE "C", rank, forecaster COLLATE "C"
 $$;
 

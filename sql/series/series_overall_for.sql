@@ -20,7 +20,7 @@ LANGUAGE sql STABLE
 AS $$
     SELECT rank, forecaster, series, n, error, naive_error, skill, skill_low, skill_high
     FROM skill._series_ranking(TRUE, horizon, since, until, series_error,
-        skill._series_minimum(min_questions, series_error))
+        skill._rank_minimum(min_questions))
     ORDER BY rank, forecaster COLLATE "C"
 $$;
 

@@ -6,6 +6,9 @@ WITH models AS (
         count(*) FILTER (WHERE counts) AS n,
         avg(error) FILTER (WHERE counts) AS error,
         avg(naive_error) FILTER (WHERE counts) AS naive_error,
+        skill.skill_score(
+            avg(error) FILTER (WHERE counts), avg(naive_error) FILTER (WHERE counts)
+        ) AS skill,
         skill._series_margin(
             array_agg(forecast_at) FILTER (WHERE counts),
             array_agg(error) FILTER (WHERE counts),
@@ -24,8 +27,8 @@ SELECT
     n,
     error,
     naive_error,
-    skill.skill_score(error, naive_error) AS skill,
-    skill._beats_naive(skill.skill_score(error, naive_error), margin) AS beats_naive,
+    skill,
+    skill._beats_naive(skill, skill - margin) AS beats_naive,
     excluded,
     open
 FROM models;

@@ -28,8 +28,7 @@ DECLARE
         'forecast', coalesce(forecast, CASE WHEN lead_days IS NOT NULL THEN 'lead' END),
         'lead_days', lead_days)));
     -- This minimum is for a rank alone: a family's rates keep the policy's.
-    fewest integer := (skill._amended_policy(jsonb_strip_nulls(jsonb_build_object(
-        'min_questions', CASE min_questions WHEN 0 THEN 1 ELSE min_questions END)))).min_questions;
+    fewest integer := skill._rank_minimum(min_questions);
 BEGIN
     PERFORM skill._require('a slice by period', 'resolved_at') WHERE num_nonnulls(since, until) > 0;
     PERFORM skill._require('a slice by topic', 'topic') WHERE topic IS NOT NULL;

@@ -6,7 +6,6 @@ Times are floats, which hold each microsecond for centuries and cannot overflow.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -84,8 +83,7 @@ class Lives:
 
         With `with_undated`, those with no resolution time are taken for the oldest.
         """
-        names = sorted(names, key=lambda name: (versions.newest(name), versions.age(name)))
-        seats = np.cumsum([False, *(a != b for a, b in pairwise(map(versions.newest, names)))])
+        names, seats = versions.by_seat(names)
         by_source = [scored.forecasts.get(name, np.empty(0, FORECAST)) for name in names]
         rows = np.frombuffer(b"".join(own.data for own in by_source), FORECAST)
         source = np.repeat(np.arange(len(names)), list(map(len, by_source)))

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
-from forecast_skill.ensemble.panel import sum_by
 from forecast_skill.errors import Failure
 from forecast_skill.history.nights import Night
 from forecast_skill.history.past import Past
@@ -68,7 +67,7 @@ class Mixes:
     def _mixed(self, series: str, said: Predictions) -> Iterator[tuple[str, Floats]]:
         times, weights = list(self.weights[series]), np.array([*self.weights[series].values()])
         night = np.searchsorted(times, said.mixes["forecast_at"], side="right") - 1
-        learned = self._one_a_seat(said, weights[night[said.mix], said.model])
+        learned = said.one_a_seat(weights[night[said.mix], said.model])
         yield "learned", said.mean(learned, weights[night, -1])
         yield RANDOM_WALK, said.mixes["last_observed"]
         states = self._past.states
@@ -78,13 +77,3 @@ class Mixes:
             fixed = np.array([self._fixed.get(model, 0) for model in said.models], float)
             walk = 0 if RANDOM_WALK in said.models else self._fixed.get(RANDOM_WALK, 0)
             yield "fixed", said.mean(fixed[said.model], walk)
-
-    def _one_a_seat(self, said: Predictions, weights: Floats) -> Floats:
-        """Of a model's versions that may be used, only the newest that gave a forecast is."""
-        versions = self._past.versions
-        _, seat = np.unique([*map(versions.newest, said.models)], return_inverse=True)
-        age = np.array([*map(versions.age, said.models)])
-        (rows,) = np.nonzero(~np.isnan(weights))
-        rows = rows[age[said.model[rows]].argsort()]
-        _, first = np.unique(said.mix[rows] * len(seat) + seat[said.model[rows]], return_index=True)
-        return sum_by(rows[first], weights[rows[first]], len(weights))

@@ -58,10 +58,10 @@ class Past:
             today = read_states(database, list(scored.records))
             breakdowns = read_timelines(database) if policy.is_steady else {}
             series = dict(series_records(database, policy))
-            predictions = Predictions.read(database, policy)
             ends = database.connection.execute(_VERSION_ENDS)
             version_ends = {name: as_time(at) for name, at in ends if policy.goes_by_time}
             versions, notes = Versions.read(database), probes.skipped_rules(database)
+            predictions = Predictions.read(database, policy, versions)
 
         histories: dict[Subject, History] = {**series}
         undated = 0

@@ -13,6 +13,7 @@ from forecast_skill.ensemble.panel import sum_by
 from forecast_skill.judging.figures import Floats, Indexes
 from forecast_skill.judging.scored import Rows
 from forecast_skill.judging.twins import series_error
+from forecast_skill.judging.versions import Versions
 
 _ROW = np.dtype(
     [
@@ -21,10 +22,10 @@ _ROW = np.dtype(
     ]
 )
 _PACKED = """
-    SELECT series, skill._overall_error(%(kind)s), scale, forecaster, string_agg(
+    SELECT series, skill._error_kind(%(kind)s, TRUE), scale, forecaster, string_agg(
         int8send(horizon) || timestamptz_send(target_at) || timestamptz_send(forecast_at)
         || float8send(last_observed) || float8send(predicted) || float8send(actual), '')
-    FROM skill._series_rows(skill._overall_error(%(kind)s)) WHERE counts
+    FROM skill._series_rows(skill._error_kind(%(kind)s, TRUE)) WHERE counts
     GROUP BY series, scale, forecaster ORDER BY series, forecaster"""
 
 
@@ -32,10 +33,12 @@ _PACKED = """
 class Predictions:
     """Each model's latest forecast of each target and horizon. Those of one make a mix."""
 
+    #: As Versions.by_seat gives them.
     models: list[str]
+    seats: Indexes
     #: For each mix, the row of its last forecast.
     mixes: Rows
-    #: For each forecast.
+    #: For each forecast, in order of mix and then of model.
     mix: Indexes
     model: Indexes
     predicted: Floats
@@ -43,24 +46,36 @@ class Predictions:
     scale: float | None
 
     @classmethod
-    def read(cls, database: Database, policy: Policy) -> dict[str, Self]:
+    def read(cls, database: Database, policy: Policy, versions: Versions) -> dict[str, Self]:
         with database.stream(_PACKED, {"kind": policy.series_error}) as rows:
             return {
-                series: cls.of({row[3]: np.frombuffer(row[4], _ROW) for row in own}, kind, scale)
+                series: cls.of(
+                    {row[3]: np.frombuffer(row[4], _ROW) for row in own}, versions, kind, scale
+                )
                 for (series, kind, scale), own in groupby(rows, itemgetter(0, 1, 2))
             }
 
     @classmethod
-    def of(cls, by_model: dict[str, Rows], kind: str, scale: float | None) -> Self:
-        rows = np.concatenate(list(by_model.values()))
-        model = np.repeat(np.arange(len(by_model)), [*map(len, by_model.values())])
+    def of(
+        cls, by_model: dict[str, Rows], versions: Versions, kind: str, scale: float | None
+    ) -> Self:
+        models, seats = versions.by_seat(by_model)
+        rows = np.concatenate([by_model[name] for name in models])
+        model = np.repeat(np.arange(len(models)), [len(by_model[name]) for name in models])
         latest_first = rows["forecast_at"].argsort(kind="stable")[::-1]
         rows, model = rows[latest_first], model[latest_first]
         keys = np.column_stack([rows["target_at"], rows["horizon"]])
         _, last, mix = np.unique(keys, axis=0, return_index=True, return_inverse=True)
         _, kept = np.unique(mix * len(by_model) + model, return_index=True)
         predicted = rows["predicted"][kept]
-        return cls(list(by_model), rows[last], mix[kept], model[kept], predicted, kind, scale)
+        return cls(models, seats, rows[last], mix[kept], model[kept], predicted, kind, scale)
+
+    def one_a_seat(self, weights: Floats) -> Floats:
+        """In each mix, only a seat's newest version whose weight is not NaN keeps it."""
+        (rows,) = np.nonzero(~np.isnan(weights))
+        key = self.mix[rows] * len(self.seats) + self.seats[self.model[rows]]
+        rows = rows[np.diff(key, prepend=-1) > 0]
+        return sum_by(rows, weights[rows], len(weights))
 
     def mean(self, weights: Floats, of_the_walk: Floats | float) -> Floats:
         """Each mix, by its forecasts' weights. Where there is no weight, the random walk stands."""

@@ -3,12 +3,16 @@
 A dry run and a replay store no standings, so they need these twins of the views in sql/ensemble/.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
+
+import numpy as np
 
 from forecast_skill.db.database import Database
 from forecast_skill.db.policy import Policy
+from forecast_skill.judging.figures import Indexes
 from forecast_skill.judging.subject import State, Subject
 
 
@@ -35,6 +39,11 @@ class Versions:
 
     def age(self, name: str) -> int:
         return self.rows[name][1] if name in self.rows else 0
+
+    def by_seat(self, names: Iterable[str]) -> tuple[list[str], Indexes]:
+        """The names with a seat's versions together, newest first, and each one's seat's number."""
+        names = sorted(names, key=lambda name: (self.newest(name), self.age(name)))
+        return names, np.cumsum([False, *(a != b for a, b in pairwise(map(self.newest, names)))])
 
     def seats(self, states: Mapping[Subject, State], policy: Policy) -> dict[Subject, Subject]:
         """skill._seats: for each member, the version whose weight it has."""

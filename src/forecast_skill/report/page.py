@@ -46,6 +46,11 @@ def render(snapshot: Snapshot, title: str) -> str:
         bottom=ranked[_TOP:][-_BOTTOM:],
         unranked=[row for row in snapshot.coverage if row["forecaster"] not in names],
         verdicts=Counter(map(_against_the_reference, ranked)),
+        model_verdicts=Counter(
+            _against_the_reference(model)
+            for model in snapshot.overall or snapshot.models
+            if model["skill"] is not None
+        ),
         plotted_models=_first_series(snapshot.models),
         shown_overall=snapshot.overall[:_MOST_MODELS],
         shown_quantile_models=snapshot.quantile_models[:_MOST_MODELS],

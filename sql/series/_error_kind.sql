@@ -1,0 +1,10 @@
+CREATE OR REPLACE FUNCTION skill._error_kind(kind text, overall boolean)
+RETURNS text
+LANGUAGE sql STABLE PARALLEL SAFE
+AS $$
+    SELECT CASE WHEN overall AND series_error = 'mae' THEN 'auto' ELSE series_error END
+    FROM skill._amended_policy(jsonb_strip_nulls(jsonb_build_object('series_error', kind)))
+$$;
+
+COMMENT ON FUNCTION skill._error_kind IS
+'That kind of error, if it is valid, or the policy''s. mae does not add up over series.';
