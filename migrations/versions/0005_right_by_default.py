@@ -70,6 +70,9 @@ ALTER TABLE skill.policy
 COMMENT ON COLUMN skill.policy.retire_after IS 'Questions from which a negative record retires.';
 COMMENT ON COLUMN skill.policy.series_error IS 'The error for series: mape, mae or smape.';
 
+DELETE FROM skill._binding
+WHERE role IN ('event', 'withdrawn_at') AND value IS NULL OR role = 'other' AND NOT chosen;
+
 DELETE FROM skill.series_quantile WHERE horizon < 0;
 ALTER TABLE skill.series_quantile ADD CONSTRAINT horizon_is_not_negative CHECK (horizon >= 0);
 COMMENT ON COLUMN skill.series_quantile.horizon IS 'Steps ahead, in the series'' own unit.';
@@ -90,7 +93,7 @@ ALTER TABLE skill._published
 
 def upgrade() -> None:
     with swap(down_revision, revision):
-        scripts.create_tables(revision, ["policy", "standing", "published", "quantiles"])
+        scripts.create_tables(revision, ["binding", "policy", "standing", "published", "quantiles"])
     scripts.execute(TAKE_THE_STORED_TABLES_FROM_GRANTEES)
     scripts.execute(CLOSE_THE_TABLE_THAT_WE_CREATED)
 

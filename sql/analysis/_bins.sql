@@ -9,7 +9,10 @@ RETURNS TABLE (
     mean_probability float8,
     loss float8,
     ended bigint,
-    ended_yes bigint
+    ended_yes bigint,
+    -- For a base rate, as in skill._span.
+    meant float8,
+    meant_yes float8
 )
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
@@ -26,25 +29,32 @@ BEGIN
     -- Updates of one question are one observation.
     WITH cells AS (
         SELECT
-            forecaster,
+            forecaster, min(event) AS event,
             -- In binary, 0.29 * 100 falls just short of 29, the edge on which 0.29 belongs.
             CASE WHEN with_choices OR option IS NULL THEN
                 least(floor(probability * bins + 1e-9)::integer + 1, bins) END AS bin,
             outcome::integer AS yes,
             sum(share) AS weight,
+            sum(weight) AS meant,
             -- As in skill.brier_loss, a probability whose square would underflow is zero.
             sum(share * CASE WHEN probability < 1e-30 THEN 0 ELSE probability END) AS said,
             sum(share * loss) AS loss,
             count(*) FILTER (WHERE is_last) AS ended
-        FROM skill._option_spans
+        FROM skill._option_spans LEFT JOIN skill._events USING (number)
         WHERE source IS NULL OR forecaster = source
-        GROUP BY 1, 2, outcome, number, copy, option
+        GROUP BY 1, bin, outcome, number, copy, option
+    ),
+    -- So are the questions of one event.
+    weighed AS (
+        SELECT *, CASE WHEN event IS NULL THEN weight
+            ELSE sum(weight) OVER (PARTITION BY forecaster, bin, event) END AS together
+        FROM cells
     )
     SELECT
-        forecaster, bin, count(*), sum(weight) ^ 2 / sum(weight ^ 2), sum(weight),
+        forecaster, bin, count(*), sum(weight) ^ 2 / sum(weight * together), sum(weight),
         sum(weight * yes), sum(said) / sum(weight), sum(loss),
-        sum(ended)::bigint, sum(ended * yes)::bigint
-    FROM cells
+        sum(ended)::bigint, sum(ended * yes)::bigint, sum(meant), sum(meant * yes)
+    FROM weighed
     GROUP BY forecaster, bin;
 END
 $$;

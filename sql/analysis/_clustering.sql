@@ -7,8 +7,9 @@ BEGIN
     IF cluster_by IS NULL THEN
         RETURN CASE WHEN skill._bound('resolved_at') IS NULL THEN 'question' ELSE 'day' END;
     END IF;
-    PERFORM skill._require_period('cluster_by, unless it is "question",', cluster_by)
-    WHERE cluster_by <> 'question';
+    PERFORM skill._require('clusters by event', 'event') WHERE cluster_by = 'event';
+    PERFORM skill._require_period('cluster_by, unless it is "question" or "event",', cluster_by)
+    WHERE cluster_by NOT IN ('question', 'event');
     RETURN cluster_by;
 END
 $$;

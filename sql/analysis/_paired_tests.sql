@@ -1,4 +1,4 @@
-CREATE OR REPLACE FUNCTION skill._paired_tests(sources text[], clustered_by text)
+CREATE OR REPLACE FUNCTION skill._paired_tests(sources text[], cluster_by text)
 RETURNS TABLE (
     a text,
     b text,
@@ -10,6 +10,7 @@ RETURNS TABLE (
     high float8,
     p_value float8,
     std_error float8,
+    clustered_by text,
     clusters bigint,
     df bigint,
     obstacle text
@@ -20,7 +21,8 @@ AS $$
     WITH pairs AS (
         SELECT
             a.name AS a, b.name AS b, coalesce(d.n, 0) AS n, d.brier_a, d.brier_b, d.difference,
-            d.std_error, coalesce(d.clusters, 0) AS clusters, d.df,
+            d.std_error, coalesce(d.clustered_by, skill._clustering(cluster_by)) AS clustered_by,
+            coalesce(d.clusters, 0) AS clusters, d.df,
             CASE
                 WHEN d.n IS NULL THEN 'they share no scored question' || CASE
                     WHEN (SELECT forecast = 'average' FROM skill.policy) OR (
@@ -32,14 +34,14 @@ AS $$
                     d.n, (SELECT min_questions FROM skill.policy))
                 WHEN d.df < 1 THEN format(
                     'too few independent results: one %s holds all or most shared questions',
-                    clustered_by)
+                    d.clustered_by)
                 WHEN d.std_error < 1e-12 AND abs(d.difference) >= 1e-12 THEN format(
-                    'no spread to test: every %s gives the same difference', clustered_by)
+                    'no spread to test: every %s gives the same difference', d.clustered_by)
             END AS obstacle
         FROM unnest(sources) WITH ORDINALITY AS a (name, place)
         INNER JOIN unnest(sources) WITH ORDINALITY AS b (name, place) ON a.place < b.place
         -- Every difference has its pair, but only FULL rules out a quadratic nested loop.
-        FULL JOIN skill._paired_differences(sources, clustered_by) AS d
+        FULL JOIN skill._paired_differences(sources, cluster_by) AS d
             ON d.a = a.name AND d.b = b.name
     ),
     tested AS MATERIALIZED (
@@ -57,7 +59,7 @@ AS $$
     )
     SELECT
         a, b, n, brier_a, brier_b, difference, difference - margin, difference + margin, p_value,
-        std_error, clusters, df, obstacle
+        std_error, clustered_by, clusters, df, obstacle
     FROM tested
 $$;
 

@@ -24,7 +24,9 @@ BEGIN
             count(*) FILTER (WHERE moves)::float8 AS asked,
             count(*) FILTER (WHERE moves AND outcome)::float8 AS yes,
             sum(1 - time_covered) FILTER (WHERE moves) AS gap,
-            sum((1 - time_covered) * outcome::integer) FILTER (WHERE moves) AS gap_on_yes
+            sum((1 - time_covered) * outcome::integer) FILTER (WHERE moves) AS gap_on_yes,
+            sum(weight) FILTER (WHERE moves) AS weight,
+            sum(weight * outcome::integer) FILTER (WHERE moves) AS weight_of_yes
         FROM
             skill._scored(policy, only_source => CASE WHEN NOT pooled THEN source END),
             LATERAL (SELECT options IS NULL AND policy.reference <> 'known' AS moves) AS rate
@@ -33,15 +35,15 @@ BEGIN
     ),
     slices AS (
         SELECT
-            *, FALSE AS is_cumulative,
-            sum(yes - gap_on_yes) OVER pool / nullif(sum(asked - gap) OVER pool, 0) AS rate
+            forecaster, start, n, loss, fixed, asked, yes, gap, gap_on_yes, FALSE AS is_cumulative,
+            sum(weight_of_yes) OVER pool / sum(weight) OVER pool AS rate
         FROM periods
         WINDOW pool AS (PARTITION BY CASE WHEN NOT pooled THEN forecaster END, start)
         UNION ALL
         SELECT
             forecaster, start, sum(n) OVER own, sum(loss) OVER own, sum(fixed) OVER own,
             sum(asked) OVER own, sum(yes) OVER own, sum(gap) OVER own, sum(gap_on_yes) OVER own,
-            TRUE, sum(yes - gap_on_yes) OVER pool / nullif(sum(asked - gap) OVER pool, 0)
+            TRUE, sum(weight_of_yes) OVER pool / sum(weight) OVER pool
         FROM periods
         WINDOW
             own AS (PARTITION BY forecaster ORDER BY start),

@@ -18,7 +18,7 @@ AS $$
             forecaster,
             sum(ended)::bigint AS n,
             sum(ended_yes) AS all_yes,
-            sum(yes) / sum(weight) AS base_rate,
+            sum(meant_yes) / sum(meant) AS base_rate,
             sum(ended) - sum(weight) AS gap,
             sum(ended_yes) - sum(yes) AS gap_on_yes
         FROM said

@@ -20,10 +20,11 @@ AS $$
 DECLARE
     most_sources constant integer := 100;
     most_differences constant bigint := 20000000;
-    unit text := skill._clustering(cluster_by);
     sources text[];
     differences numeric;
 BEGIN
+    PERFORM skill._clustering(cluster_by);
+
     -- A source shares at most its own questions with each one that has more.
     SELECT array_agg(forecaster ORDER BY rank, forecaster COLLATE "C"), sum(questions * longer)
     INTO sources, differences
@@ -57,7 +58,7 @@ BEGIN
     WITH scaled AS (
         -- Holm: of m p-values the smallest counts m times, the next m - 1 times, and so on.
         SELECT t.*, t.p_value * row_number() OVER (ORDER BY t.p_value DESC NULLS LAST) AS scaled
-        FROM skill._paired_tests(sources, unit) AS t
+        FROM skill._paired_tests(sources, cluster_by) AS t
     ),
     corrected AS (
         SELECT s.*, CASE WHEN s.obstacle IS NULL
@@ -66,7 +67,7 @@ BEGIN
     )
     SELECT
         c.a, c.b, c.n, c.brier_a, c.brier_b, c.difference, c.low, c.high, c.p_value, c.holm,
-        coalesce(c.obstacle, skill._pair_verdict(c.a, c.b, c.difference, c.holm)), unit
+        coalesce(c.obstacle, skill._pair_verdict(c.a, c.b, c.difference, c.holm)), c.clustered_by
     FROM corrected AS c
     ORDER BY array_position(sources, c.a), array_position(sources, c.b);
 END

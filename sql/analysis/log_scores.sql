@@ -6,6 +6,7 @@ WITH answers AS (
         count(*) FILTER (WHERE fate = 'scored') AS n,
         sum(share * skill.log_loss(probability, outcome IS NOT FALSE)) AS covered_loss,
         sum(share) AS covered,
+        sum(weight) AS weight,
         count(*) FILTER (
             WHERE skill.log_loss(probability, outcome IS NOT FALSE) = skill.log_loss(0, TRUE)
         ) AS clipped
@@ -20,7 +21,7 @@ referenced AS (
         skill.log_loss(CASE
             WHEN sum(n) OVER own < (SELECT p.min_questions FROM skill.policy AS p)
                 AND options IS NOT NULL THEN 1 / cardinality(options)::float8
-            ELSE covered / sum(covered) OVER own
+            ELSE weight / sum(weight) OVER own
         END, TRUE) AS on_each
     FROM answers
     WINDOW own AS (PARTITION BY forecaster, options)

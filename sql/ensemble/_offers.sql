@@ -15,9 +15,14 @@ offers AS (
         v.earned,
         -- A choice is judged on the options that are left, in skill._choice_offers.
         (f.fault IS NULL OR f.options IS NOT NULL)
-        AND (f.forecast_at < q.closes_at) IS NOT FALSE
+        AND (f.forecast_at < least(q.closes_at, f.withdrawn_at)) IS NOT FALSE
         AND (f.forecast_at < f.resolved_at OR f.ruled_out IS NOT NULL) IS NOT FALSE
         AND NOT skill._is_future(f.forecast_at)
+        -- A withdrawal does not bring back the forecasts before it.
+        AND bool_or(
+            f.withdrawn_at < least(now(), q.closes_at)
+            AND (f.forecast_at < f.withdrawn_at) IS NOT FALSE
+        ) OVER this_and_later IS NOT TRUE
         AND (
             v.member IS NOT NULL
             -- A newcomer that is admitted need not wait for a check.
@@ -31,6 +36,10 @@ offers AS (
     FULL JOIN skill._questions AS q ON f.question = q.question AND f.question_id = q.question_id
     FULL JOIN skill._voices AS v ON f.forecaster = v.forecaster AND NOT v.is_series
     WHERE coalesce(f.is_open AND NOT q.is_resolved, FALSE)
+    WINDOW this_and_later AS (
+        PARTITION BY f.question_id, f.forecaster
+        ORDER BY f.made DESC, f.row_serial DESC, f.row_label COLLATE "C" DESC
+    )
 )
 
 SELECT

@@ -29,8 +29,10 @@ BEGIN
         RAISE '% has no column "%" for the role % (it has: %)', host, wanted, role, columns
         USING ERRCODE = 'FS001', HINT = skill._how_to_bind(host, spec);
     ELSIF actual.family <> ALL (spec.families) THEN
-        -- A table that revision 0003 could read must install as it is.
-        IF role IN ('opened_at', 'closes_at', 'option', 'option_order') AND chosen IS NULL THEN
+        -- A table that revision 0003 could read must install as it is, whatever roles came later.
+        IF role IN ('opened_at', 'closes_at', 'option', 'option_order', 'event', 'withdrawn_at')
+            AND chosen IS NULL
+        THEN
             RETURN NULL;
         END IF;
         RAISE 'column "%" of % is %, but the role % needs a % type (the table has: %)', wanted,

@@ -19,7 +19,9 @@ RETURNS TABLE (
     closes_at timestamptz,
     is_choice boolean,
     option text,
-    option_order float8
+    option_order float8,
+    event text,
+    withdrawn_at timestamptz
 )
 LANGUAGE plpgsql STABLE
 AS $$

@@ -12,6 +12,8 @@ LEFT JOIN skill._binding AS b ON r.role = b.role
 WHERE b.value IS NULL AND NOT EXISTS (
         SELECT FROM skill._roles AS taken
         WHERE skill._bound(taken.role) = c.name AND taken.families IS NOT NULL
+            -- A column named event may well hold the question.
+            AND (r.role, taken.role) <> ('question', 'event')
     );
 
 COMMENT ON VIEW skill._likely_columns IS

@@ -58,7 +58,16 @@ VALUES
 (
     20, 'option_order', 'option_order', ARRAY['number'], FALSE,
     'no ranked probability score', 'order|ordinal|position'
-);
+),
+(
+    21, 'event', 'event', ARRAY['text', 'enum', 'number', 'uuid'], FALSE,
+    'questions move together only within a day', 'event|cluster|parent'
+),
+(
+    22, 'withdrawn_at', 'withdrawn_at', ARRAY['time'], FALSE,
+    'a forecast stands until its source''s next', 'withdr|retract'
+),
+(23, 'other', 'other', NULL, TRUE, NULL, NULL);
 
 COMMENT ON VIEW skill._roles IS
 'All that can be bound: its default, the types that its column may have, and what a gap costs.';

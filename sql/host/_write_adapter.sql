@@ -82,7 +82,9 @@ BEGIN
             format(to_day_end, host_column ->> 'closes_at', skill._zone()),
             format('%1$s IS NOT NULL AND %1$s::text <> ''''', host_column ->> 'option'),
             format('nullif(%s, '''')', format(as_text, host_column ->> 'option')),
-            host_column ->> 'option_order' || '::float8'
+            host_column ->> 'option_order' || '::float8',
+            format('nullif(%s, '''')', format(as_text, host_column ->> 'event')),
+            format(to_day_end, host_column ->> 'withdrawn_at', skill._zone())
         ), skill._bound('table')));
 END
 $$;

@@ -53,7 +53,8 @@ BEGIN
     SELECT rewritten.*
     FROM altered, jsonb_populate_record(span, jsonb_build_object(
         'forecaster', forecaster, 'stands_from', since, 'stands_until', until,
-        'share', greatest(until - since, 1e-18), 'loss', loss
+        'share', greatest(until - since, 1e-18), 'weight', greatest(until - since, 1e-18),
+        'loss', loss
     )) AS rewritten;
 END
 $$;

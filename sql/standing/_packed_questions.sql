@@ -16,6 +16,7 @@ SELECT
         || timestamptz_send(to_timestamp(ends))
         || timestamptz_send(coalesce(to_timestamp(lapses), '-infinity'))
         || timestamptz_send(coalesce(due_at, '-infinity'))
+        || int4send(coalesce(event, 0))
         || int4send(coalesce(array_position(options, winner), 0))
         || int4send(coalesce(cardinality(options), 0))
         || int4send(family) || int4send(answer) || int4send(number),

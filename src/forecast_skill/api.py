@@ -18,6 +18,7 @@ from forecast_skill import arguments, progress, results
 from forecast_skill.db import boards, probes
 from forecast_skill.db.connection import Address
 from forecast_skill.db.database import Database
+from forecast_skill.db.explanation import explanation
 from forecast_skill.db.policy import with_preset
 from forecast_skill.errors import BadUsage, Failure, explained
 from forecast_skill.loading.request import Request
@@ -174,11 +175,14 @@ def leaderboard(
     quantiles: bool = False,
     overall: bool = False,
     against: str | None = None,
+    adjusted: bool = False,
+    timeout: int = 0,
 ) -> Result[Any]:
     """The rows of skill.leaderboard, or with `series` (True, or a name) of series_leaderboard.
 
     With `live` or any slice, they are those of the function of that name with `_for`.
-    With `overall` or `quantiles`, they are those of skill.series_overall or quantile_scores.
+    With `overall`, `quantiles` or `adjusted`, they are those of skill.series_overall,
+    quantile_scores or adjusted_leaderboard.
     """
     of_series = overall or (series is not None and series is not False)
     one = "" if series is None or isinstance(series, bool) else arguments.text("series", series)
@@ -188,16 +192,28 @@ def leaderboard(
         "forecast": forecast,
         "lead_days": lead_days,
     }
+    if adjusted:
+        others: dict[str, object] = {
+            "series": series if of_series else None,
+            "overall": overall or None,
+        }
+        others |= {
+            **for_questions,
+            "topic": None,
+            "against": against,
+            "quantiles": quantiles or None,
+        }
+        arguments.refuse(others, "does not go with --adjusted")
+    if against is not None:
+        arguments.refuse({"reference": reference}, "does not go with --against")
     if quantiles:
         for_others = {**for_questions, "error": error, "overall": overall or None}
         arguments.refuse(for_others, "does not go with --quantiles")
     elif of_series:
-        arguments.refuse(for_questions, "excludes --series")
+        arguments.refuse({**for_questions, "against": against}, "excludes --series")
     else:
         arguments.refuse({"horizon": horizon}, "needs --series or --quantiles")
         arguments.refuse({"error": error}, "needs --series")
-    if not quantiles:
-        arguments.refuse({"against": against}, "needs --quantiles")
     if overall and one:
         raise BadUsage("--overall is over all series, so --series takes no name with it.")
     if lead_days and forecast not in (None, "lead"):
@@ -208,18 +224,66 @@ def leaderboard(
     given = {name: value for name, value in slices.items() if value is not None}
     reads_host = not (of_series or quantiles)
 
-    with Database.open(url) as database, database.transaction(reads_host=reads_host):
+    with Database.open(url, timeout) as database, database.transaction(reads_host=reads_host):
         if quantiles:
             return boards.quantile_models(database, one or None, given)
         if overall:
             return boards.overall(database, given)
         if of_series:
             return boards.models(database, one or None, given or None)
-        live = live or bool(given)
-        board = boards.sources(database, given if live else None)
+        live = live or adjusted or bool(given)
+        if adjusted:
+            board = boards.adjusted(database, given)
+        else:
+            board = boards.sources(database, given if live else None)
         # A stored board is read in milliseconds, and probing would take a pass over the forecasts.
         board.warnings = (probes.now if live else probes.at_the_last_check)(database, "leaderboard")
         return board
+
+
+@_public
+def compare(
+    url: Address = None,
+    a: str | None = None,
+    b: str | None = None,
+    *,
+    cluster_by: str | None = None,
+    timeout: int = arguments.DEFAULT_TIMEOUT,
+) -> Result[Any]:
+    """The one row of skill.compare: which of two sources is better, and whether that is settled."""
+    given = [arguments.source("a", a), arguments.source("b", b), cluster_by]
+    with Database.open(url, timeout) as database, database.transaction():
+        found = database.result("SELECT * FROM skill.compare(%s, %s, %s)", given)
+    return results.from_query("Comparison", *found)
+
+
+@_public
+def contribution(
+    url: Address = None,
+    *,
+    given: str | None = None,
+    min_questions: int | None = None,
+    timeout: int = arguments.DEFAULT_TIMEOUT,
+) -> results.Contributions:
+    """A row for each source: what it adds to the learned ensemble, and whether to keep it."""
+    from forecast_skill.ensemble.contribution import contributions
+    from forecast_skill.ensemble.office import Office
+
+    deadline = monotonic() + (timeout or math.inf)
+    with Database.open(url, timeout) as database, database.transaction():
+        office = Office.read(database, given, min_questions)
+    with progress.status_line() as show:
+        return contributions(office, deadline, show)
+
+
+@_public
+def explain(
+    url: Address = None, name: str | None = None, *, timeout: int = arguments.DEFAULT_TIMEOUT
+) -> Result[Any]:
+    """One row: a source's standing, live score, excluded rows, calibration, and best and worst."""
+    source = arguments.source("name", name)
+    with Database.open(url, timeout) as database, database.transaction():
+        return explanation(database, source)
 
 
 @_public

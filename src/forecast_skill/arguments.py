@@ -63,6 +63,8 @@ TYPES: dict[str, Callable[[str], Any]] = {
     "on_match": click.Choice(["keep", "replace", "add"]),
     "topic": str,
     "against": str,
+    "given": str,
+    "cluster_by": click.Choice(["question", "event", "day", "week", "month", "quarter", "year"]),
     "forecaster": _name,
     "timezone": _zone,
     "encoding": _encoding,
@@ -83,6 +85,12 @@ def text(name: str, value: object) -> str:
     if isinstance(value, Collection) and not isinstance(value, str):
         raise _invalid(name, f"it takes one value, as text or a number, not {type(value).__name__}")
     return str(value)
+
+
+def source(name: str, value: object) -> str:
+    if value is None:
+        raise _invalid(name, "it takes the name of a source, after the URL or as a keyword")
+    return text(name, value)
 
 
 def refuse(options: Mapping[str, object], why: str) -> None:

@@ -109,6 +109,29 @@ class Replayed(Result[Any]):
 
 
 @dataclass(frozen=True)
+class Contribution:
+    """What a source is worth to the learned ensemble."""
+
+    forecaster: str
+    #: By how much the Brier would rise without it. None for the source that is given.
+    adds: float | None
+    adds_low: float | None
+    adds_high: float | None
+    most_like: str | None
+    likeness: float | None
+    keep: bool
+    #: The most useful of those that say nearly the same, unless that is itself.
+    copy_of: str | None
+
+
+class Contributions(Result[Contribution]):
+    #: How many were scored, and the Brier on them of all the sources, and of those that are kept.
+    questions: int = 0
+    brier: float | None = None
+    kept_brier: float | None = None
+
+
+@dataclass(frozen=True)
 class Publication:
     changed: int
 

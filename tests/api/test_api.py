@@ -25,7 +25,10 @@ from tests.support.processes import psql
 from tests.support.readings import fill
 from tests.support.records import GOOD, record
 
-JOBS = ["check", "health", "leaderboard", "load", "publish", "replay", "upgrade"]
+JOBS = [
+    *("check", "compare", "contribution", "explain", "health"),
+    *("leaderboard", "load", "publish", "replay", "upgrade"),
+]
 READINGS = [
     (check, {"dry_run": True}, "check --dry-run"),
     (health, {}, "health"),
@@ -34,6 +37,11 @@ READINGS = [
     (leaderboard, {"series": True}, "leaderboard --series"),
     (leaderboard, {"series": "gold", "error": "mae"}, "leaderboard --series gold --error mae"),
     (leaderboard, {"series": ""}, "leaderboard --series"),
+    (leaderboard, {"against": "bad"}, "leaderboard --against bad"),
+    (leaderboard, {"adjusted": True}, "leaderboard --adjusted"),
+    (forecast_skill.compare, {"a": "good", "b": "bad"}, "compare good bad"),
+    (forecast_skill.contribution, {"given": "bad"}, "contribution --given bad"),
+    (forecast_skill.explain, {"name": "good"}, "explain good"),
     (replay, {"until": date(2020, 2, 1)}, "replay --until 2020-02-01"),
     (replay, {"ensembles": True}, "replay --ensembles"),
 ]

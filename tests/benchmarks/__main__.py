@@ -8,6 +8,7 @@ from forecast_skill.demo.cluster import Cluster
 from tests.benchmarks import host_writes, shapes, stopwatch, workloads
 from tests.benchmarks.analysis import analysis
 from tests.benchmarks.figures import check, judge, show
+from tests.support import bots
 from tests.support.readings import queries as every_reading
 from tests.support.server import Server
 
@@ -212,10 +213,23 @@ def replay(server):
     judge("with the learned ensemble / without", times["learned"] / times["weighted"], most=4)
 
 
+def contribution(server):
+    """30 sources x 10,000 questions: what each adds, beside their check"""
+    offices = {"independent errors": workloads.questions(server, 30, 10_000)}
+    for name, workload in (offices | {"copies of a market": server.database()}).items():
+        with workload as db:
+            if name not in offices:
+                bots.fill(db, *bots.forecasts(0, 10_000, bots=29))
+            checked, tried = check(db), stopwatch.command(db, "contribution")
+            show(f"check, {name}", *checked)
+            show("contribution", *tried[:2])
+            judge("contribution / check", tried[0] / checked[0], most=20)
+
+
 _ALL = [
     *(shapes.main, shapes.tournament, shapes.updates, shapes.rare, shapes.nights),
     *(plans, probes, writes, office, tenfold, learned, publishing, open_choices),
-    *(shards, series, quantiles, strangers, choices, replay, analysis),
+    *(shards, series, quantiles, strangers, choices, replay, analysis, contribution),
 ]
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in _ALL}
 

@@ -16,7 +16,7 @@ NEW_COLUMN = (
 )
 NEW_ARGUMENT = (
     "sql/scoring/5_summaries/leaderboard_for.sql",
-    ("integer DEFAULT NULL\n", "integer DEFAULT NULL,\n    lowest float8 DEFAULT NULL\n"),
+    ("text DEFAULT NULL\n", "text DEFAULT NULL,\n    lowest float8 DEFAULT NULL\n"),
     ("WHERE is_listed", "WHERE is_listed AND (skill < lowest) IS NOT TRUE"),
 )
 NEW_PRIVATE_RESULT = (

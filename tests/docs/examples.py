@@ -1,8 +1,9 @@
 """The SQL examples of the README and docs/, and the database that they run on.
 
 Each page gets a fresh database, and psql runs its `sql` blocks in order, as the owner. A `text`
-block straight after one is its output. The tutorial starts from an empty database, and its
-`console` blocks run too. To rewrite the outputs: python -m tests.docs.examples
+block straight after one is its output. The tutorial and the page on agents start from an empty
+database, and their `console` blocks run too.
+To rewrite the outputs: python -m tests.docs.examples
 """
 
 import os
@@ -23,6 +24,7 @@ EXAMPLE = re.compile(
 )
 STEP = re.compile(rf"{EXAMPLE.pattern}|^```console\n(?P<console>.*?)^```$", EXAMPLE.flags)
 _COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)", re.MULTILINE)
+_BY_THE_CLOCK = re.compile(r" Refreshed .* UTC[.]|^Tried \d+ of .*\n", re.MULTILINE)
 
 
 def fill(db):
@@ -64,9 +66,9 @@ def readers_variables(server, db):
 def transcript(server, db, command):
     variables = {**readers_variables(server, db), "PYTHONUNBUFFERED": "1"}
     output = subprocess.check_output(
-        command, shell=True, env=variables, stderr=subprocess.STDOUT, text=True
+        command, shell=True, cwd=ROOT, env=variables, stderr=subprocess.STDOUT, text=True
     )
-    return f"$ {command}\n{re.sub(' Refreshed .* UTC[.]', '', output)}"
+    return f"$ {command}\n{_BY_THE_CLOCK.sub('', output)}"
 
 
 def with_real_output(server, page):
@@ -84,7 +86,7 @@ def with_real_output(server, page):
 
     if not EXAMPLE.search(page):
         return page
-    from_scratch = page.startswith("# Tutorial")
+    from_scratch = page.startswith(("# Tutorial", "# Which agents"))
     with server.after() if from_scratch else server.after(install, fill) as db:
         return (STEP if from_scratch else EXAMPLE).sub(run, page)
 

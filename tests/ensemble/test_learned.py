@@ -133,7 +133,7 @@ def as_the_manual_has_it(updates):
     examples = []
     for _, rows in groupby(updates, lambda row: row.question):
         rows = sorted(rows, key=lambda row: row.made)
-        *_, outcome, _, resolved, opened, closes = rows[0]
+        *_, outcome, _, resolved, opened, closes, _ = rows[0]
         for now in (opened + (closes - opened) * k / 10 for k in (1, 3, 5, 7, 9)):
             said = {row.forecaster: row for row in rows if row.made <= now < resolved}
             if said:

@@ -64,4 +64,5 @@ def test_against_needs_a_model_that_is_compared(db):
     miss_by(db, "apart", [1])
     for name, cause in {"basline": "nearest names are: baseline", "apart": "no relative"}.items():
         assert cause in db.run("leaderboard", "--quantiles", "--against", name, expect=1).stderr
-    assert "needs --quantiles" in run("leaderboard", "--against=baseline", expect=2).stderr
+    refusal = run("leaderboard", "--series", "--against=baseline", expect=2).stderr
+    assert "--against excludes --series" in refusal

@@ -5,13 +5,14 @@ import forecast_skill
 from forecast_skill.ensemble import fit
 from forecast_skill.history import tally
 from tests.support.office import day
-from tests.support.updates import Update, generated, write
+from tests.support.updates import Update, generated, withdrawing, write
 
 POLICY = {"ensemble": "learned", "newcomers": "admit", "min_questions": 6, "resamples": 100}
 
 _LIVE_UNTIL = """
     TRUNCATE forecast_resolution;
     INSERT INTO forecast_resolution SELECT * FROM all_rows WHERE forecast_at <= '{now}';
+    UPDATE forecast_resolution SET withdrawn_at = NULL WHERE withdrawn_at > '{now}';
     UPDATE forecast_resolution SET status = 'open', outcome = NULL, resolved_at = NULL
     WHERE greatest(resolved_at, closes_at) > '{now}'"""
 
@@ -26,16 +27,18 @@ def scores(db, **keywords):
         {},
         {"ensemble": "weighted", "newcomers": "wait", "min_questions": 3},
         {"forecast": "lead", "lead_days": 3},
+        None,
     ],
-    ids=["default", "weighted", "lead"],
+    ids=["default", "weighted", "lead", "withdrawals"],
 )
 def test_replay_scores_what_an_office_that_ran_every_day_would_have_published(db, policy):
+    withdraws, policy = policy is None, policy or {}
     db.policy(**POLICY | policy)
     updates = [row for row in generated(2, questions=18) if max(row.resolved, row.closes) < 22]
     updates += [
         row._replace(forecaster="fair 2") for row in updates[20::3] if row.forecaster == "poor"
     ]
-    write(db, updates)
+    write(db, withdrawing(updates) if withdraws else updates)
     db.run("source", "register", "fair 2", "--replaces", "fair")
     db.execute("CREATE TABLE all_rows AS TABLE forecast_resolution")
     db.execute("TRUNCATE skill._standing")

@@ -69,8 +69,9 @@ def test_an_interval_that_no_check_has_seen_is_marked_as_approximate(office):
     office.check()
     office.answer("good", *record(BAD, 40))
     page = report(office)
-    # Losses of 0.09 and 0.49 against 0.25 have a standard error of 0.8 / sqrt(79) = 0.090.
-    assert page.row("good")[4:6] == ["\u22120.160", "≈ \u22120.336 to +0.016"]
+    # Losses of 0.09 and 0.49 against 0.25 have a standard error of 0.8 / sqrt(79) = 0.090,
+    # and Student's t on 79 degrees of freedom is 1.990.
+    assert page.row("good")[4:6] == ["\u22120.160", "≈ \u22120.339 to +0.019"]
     assert "≈" not in page.row("bad")[5]
 
 

@@ -50,7 +50,7 @@ def scores(db):
         found[forecast] = db.rows(SCORED)
         for reference, part in product(REFERENCES, ["", f", '{day(20)}', topic => 'topic 1'"]):
             board = db.leaderboard(f"'{reference}'{part}, min_questions => 1")
-            found[forecast, reference, part] = list(board.values())
+            found[forecast, reference, part] = [row[:10] for row in board.values()]
     return found
 
 

@@ -10,7 +10,7 @@ from tests.support.records import BAD, GOOD, record
 def test_every_column_follows_from_arithmetic(db):
     db.answer("a", *record(GOOD, 30))
     row = db.leaderboard()["a"]
-    assert row[2:] == approx((30, 0.5, 0.09, 0.25, 0.64, 0, 70, 1), abs=1e-7)
+    assert row[2:] == approx((30, 0.5, 0.09, 0.25, 0.64, 0, 70, 1, 0.64, 0.64), abs=1e-7)
 
 
 def test_the_standard_error_is_the_spread_of_skill_over_resamples(db):

@@ -90,6 +90,9 @@ class Office:
         """A file of tests/cases, copied straight in as an engine would."""
         self._copy((CASES / f"{name}.csv").read_bytes(), table)
 
+    def load_case(self, name):
+        self.run("load", CASES / f"{name}.csv")
+
     def _copy(self, content, table="forecast_resolution"):
         header = content.splitlines()[0].decode()
         with self.connection.cursor().copy(

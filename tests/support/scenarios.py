@@ -70,6 +70,8 @@ class Scenario:
             forecast_at=ASKED[order] * DAY,
             due_at=self.resolved[order] * DAY,
             is_fresh=np.ones(QUESTIONS, bool),
+            weight=np.ones(QUESTIONS),
+            event=np.zeros(QUESTIONS, np.intp),
         )
         return QuestionHistory(record, record.forecast_at, record.due_at, breakdowns)
 

@@ -14,6 +14,7 @@ SELECT
     question_id,
     forecaster,
     forecast_at,
+    min(withdrawn_at) AS withdrawn_at,
     NULL::float8 AS probability,
     coalesce(
         skill._own_fault(
@@ -25,6 +26,7 @@ SELECT
             WHEN question_id IS NULL THEN 'no_question'
             WHEN count(DISTINCT option COLLATE "C") < count(*) THEN 'repeated_option'
             WHEN NOT skill._sums_to_one(sum(p)) THEN 'bad_sum'
+            WHEN min(withdrawn_at) <= forecast_at THEN 'withdrawn'
         END
     ) AS fault,
     max(row_serial) AS row_serial,
@@ -33,6 +35,7 @@ SELECT
     NOT bool_and(is_resolved) AS is_open,
     NULL::boolean AS outcome,
     min(topic) AS topic,
+    min(event) AS event,
     -- An option can be added late, or closed and ruled out early.
     min(opened_at) AS opened_at,
     max(closes_at) AS closes_at,

@@ -4,6 +4,7 @@ RETURNS TABLE (
     question_id text,
     forecaster text,
     forecast_at timestamptz,
+    withdrawn_at timestamptz,
     probability float8,
     fault text, -- What is wrong with it, whatever its question's other forecasts say.
     row_serial numeric,
@@ -13,6 +14,7 @@ RETURNS TABLE (
     is_open boolean, -- NULL for a status that is neither open nor resolved.
     outcome boolean,
     topic text,
+    event text,
     opened_at timestamptz,
     closes_at timestamptz,
     answered_at timestamptz, -- Its resolved_at, if it tells the answer.
@@ -43,16 +45,17 @@ AS $$
             -- Without a question, a row's own account is all the truth that there is.
             coalesce(question_id, chr(1) || row(
                 is_open, outcome, topic, timezone('UTC', opened_at), timezone('UTC', forecast_at),
-                timezone('UTC', closes_at), timezone('UTC', resolved_at)
+                timezone('UTC', closes_at), timezone('UTC', resolved_at), event
             )::text) AS question,
-            question_id, forecaster, forecast_at, probability,
-            CASE WHEN is_resolved OR is_open THEN
-                skill._own_fault(forecaster, is_void, probability, outcome IS NOT NULL OR is_open)
+            question_id, forecaster, forecast_at, withdrawn_at, probability,
+            CASE WHEN is_resolved OR is_open THEN coalesce(
+                skill._own_fault(forecaster, is_void, probability, outcome IS NOT NULL OR is_open),
+                CASE WHEN withdrawn_at <= forecast_at THEN 'withdrawn' END)
             ELSE 'other_status' END AS fault,
             row_serial, row_label, status,
             CASE WHEN is_resolved THEN FALSE WHEN is_open THEN TRUE END AS is_open,
             CASE WHEN NOT is_void AND (is_resolved OR is_open IS NOT TRUE) THEN outcome END,
-            topic, opened_at, closes_at,
+            topic, event, opened_at, closes_at,
             CASE WHEN is_resolved AND NOT is_void THEN resolved_at END AS answered_at, resolved_at,
             NULL::text[], NULL::float8[], NULL::boolean[], NULL::text[], NULL::float8, NULL::float8,
             NULL::text[], NULL::text[]

@@ -4,6 +4,7 @@ RETURNS TABLE (
     number integer, -- From 0, in the order of the keys.
     question_id text,
     topic text,
+    event integer, -- From 1, for the questions that turn on one thing.
     is_resolved boolean,
     is_due boolean, -- False until its scheduled close.
     fault text,
@@ -70,7 +71,8 @@ BEGIN
     )
     SELECT
         question, (row_number() OVER (ORDER BY question COLLATE "C") - 1)::integer, question_id,
-        topic, is_resolved, (to_timestamp(schedule) > now()) IS NOT TRUE, fault, outcome, options,
+        topic, CASE WHEN event IS NOT NULL THEN dense_rank() OVER (ORDER BY event) END::integer,
+        is_resolved, (to_timestamp(schedule) > now()) IS NOT TRUE, fault, outcome, options,
         winner, closes_at, resolved_at,
         CASE WHEN resolved < schedule THEN to_timestamp(schedule) ELSE resolved_at END,
         -- Overwriting a forecast must not hide the figure that was published from it.

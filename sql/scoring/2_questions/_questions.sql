@@ -14,6 +14,7 @@ WITH accounts AS (
         bool_or(outcome) AS some_yes,
         bool_and(outcome) AS all_yes,
         min(topic COLLATE "C") AS topic,
+        min(event COLLATE "C") AS event,
         min(forecast_at) AS first_at,
         max(forecast_at) AS last_at,
         min(opened_at) AS opened_at,
@@ -45,6 +46,7 @@ facts AS (
         resolves,
         lacks_option,
         min(topic) AS topic,
+        min(event) AS event,
         min(opened_at) AS opened_at,
         min(first_at) FILTER (
             WHERE fault IS NULL AND NOT skill._could_know(unknown_from, resolves)
@@ -57,7 +59,8 @@ facts AS (
         bool_and(all_yes) AS all_yes,
         bool_or(fault = 'void') AS is_void,
         bool_or(fault = 'bad_probability') IS TRUE AS has_bad_probability,
-        skill._union(jsonb_agg(winners) FILTER (WHERE winners IS NOT NULL)) AS winners,
+        skill._union(jsonb_agg(winners) FILTER (WHERE winners IS NOT NULL)) AS claimed,
+        max(cardinality(winners)) AS most_claimed,
         skill._union(jsonb_agg(ruled_out) FILTER (WHERE ruled_out IS NOT NULL)) AS ruled_out,
         skill._union(jsonb_agg(ruled_out) FILTER (
             WHERE ruled_out IS NOT NULL AND (fault IN ('void', 'bad_outcome')) IS NOT TRUE
@@ -68,12 +71,25 @@ facts AS (
         END) FILTER (WHERE options IS NOT NULL)) AS options
     FROM dated
     GROUP BY question, question_id, closes, resolves, lacks_option
+),
+
+-- The rows of a forecast that is older than the winning option may say that the catch-all won.
+won AS (
+    SELECT
+        *,
+        CASE
+            WHEN most_claimed = 1 AND cardinality(claimed) = 2
+                THEN array_remove(claimed, skill._catch_all(claimed))
+            ELSE claimed
+        END AS winners
+    FROM facts
 )
 
 SELECT
     question,
     question_id,
     topic,
+    event,
     -- An option that is ruled out leaves its question open.
     CASE
         WHEN is_choice THEN winners IS NOT NULL OR NOT some_open
@@ -98,7 +114,7 @@ SELECT
     winners[1] AS winner,
     ruled_out,
     has_bad_probability
-FROM facts;
+FROM won;
 
 COMMENT ON VIEW skill._questions IS
 'One row for each question, with the one truth that all of its forecasts are held to. Once it is

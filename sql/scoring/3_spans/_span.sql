@@ -7,15 +7,17 @@ SELECT
     -- The last forecast of an answer that counts is scored, and those before it are updated.
     NULL::text AS fate,
     NULL::boolean AS stood, -- Whether it could count under some policy.
-    -- NULL unless it counts. The first three are parts of its question's life, from 0 to 1.
+    -- NULL unless it counts. The first four are parts of its question's life, from 0 to 1.
     NULL::float8 AS stands_from,
     NULL::float8 AS stands_until,
     NULL::float8 AS share,
+    NULL::float8 AS weight, -- In a base rate: its share, had it not been withdrawn.
     NULL::float8 AS loss,
     -- Of the forecast.
     NULL::float8 AS probability, -- Of YES, or of the winner.
     NULL::float8[] AS chances, -- Of each of the question's options, rescaled.
     NULL::timestamptz AS forecast_at,
+    NULL::timestamptz AS withdrawn_at, -- If that was before its question ended.
     NULL::numeric AS row_serial,
     NULL::text AS row_label,
     NULL::integer AS host_rows,

@@ -21,8 +21,9 @@ AS $$
     SELECT
         forecaster, number, copy, fate, stood,
         CASE WHEN counts THEN since END,
-        CASE WHEN counts THEN until END,
+        CASE WHEN counts THEN least(until, left_at) END,
         -- A microsecond of a life of centuries would round to no weight at all.
+        CASE WHEN counts THEN greatest(least(until, left_at) - since, 1e-18) END,
         CASE WHEN counts THEN greatest(until - since, 1e-18) END,
         CASE
             WHEN NOT counts THEN NULL
@@ -31,22 +32,31 @@ AS $$
         END,
         CASE WHEN named IS NULL THEN probability WHEN counts THEN won / total END,
         CASE WHEN named IS NOT NULL AND stood THEN ARRAY(
-            SELECT skill._chance_of(option, named, probabilities) / total
+            SELECT skill._chance_of(option, meant, probabilities) / total
             FROM unnest(options) AS option
         ) END,
-        forecast_at, row_serial, row_label, coalesce(cardinality(named), 1), own_outcome, named,
-        probabilities, outcomes, row_keys, question_id, topic, outcome, options, winner,
-        resolved_at, due_at
+        forecast_at, withdrawn_at, row_serial, row_label, coalesce(cardinality(named), 1),
+        own_outcome, named, probabilities, outcomes, row_keys, question_id, topic, outcome, options,
+        winner, resolved_at, due_at
     FROM (
         SELECT
             f.forecaster, f.probability, f.forecast_at, f.row_serial, f.row_label,
             f.outcome AS own_outcome, f.options AS named, f.probabilities, f.outcomes, f.row_keys,
             f.total, f.squares, f.question_id, q.number, q.topic, q.outcome, q.options, q.winner,
             q.resolved_at, q.due_at,
+            CASE WHEN withdrawn < ends THEN f.withdrawn_at END AS withdrawn_at,
+            -- Where it gave the winner no probability, its catch-all meant the winner.
+            CASE WHEN f.probabilities[array_position(f.options, q.winner)] IS NOT NULL
+                OR f.options IS NULL OR q.winner IS NULL THEN f.options
+            ELSE array_replace(
+                array_replace(f.options, q.winner, NULL), skill._catch_all(f.options), q.winner)
+            END AS meant,
             CASE WHEN f.question_id IS NULL THEN gen_random_uuid() END AS copy,
             flaw IS NULL AND next > made AS stood,
             coalesce(flaw, CASE
-                WHEN rule = 'latest' THEN CASE WHEN next < ends THEN 'superseded' ELSE 'scored' END
+                WHEN rule = 'latest' THEN CASE
+                    WHEN next < ends THEN 'superseded' WHEN withdrawn < ends THEN 'withdrawn'
+                    ELSE 'scored' END
                 WHEN rule = 'first' THEN CASE WHEN is_first THEN 'scored' ELSE 'superseded' END
                 WHEN opens + closes IS NULL THEN 'no_time'
                 WHEN opens >= ends THEN 'never_open'
@@ -56,11 +66,14 @@ AS $$
                 -- To count, it must stand at the lead time or, without one, for any time at all.
                 WHEN next <= coalesce(closes - ahead, begins) THEN 'superseded'
                 WHEN replaced <= coalesce(closes - ahead, begins) THEN 'replaced'
+                WHEN withdrawn <= coalesce(closes - ahead, begins) THEN 'withdrawn'
                 WHEN rule = 'average' AND next < least(ends, closes, replaced) THEN 'updated'
                 ELSE 'scored'
             END) AS fate,
             CASE rule WHEN 'average' THEN (begins - opens) / life ELSE 0 END AS since,
-            CASE rule WHEN 'average' THEN (stops - opens) / life ELSE 1 END AS until
+            CASE rule WHEN 'average' THEN (stops - opens) / life ELSE 1 END AS until,
+            CASE WHEN rule = 'average' AND withdrawn < ends THEN (withdrawn - opens) / life END
+                AS left_at
         FROM followed AS f
         LEFT JOIN skill._lives(with_published) AS q USING (question),
         LATERAL (
@@ -69,7 +82,8 @@ AS $$
                 ((
                     SELECT jsonb_object_agg(forecaster, extract(epoch FROM ended))
                     FROM skill._version_runs()
-                ) ->> f.forecaster)::float8 AS replaced
+                ) ->> f.forecaster)::float8 AS replaced,
+                date_part('epoch', f.withdrawn_at) AS withdrawn
         ) AS chosen,
         LATERAL (
             SELECT
@@ -102,7 +116,7 @@ AS $$
     ) AS fated, LATERAL (
         SELECT
             fate IN ('updated', 'scored') AS counts,
-            skill._chance_of(winner, named, probabilities) AS won
+            skill._chance_of(winner, meant, probabilities) AS won
     ) AS derived
 $$;
 

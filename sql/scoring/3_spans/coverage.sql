@@ -54,7 +54,8 @@ SELECT
     coalesce(sum(n) FILTER (WHERE fate = 'long_name'), 0) AS long_name,
     coalesce(sum(n) FILTER (WHERE fate = 'conflicting_outcome'), 0) AS conflicting_outcome,
     coalesce(sum(n) FILTER (WHERE fate = 'not_yet_due'), 0) AS not_yet_due,
-    coalesce(sum(n) FILTER (WHERE fate = 'percent_scale'), 0) AS percent_scale
+    coalesce(sum(n) FILTER (WHERE fate = 'percent_scale'), 0) AS percent_scale,
+    coalesce(sum(n) FILTER (WHERE fate = 'withdrawn'), 0) AS withdrawn
 FROM fates
 GROUP BY 1;
 
@@ -92,3 +93,4 @@ COMMENT ON COLUMN skill.coverage.long_name IS 'Rows whose forecaster has more th
 COMMENT ON COLUMN skill.coverage.conflicting_outcome IS 'Rows of a question resolved both ways.';
 COMMENT ON COLUMN skill.coverage.not_yet_due IS 'Rows that wait for their scheduled close.';
 COMMENT ON COLUMN skill.coverage.percent_scale IS 'Rows of a source that mostly gives percentages.';
+COMMENT ON COLUMN skill.coverage.withdrawn IS 'Rows that were taken back before they could count.';

@@ -7,6 +7,7 @@ RETURNS TABLE (
     loss float8,
     probability float8,
     time_covered float8,
+    weight float8,
     forecast_at timestamptz,
     updates bigint,
     row_serial numeric,
@@ -32,6 +33,7 @@ AS $$
         sum(share * loss) / sum(share),
         sum(share * probability) / sum(share),
         CASE WHEN sum(share) > 1 - 1e-12 THEN 1 ELSE sum(share) END,
+        CASE WHEN sum(weight) > 1 - 1e-12 THEN 1 ELSE sum(weight) END,
         min(forecast_at) FILTER (WHERE share > 0),
         sum(host_rows) FILTER (WHERE share > 0),
         min(row_serial) FILTER (WHERE fate = 'scored'),
@@ -39,9 +41,11 @@ AS $$
         min(forecast_at) FILTER (WHERE fate <> 'other_status'),
         array_agg(fate) FILTER (WHERE share IS NULL),
         string_agg(CASE
-            WHEN chances IS NULL THEN skill._packed_forecast(number, 1, forecast_at, probability)
+            WHEN chances IS NULL
+                THEN skill._packed_forecast(number, 1, forecast_at, withdrawn_at, probability)
             ELSE (
-                SELECT string_agg(skill._packed_forecast(number, place, forecast_at, chance), '')
+                SELECT string_agg(
+                    skill._packed_forecast(number, place, forecast_at, withdrawn_at, chance), '')
                 FROM unnest(chances) WITH ORDINALITY AS option (chance, place))
         END, '') FILTER (WHERE stood),
         number, min(question_id), min(topic), outcome, options, winner, min(resolved_at),

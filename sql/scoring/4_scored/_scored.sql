@@ -18,6 +18,7 @@ RETURNS TABLE (
     loss float8,
     probability float8,
     time_covered float8,
+    weight float8,
     forecast_at timestamptz,
     row_serial numeric,
     first_at timestamptz,
@@ -53,7 +54,7 @@ AS $$
     ),
     -- "own" and "pooled" give each outcome its share of a family's questions in the slice.
     -- Questions with the same options are a family, and so are all yes/no questions.
-    -- Each weighs the time covered, as in the loss, so that no constant can beat the rate.
+    -- Each weighs as long as it was meant to stand, so that no constant can beat the rate.
     pools AS (
         SELECT
             *,
@@ -67,20 +68,20 @@ AS $$
     ),
     counted AS (
         SELECT
-            *, sum(time_covered) OVER (PARTITION BY pool, options, outcome, winner) AS alike,
+            *, sum(weight) OVER (PARTITION BY pool, options, outcome, winner) AS alike,
             reference = 'own' OR row_number() OVER (PARTITION BY number, counts) = 1 AS is_another
         FROM pools
     ),
     -- "known" counts only what was due when the forecast was made, from 1 for each outcome.
     -- So an answer is two events in time, and at one instant the forecast comes first.
     events AS (
-        SELECT *, 1 + sum(weight) OVER (
+        SELECT *, 1 + sum(added) OVER (
             PARTITION BY forecaster COLLATE "C", options, outcome, winner
             ORDER BY at, resolves ROWS UNBOUNDED PRECEDING
         ) AS alike
         FROM answers, LATERAL (
-            VALUES (forecast_at, FALSE, 0), (due_at, TRUE, time_covered)
-        ) AS event (at, resolves, weight)
+            VALUES (forecast_at, FALSE, 0), (due_at, TRUE, weight)
+        ) AS event (at, resolves, added)
         WHERE reference = 'known' AND (NOT resolves OR counts)
     ),
     referenced AS (
@@ -91,23 +92,23 @@ AS $$
                     OR count(loss) FILTER (WHERE is_another) OVER family >= coalesce(
                         (policy).min_questions, (SELECT p.min_questions FROM skill.policy AS p))
                 THEN skill._rates_loss(
-                    alike, sum(time_covered) OVER family, sum(time_covered * alike) OVER family)
+                    alike, sum(weight) OVER family, sum(weight * alike) OVER family)
                 -- Hindsight would make the rates of a short family nearly perfect.
                 ELSE skill._rates_loss(1, choices, choices)
             END AS reference_loss,
-            TRUE AS is_wanted, fresh, forecaster, loss, probability, time_covered, forecast_at,
-            row_serial, first_at, fates, stood, number, question_id, topic, outcome, options,
-            winner, resolved_at, due_at
+            TRUE AS is_wanted, fresh, forecaster, loss, probability, time_covered, weight,
+            forecast_at, row_serial, first_at, fates, stood, number, question_id, topic, outcome,
+            options, winner, resolved_at, due_at
         FROM counted
         WINDOW family AS (PARTITION BY pool, options)
         UNION ALL
         SELECT
             -- A weight that rises by w to c adds w (2c - w) to the sum of squares.
             CASE WHEN forecast_at IS NOT NULL THEN skill._rates_loss(
-                alike, choices + sum(weight) OVER so_far,
-                choices + sum(weight * (2 * alike - weight)) OVER so_far)
+                alike, choices + sum(added) OVER so_far,
+                choices + sum(added * (2 * alike - added)) OVER so_far)
             END,
-            in_slice AND NOT resolves, fresh, forecaster, loss, probability, time_covered,
+            in_slice AND NOT resolves, fresh, forecaster, loss, probability, time_covered, weight,
             forecast_at, row_serial, first_at, fates, stood, number, question_id, topic, outcome,
             options, winner, resolved_at, due_at
         FROM events
@@ -117,8 +118,8 @@ AS $$
     )
     SELECT
         time_covered * loss + (1 - time_covered) * reference_loss, reference_loss, fresh,
-        forecaster, loss, probability, time_covered, forecast_at, row_serial, first_at, fates,
-        stood, number, question_id, topic, outcome, options, winner, resolved_at, due_at
+        forecaster, loss, probability, time_covered, weight, forecast_at, row_serial, first_at,
+        fates, stood, number, question_id, topic, outcome, options, winner, resolved_at, due_at
     FROM referenced
     WHERE is_wanted AND (with_unscored OR reference_loss IS NOT NULL)
         AND (only_source IS NULL OR forecaster = only_source)

@@ -19,6 +19,6 @@ AS $$
 $$;
 
 COMMENT ON FUNCTION skill._store_leaderboard IS
-'Replaces skill.leaderboard by those rows of skill.leaderboard_for, and counts them.';
+'Replaces skill.leaderboard by those rows of skill._summaries, and counts them.';
 
 REVOKE ALL ON FUNCTION skill._store_leaderboard FROM public;

@@ -6,7 +6,9 @@ CREATE OR REPLACE FUNCTION skill._summaries(
     fewest integer DEFAULT NULL,
     published boolean DEFAULT FALSE,
     with_answers boolean DEFAULT FALSE,
-    with_forecasts boolean DEFAULT FALSE
+    with_forecasts boolean DEFAULT FALSE,
+    with_spread boolean DEFAULT FALSE,
+    against text DEFAULT NULL
 )
 RETURNS TABLE (
     forecaster text,
@@ -20,6 +22,9 @@ RETURNS TABLE (
     std_error float8,
     brier_index float8,
     time_covered float8,
+    -- For an interval: the error of skill where questions move together.
+    spread float8,
+    df bigint,
     -- For a check and a replay, packed.
     answers bytea,
     is_ordered boolean,
@@ -34,12 +39,23 @@ AS $$
 #variable_conflict use_column
 BEGIN
     RETURN QUERY
-    WITH sums AS (
+    WITH scored AS (
+        SELECT
+            forecaster, ranked_loss, reference_loss, time_covered, weight, forecast_at, number,
+            outcome, due_at, question_id, fresh, loss, probability, first_at, row_serial, stood
+        FROM skill._scored(
+            policy, since, until, only_topic, published => published, with_unscored => with_answers)
+        WHERE against IS NULL
+        UNION ALL
+        SELECT *, NULL, NULL, NULL, NULL, NULL, NULL, NULL
+        FROM skill._against(policy, against, since, until, only_topic) WHERE against IS NOT NULL
+    ),
+    sums AS (
         SELECT
             forecaster COLLATE "C",
             count(ranked_loss) AS n,
-            sum(time_covered * outcome::integer) FILTER (WHERE ranked_loss IS NOT NULL)
-            / sum(time_covered) FILTER (WHERE ranked_loss IS NOT NULL AND options IS NULL)
+            sum(weight * outcome::integer) FILTER (WHERE ranked_loss IS NOT NULL)
+            / sum(weight) FILTER (WHERE ranked_loss IS NOT NULL AND outcome IS NOT NULL)
                 AS base_rate,
             avg(time_covered) FILTER (WHERE ranked_loss IS NOT NULL) AS time_covered,
             regr_avgy(ranked_loss, reference_loss) AS brier,
@@ -47,10 +63,16 @@ BEGIN
             regr_syy(ranked_loss, reference_loss) AS yy,
             regr_sxy(ranked_loss, reference_loss) AS xy,
             regr_sxx(ranked_loss, reference_loss) AS xx,
+            CASE WHEN with_spread THEN array_agg(ranked_loss) END AS losses,
+            CASE WHEN with_spread THEN array_agg(reference_loss) END AS reference_losses,
+            CASE WHEN with_spread THEN array_agg(timezone('UTC', forecast_at)::date) END AS asked,
+            CASE WHEN with_spread THEN array_agg(timezone('UTC', due_at)::date) END AS due,
+            CASE WHEN with_spread THEN array_agg(event) END AS events,
             -- Oldest first. Where times cannot tell, the host's own order does.
             CASE WHEN with_answers THEN string_agg(
                 skill._packed_answer(
-                    number, fresh, loss, time_covered, probability, forecast_at, first_at), ''
+                    number, fresh, loss, time_covered, weight, probability, forecast_at, first_at),
+                ''
                 ORDER BY
                     at NULLS FIRST,
                     CASE WHEN at IS NULL OR question_id IS NULL THEN row_serial END NULLS FIRST,
@@ -60,10 +82,7 @@ BEGIN
                 bool_or(num_nonnulls(at, row_serial) > 0) FILTER (WHERE loss IS NOT NULL)
             END AS is_ordered,
             CASE WHEN with_forecasts THEN string_agg(stood, '') END AS forecasts
-        FROM
-            skill._scored(
-                policy, since, until, only_topic, published => published,
-                with_unscored => with_answers),
+        FROM scored LEFT JOIN skill._events AS e (question) ON with_spread AND question = number,
             LATERAL (SELECT coalesce(due_at, forecast_at) AS at) AS dated
         GROUP BY 1
     )
@@ -76,13 +95,14 @@ BEGIN
         -- The delta method for a ratio of means: the spread of loss - ratio * reference loss.
         sqrt(greatest(yy - 2 * ratio * xy + ratio ^ 2 * xx, 0) / nullif(n * (n - 1), 0))
             / nullif(reference, 0),
-        skill.brier_index(brier), time_covered, answers, is_ordered, forecasts
+        skill.brier_index(brier), time_covered, error / nullif(n * reference, 0), df,
+        answers, is_ordered, forecasts
     FROM sums, LATERAL (
         SELECT
             n >= coalesce(fewest, policy.min_questions) AS is_listed,
             skill.skill_score(brier, reference) AS score,
             brier / nullif(reference, 0) AS ratio
-    ) AS derived
+    ) AS derived, skill._spread(losses, reference_losses, ratio, asked, due, events)
     WHERE n > 0 OR skill._is_named(forecaster);
 END
 $$;

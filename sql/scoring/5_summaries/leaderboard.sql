@@ -32,7 +32,7 @@ COMMENT ON COLUMN skill.leaderboard.rank IS '1 is best. Shared by equal skills; 
 COMMENT ON COLUMN skill.leaderboard.forecaster IS 'The source.';
 COMMENT ON COLUMN skill.leaderboard.n IS 'Scored questions.';
 COMMENT ON COLUMN skill.leaderboard.base_rate IS
-'The share of its yes/no questions that resolved YES, by time covered; NULL with none.';
+'The share of its yes/no questions that resolved YES, weighted by time; NULL with none.';
 COMMENT ON COLUMN skill.leaderboard.brier IS 'Mean (probability - outcome)^2. Lower is better.';
 COMMENT ON COLUMN skill.leaderboard.reference_brier IS 'The base rate''s Brier on the same rows.';
 COMMENT ON COLUMN skill.leaderboard.skill IS '1 - brier / reference_brier; NULL if that is 0.';

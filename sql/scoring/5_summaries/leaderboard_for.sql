@@ -5,7 +5,8 @@ CREATE OR REPLACE FUNCTION skill.leaderboard_for(
     topic text DEFAULT NULL,
     min_questions integer DEFAULT NULL,
     forecast text DEFAULT NULL,
-    lead_days integer DEFAULT NULL
+    lead_days integer DEFAULT NULL,
+    against text DEFAULT NULL
 )
 RETURNS TABLE (
     rank bigint,
@@ -17,7 +18,9 @@ RETURNS TABLE (
     skill float8,
     std_error float8,
     brier_index float8,
-    time_covered float8
+    time_covered float8,
+    skill_low float8,
+    skill_high float8
 )
 LANGUAGE plpgsql STABLE
 AS $$
@@ -32,17 +35,32 @@ DECLARE
 BEGIN
     PERFORM skill._require('a slice by period', 'resolved_at') WHERE num_nonnulls(since, until) > 0;
     PERFORM skill._require('a slice by topic', 'topic') WHERE topic IS NOT NULL;
+    PERFORM skill._require('skill against a source', 'question'), skill._require_source(against)
+    WHERE against IS NOT NULL;
+    IF num_nonnulls(reference, against) = 2 THEN
+        RAISE 'give a reference or a source to score against, not both'
+        USING ERRCODE = 'invalid_parameter_value';
+    END IF;
 
     RETURN QUERY
+    WITH board AS (
+        SELECT * FROM skill._summaries(
+            policy, since, until, topic, fewest, with_spread => TRUE, against => against)
+        WHERE is_listed
+    ),
+    student AS MATERIALIZED (
+        SELECT df, skill._t_critical(policy.confidence, df) AS t FROM board GROUP BY df
+    )
     SELECT
         rank, forecaster, n, base_rate, brier, reference_brier, skill, std_error, brier_index,
-        time_covered
-    FROM skill._summaries(policy, since, until, topic, fewest)
-    WHERE is_listed
+        time_covered, skill - t * spread,
+        CASE WHEN t * spread >= 0 THEN least(skill + t * spread, 1) END
+    FROM board LEFT JOIN student USING (df)
     ORDER BY rank, forecaster COLLATE "C";
 END
 $$;
 
 COMMENT ON FUNCTION skill.leaderboard_for IS
 'The live leaderboard, for questions due in [since, until). NULL means the policy, or all.
-lead_days without a forecast implies "lead".';
+lead_days without a forecast implies "lead". against makes that source the reference, on the
+questions and the time that each shares with it.';

@@ -8,7 +8,8 @@ SET extra_float_digits = 1
 AS $$
     LOCK TABLE skill._lock IN EXCLUSIVE MODE;
 
-    SELECT skill._store_leaderboard(json_agg(board)) FROM skill.leaderboard_for() AS board;
+    SELECT skill._store_leaderboard(json_agg(board))
+    FROM skill._summaries(skill._amended_policy('{}')) AS board WHERE is_listed;
 $$;
 
 COMMENT ON FUNCTION skill.refresh IS

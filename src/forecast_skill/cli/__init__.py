@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from forecast_skill.cli import analyst, cron, deploy, files, operator
+from forecast_skill.cli import analyst, cron, deploy, files, operator, worth
 from forecast_skill.cli.options import database_url
 from forecast_skill.errors import explained, hide_passwords
 from forecast_skill.terminal.streams import ending_cleanly
@@ -39,6 +39,7 @@ class _Program(click.Group):
         *cron.COMMANDS,
         *operator.COMMANDS,
         *analyst.COMMANDS,
+        *worth.COMMANDS,
         *files.COMMANDS,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -111,8 +111,8 @@ def load(**arguments: Any) -> None:
 def report(output: Path, title: str, featured: tuple[str, ...], timeout: int) -> None:
     """Write one self-contained page, to send to a manager.
 
-    It has the leaderboard, the published forecast's score, weights and skill over time,
-    calibration, the series and quantile models, and health.
+    It has the leaderboard, what each source adds, the published forecast's score, weights and skill
+    over time, calibration, the series and quantile models, and health.
 
     \b
     Example:

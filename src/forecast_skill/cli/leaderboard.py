@@ -1,5 +1,6 @@
 """The command that ranks sources."""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -7,9 +8,10 @@ import click
 from forecast_skill import api
 from forecast_skill.arguments import TYPES
 from forecast_skill.cli import options
-from forecast_skill.db import probes
+from forecast_skill.db import boards, probes
 from forecast_skill.terminal.output import print_rows
 from forecast_skill.terminal.pages import (
+    adjusted_table,
     leaderboard_page,
     live_leaderboard_table,
     overall_table,
@@ -17,6 +19,9 @@ from forecast_skill.terminal.pages import (
     quantile_page,
     series_page,
 )
+
+# What skill.adjusted_leaderboard_for can follow.
+_PLAIN_SLICES = {"since", "until", "topic", "min_questions"}
 
 
 @click.command()
@@ -46,10 +51,18 @@ from forecast_skill.terminal.pages import (
     is_flag=True,
     help="Rank quantile forecasts by balanced WIS, over all series or on --series NAME.",
 )
-@click.option("--against", metavar="NAME", help="With --quantiles: the model whose WIS is 1.")
+@click.option(
+    "--against",
+    metavar="NAME",
+    help="Take this source as the reference, such as a market. It changes no standing.",
+)
+@click.option(
+    "--adjusted", is_flag=True, help="Rank by Brier, allowing for easy and hard questions."
+)
 @click.option("--horizon", type=TYPES["horizon"], metavar="N", help="With --series or --quantiles.")
 @click.option("--error", type=TYPES["error"], help="With --series.")
 @options.output_format
+@options.timeout_of(default=0)
 @options.database_url
 def leaderboard(
     live: bool,
@@ -57,6 +70,8 @@ def leaderboard(
     output_format: str,
     quantiles: bool,
     overall: bool,
+    adjusted: bool,
+    timeout: int,
     **slices: Any,
 ) -> None:
     """Rank sources by skill, as of the last refresh or check. Series are always live.
@@ -65,31 +80,34 @@ def leaderboard(
     Examples:
       forecast-skill leaderboard
       forecast-skill leaderboard --since 2026-01-01 --format csv
-      forecast-skill leaderboard --forecast average
+      forecast-skill leaderboard --against market
       forecast-skill leaderboard --series gold --horizon 1
       forecast-skill leaderboard --series --overall --format json
       forecast-skill leaderboard --quantiles --against baseline
     """
-    with options.calling() as url:
-        board = api.leaderboard(
-            url, live=live, series=series, quantiles=quantiles, overall=overall, **slices
+    with options.calling(timeout) as url:
+        read = partial(api.leaderboard, url, timeout=timeout, **slices)
+        board = read(
+            live=live, series=series, quantiles=quantiles, overall=overall, adjusted=adjusted
         )
         is_headed = series == "" and output_format == "table" and not (overall or quantiles)
-        head = api.leaderboard(url, overall=True, **slices).as_dicts() if is_headed else []
+        head = read(overall=True).as_dicts() if is_headed else []
 
-    rows, sliced = board.as_dicts(), any(value is not None for value in slices.values())
+    rows, given = board.as_dicts(), {k: v for k, v in slices.items() if v is not None}
     if output_format != "table":
         print_rows(rows, board.columns, output_format)
     elif quantiles:
         print(quantile_page(rows, against=slices["against"]))
-    elif overall:
-        print(overall_table(rows))
+    elif overall or adjusted:
+        print((overall_table if overall else adjusted_table)(rows))
     else:
-        with options.open_database() as database, database.transaction(reads_host=False):
+        with options.open_database(timeout) as database, database.transaction(reads_host=False):
+            if series is None and given.keys() <= _PLAIN_SLICES:
+                rows = boards.with_adjusted_ranks(database, rows, given)
             if series is not None:
-                print(series_page(database, rows, head, missing_from=None if sliced else series))
-            elif live or sliced:
-                print(live_leaderboard_table(rows))
+                print(series_page(database, rows, head, missing_from=None if given else series))
+            elif live or given:
+                print(live_leaderboard_table(rows, slices["against"]))
             else:
                 # This page goes on to say who is missing, which costs a pass over the forecasts.
                 print(leaderboard_page(database, rows))

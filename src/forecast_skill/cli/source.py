@@ -34,7 +34,12 @@ def source() -> None:
 
 @source.command()
 @_name
-@click.option("--kind", type=click.Choice(["model", "agent", "human", "reference"]))
+@click.option(
+    "--kind",
+    type=click.Choice(["model", "agent", "human", "reference"]),
+    help="A reference is never judged, and stays out of the ensemble. To score the others against "
+    "a source, use: leaderboard --against NAME",
+)
 @click.option(
     "--knowledge-cutoff",
     type=click.DateTime(["%Y-%m-%d"]),

@@ -1,6 +1,7 @@
 """Reading the leaderboards, and who is missing from them."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 from forecast_skill.db import probes
@@ -8,6 +9,15 @@ from forecast_skill.db.database import Database, call
 from forecast_skill.errors import Failure
 from forecast_skill.results import Result, Row, from_query
 
+#: The columns of skill.coverage that say why rows do not count.
+REASONS = (
+    *("unattributed", "no_probability", "bad_probability", "bad_outcome"),
+    *("after_resolution", "before_cutoff", "superseded", "void", "other_status"),
+    *("after_close", "no_time", "never_open", "replaced", "resolved_before_lead", "after_lead"),
+    *("no_option", "no_question", "several_winners", "no_winner", "one_option"),
+    *("repeated_option", "bad_sum", "conflicting_outcome", "not_yet_due", "percent_scale"),
+    "withdrawn",
+)
 _NOT_RANKED = """
     SELECT *, (SELECT reference = 'known' FROM skill.policy) AS needs_times
     FROM skill.coverage
@@ -26,6 +36,29 @@ def sources(database: Database, arguments: Mapping[str, Any] | None = None) -> R
     """As last refreshed, or live with these arguments of skill.leaderboard_for."""
     query = f"SELECT * FROM {_relation('leaderboard', arguments)}"
     return from_query("Rank", *database.result(query, arguments))
+
+
+def adjusted(database: Database, arguments: Mapping[str, Any]) -> Result[Any]:
+    """With these arguments of skill.adjusted_leaderboard_for."""
+    query = f"SELECT * FROM {call('adjusted_leaderboard_for', arguments)}"
+    return from_query("AdjustedRank", *database.result(query, arguments))
+
+
+def with_adjusted_ranks(
+    database: Database, board: list[Row], arguments: Mapping[str, Any]
+) -> list[Row]:
+    """With an `adjusted_rank` if that puts any two in another order."""
+    ranks = {row["forecaster"]: row["rank"] for row in board if row["rank"] is not None}
+    if len(ranks) < 2 or not database.value("SELECT skill._bound('question')"):
+        return board
+    fair = [row for row in adjusted(database, arguments) if row.rank and row.forecaster in ranks]
+    fair.sort(key=lambda row: (row.comparison_group, ranks[row.forecaster], row.rank))
+    if not any(
+        a.comparison_group == b.comparison_group and a.rank > b.rank for a, b in pairwise(fair)
+    ):
+        return board
+    by_name = {row.forecaster: row.rank for row in fair}
+    return [{**row, "adjusted_rank": by_name.get(row["forecaster"])} for row in board]
 
 
 def models(

@@ -7,6 +7,7 @@ from forecast_skill.errors import Failure
 
 MOST_SOURCES = 500_000
 MOST_NIGHTS = 40_000
+MOST_CONTRIBUTORS = 100
 
 _SOURCES = """
     SELECT count(*)
@@ -20,6 +21,32 @@ _NIGHTS = """
         WHERE actual IS NOT NULL GROUP BY 1
     ) AS nights (night)
     WHERE night < %s"""
+
+_CONTRIBUTORS = """
+    SELECT count(*), coalesce(sum(rows), 0) FROM (
+        SELECT sum(rows) AS rows FROM (
+            SELECT coalesce(newest, forecaster) AS seat, count(*) AS rows
+            FROM skill._host_rows() LEFT JOIN skill._versions USING (forecaster)
+            WHERE is_resolved AND question_id IS NOT NULL AND skill._is_named(forecaster)
+            GROUP BY 1, question_id
+        ) AS answers
+        GROUP BY seat HAVING count(*) >= %s
+    ) AS sources"""
+
+
+def contributors(database: Database, fewest: int) -> tuple[int, int]:
+    """How many sources have that many resolved questions, and their rows. It scores nothing."""
+    ((sources, rows),) = database.connection.execute(_CONTRIBUTORS, [fewest])
+    return sources, int(rows)
+
+
+def require_few_contributors(database: Database, fewest: int) -> None:
+    if (count := contributors(database, fewest)[0]) > MOST_CONTRIBUTORS:
+        raise Failure(
+            f"{count:,} sources have {fewest} questions or more, and the limit for contribution "
+            f"is {MOST_CONTRIBUTORS}",
+            "Raise --min-questions, or bind a view of fewer sources.",
+        )
 
 
 def require_few_sources(database: Database, seen: int | None = None) -> None:

@@ -42,11 +42,11 @@ def rank_file(request: Request, *, keep: bool, preset: str | None) -> None:
 
 
 def _page(database: Database) -> tuple[str, probes.Warnings]:
-    stored = boards.sources(database).as_dicts()
+    stored = boards.with_adjusted_ranks(database, boards.sources(database).as_dicts(), {})
     page = leaderboard_page(database, stored)
     early = [] if stored else boards.sources(database, _HOWEVER_FEW).as_dicts()
     if early:
-        so_far = live_leaderboard_table(early)
+        so_far = live_leaderboard_table(boards.with_adjusted_ranks(database, early, _HOWEVER_FEW))
         page += f"\n\nToo few questions to judge by, but so far:\n\n{so_far}"
     return page, probes.now(database, "leaderboard")
 

@@ -30,7 +30,7 @@ class Examples:
 
     lives: Lives
     panel: Panel
-    question: Indexes
+    moments: Moments
     #: The part of its question that each stands for.
     part: Floats
 
@@ -42,20 +42,24 @@ class Examples:
         times = np.where(timeless, lives.ends[:, None], times)
         question, which = np.nonzero(timeless | (times < lives.lapses[:, None]))
         moments, forecasts = Moments(question, times[question, which]), lives.forecasts
-        # Ageing together changes no share, so only a new forecast makes a new example.
+        # Ageing together changes no share, so only a forecast that comes or goes makes a new one.
         is_new = np.diff(question, prepend=-1) != 0
-        heard = moments.first_from(forecasts.question, forecasts.stands_from)
-        is_new[heard[heard < len(moments)]] = True
+        for edge in (forecasts.stands_from, forecasts.stands_until):
+            changed = moments.first_from(forecasts.question, edge)
+            is_new[changed[changed < len(moments)]] = True
         alike = np.diff(np.flatnonzero(is_new), append=len(moments))
         part = lives.part[question[is_new]] * alike / len(_TENTHS_OF_A_LIFE)
-        return cls(lives, forecasts.at(moments[is_new], lives.options), question[is_new], part)
+        return cls(lives, forecasts.at(moments[is_new], lives.options), moments[is_new], part)
+
+    def due_before(self, time: float) -> int:
+        """How many there are of the questions that fell due before then."""
+        return int(np.searchsorted(self.moments.question, np.searchsorted(self.lives.due, time)))
 
     def objective(self, voices: Indexes, before: float = np.inf) -> "Objective":
         """On the forecasts of those sources, and the questions that fell due before that time."""
-        lives = self.lives
-        known = int(np.searchsorted(self.question, np.searchsorted(lives.due, before)))
-        panel = self.panel.first(known).of_members(voices, lives.seats)
-        question, is_answered = self.question[:known], panel.total() > 0
+        lives, known = self.lives, self.due_before(before)
+        panel = self.panel.within(slice(known)).of_members(voices, lives.seats)
+        question, is_answered = self.moments.question[:known], panel.total() > 0
 
         _, once = np.unique(lives.whole[question[is_answered]], return_index=True)
         resolutions = lives.due[question[is_answered][once]]
@@ -71,10 +75,19 @@ class Objective:
         self, panel: Panel, outcome: Flags, weight: Floats, sources: int, questions: int
     ) -> None:
         self.questions = questions
-        self.start = np.zeros(len(_SPREADS) + sources)
         self._panel, self._outcome, self._weight, self._sources = panel, outcome, weight, sources
         self._prior = Pool(self._leads())
         self._log_odds, self._has_bias = panel.log_odds(), panel.options == 0
+
+    @property
+    def start(self) -> Floats:
+        """Equal weights. From the prior, a source that it all but silences may never be heard."""
+        return np.concatenate([np.zeros(len(_SPREADS)), -self._prior.log_weights])
+
+    def impartial(self) -> Self:
+        """With equal weights as the prior, whatever each source's own Brier."""
+        self._prior = Pool(np.zeros(self._sources))
+        return self
 
     def pool(self, point: Floats) -> Pool:
         sharpness, bias, decay = point[: len(_SPREADS)] * _SPREADS

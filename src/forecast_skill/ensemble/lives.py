@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from forecast_skill.ensemble.moments import Moments
-from forecast_skill.ensemble.panel import Panel
+from forecast_skill.ensemble.panel import Panel, sum_by
 from forecast_skill.judging.choices import Choices
 from forecast_skill.judging.clock import DAY, UNIX_EPOCH, is_dated
 from forecast_skill.judging.figures import Flags, Floats, Indexes
@@ -114,6 +114,13 @@ class Lives:
         """For each source: 2 for a judged member, 1 for a newcomer, and 0 if it is not heard."""
         return np.array([1 + earned.get(name, -1) for name in self.names], np.intp)
 
+    def rescale(self, said: Floats, moments: Moments) -> None:
+        """So that the options of a question sum to 1 at each moment."""
+        (rows,) = np.nonzero(self.choices["options"][moments.question])
+        point = self.whole[moments.question[rows]], moments.time[rows]
+        together = Moments.distinct(*point).first_from(*point)
+        said[rows] /= sum_by(together, said[rows], 0)[together]
+
     @property
     def options(self) -> Indexes:
         """How many each is one of; 0 for a yes/no question."""
@@ -131,13 +138,13 @@ class Lives:
 
 
 def _in_order(rows: Rows, question: Indexes, source: Indexes) -> Forecasts:
-    """Each stands until its source's next one."""
+    """Each stands until its source's next one, or until it is withdrawn."""
     since = np.where(is_dated(rows["made"]), rows["made"], -np.inf)
     order = np.lexsort((since, source, question))
     question, source, since = question[order], source[order], since[order]
-    until = np.full(len(rows), np.inf)
+    until = np.where(is_dated(rows["withdrawn"]), rows["withdrawn"], np.inf)[order]
     (updated,) = np.nonzero((np.diff(question) == 0) & (np.diff(source) == 0))
-    until[updated] = since[updated + 1]
+    until[updated] = np.minimum(until[updated], since[updated + 1])
     # As in skill._mixes, a forecast without a time is as stale as one from 1970.
     made = np.where(np.isfinite(since), since, UNIX_EPOCH)
     probability = rows["probability"][order].astype(np.float64)

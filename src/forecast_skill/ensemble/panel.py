@@ -1,6 +1,6 @@
 """The forecasts that stood at some moments, and the pool of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,18 +22,23 @@ class Panel:
     #: For each moment, as in Lives.
     options: Indexes
 
-    def first(self, moments: int) -> "Panel":
-        return self._rows(slice(np.searchsorted(self.moment, moments)), moments)
+    def within(self, moments: slice) -> "Panel":
+        """Those moments, numbered from 0."""
+        start, stop, _ = moments.indices(self.moments)
+        part = self._rows(slice(*np.searchsorted(self.moment, [start, stop])))
+        return replace(
+            part, moments=stop - start, moment=part.moment - start, options=self.options[moments]
+        )
 
     def of_members(self, voices: Indexes, seats: Indexes) -> "Panel":
         """At each moment, the highest of Lives.voices, and of one seat's versions the newest."""
         voice = voices[self.source]
         (rows,) = np.nonzero(voice > (self.total(voice > 1) > 0)[self.moment])
         key = self.moment[rows] * len(seats) + seats[self.source[rows]]
-        return self._rows(rows[np.diff(key, prepend=-1) > 0], self.moments)
+        return self._rows(rows[np.diff(key, prepend=-1) > 0])
 
     def where(self, rows: Flags) -> "Panel":
-        return self._rows(np.flatnonzero(rows), self.moments)
+        return self._rows(np.flatnonzero(rows))
 
     def total(self, values: Floats | Flags | None = None) -> Floats:
         """For each moment, their sum, or with none the number of rows."""
@@ -54,9 +59,9 @@ class Panel:
         clipped = np.clip(self.probability, least, 1 - least)
         return np.log(clipped / (1 - clipped))
 
-    def _rows(self, rows: slice | Indexes, moments: int) -> "Panel":
+    def _rows(self, rows: slice | Indexes) -> "Panel":
         columns = self.moment[rows], self.source[rows], self.probability[rows], self.age[rows]
-        return Panel(moments, *columns, self.options[:moments])
+        return Panel(self.moments, *columns, self.options)
 
 
 @dataclass(frozen=True)

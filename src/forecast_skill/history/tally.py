@@ -39,7 +39,7 @@ class Tally:
     def run_until(self, time: float, weights: Weights) -> None:
         """Lets time pass under those weights."""
         forecasts, self._now = self._forecasts.during(self._now, time), time
-        moments = self._changes(forecasts)
+        moments = self._changes(forecasts, time)
         question = moments.question
         until = np.minimum(self._stop[question], time)
         (followed,) = np.nonzero(np.diff(question) == 0)
@@ -52,7 +52,7 @@ class Tally:
             for name, panel, said in self._ensembles(forecasts, moments[part], weights):
                 figures[name][part] = np.where(panel.total() > 0, said, np.nan)
         if "learned" in figures:
-            self._rescale(figures["learned"], moments)
+            self._lives.rescale(figures["learned"], moments)
         for name, said in figures.items():
             (stood,) = np.nonzero(~np.isnan(said))
             loss = brier_loss(said[stood], self._lives.outcome[question[stood]])
@@ -96,21 +96,12 @@ class Tally:
         until = np.where(until < self._stop[question], until, self._lapse[question])
         return np.asarray((until - since) / self._length[question])
 
-    def _rescale(self, said: Floats, moments: Moments) -> None:
-        """So that the options of a question sum to 1 at each moment."""
-        (rows,) = np.nonzero(self._options[moments.question])
-        point = self._lives.whole[moments.question[rows]], moments.time[rows]
-        together = Moments.distinct(*point).first_from(*point)
-        said[rows] /= sum_by(together, said[rows], 0)[together]
-
-    def _changes(self, forecasts: Forecasts) -> Moments:
-        """The moments at which a forecast begins to stand, or its version ends."""
-        end = self._replaced[forecasts.source]
-        cut = (forecasts.stands_from < end) & (end < forecasts.stands_until)
-        return Moments.distinct(
-            np.concatenate([forecasts.question, forecasts.question[cut]]),
-            np.concatenate([forecasts.stands_from, end[cut]]),
-        )
+    def _changes(self, forecasts: Forecasts, time: float) -> Moments:
+        """The moments before that time at which a forecast begins or stops standing."""
+        question, since = forecasts.question, forecasts.stands_from
+        ends = np.array([forecasts.stands_until, self._replaced[forecasts.source]])
+        which, row = np.nonzero((since < ends) & (ends < np.minimum(self._stop[question], time)))
+        return Moments.distinct(np.r_[question, question[row]], np.r_[since, ends[which, row]])
 
     def _ensembles(
         self, forecasts: Forecasts, moments: Moments, weights: Weights

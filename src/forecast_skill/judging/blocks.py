@@ -1,4 +1,4 @@
-"""Intervals for skill where losses move together, in blocks or days."""
+"""Intervals for skill where losses move together, in blocks, days or events."""
 
 import math
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from forecast_skill.db.policy import Policy
 from forecast_skill.judging.clock import DAY, Times
-from forecast_skill.judging.figures import Estimate, Floats, skill_of, snapped
+from forecast_skill.judging.figures import Estimate, Floats, Indexes, skill_of, snapped
 
 #: For each row, the number of its group. They run from 0, and none is skipped.
 Grouping = NDArray[np.intp]
@@ -27,6 +27,17 @@ def by_day(times: Times) -> Grouping:
     return groups
 
 
+def by_event(events: Indexes) -> Grouping | None:
+    """In the order in which they end. Event 0 is none. None unless some rows share one."""
+    if not events.any():
+        return None
+    rows = np.arange(len(events))
+    last = np.zeros(events.max() + 1, np.intp)
+    np.maximum.at(last, events, rows)
+    ends = np.where(events, last[events], rows)
+    return None if (ends == rows).all() else ((ends == rows).cumsum() - 1)[ends]
+
+
 def block_estimate(loss: Floats, reference: Floats, blocks: Grouping, policy: Policy) -> Estimate:
     """Student's t on the blocks. A single one gives no interval."""
     skill, freedom = skill_of(loss, reference), int(blocks.max())
@@ -34,7 +45,7 @@ def block_estimate(loss: Floats, reference: Floats, blocks: Grouping, policy: Po
         return Estimate(skill)
     residual = loss - (1 - skill) * reference
     groupings = [blocks, np.arange(len(loss))] if policy.is_steady else [blocks]
-    error = snapped(_spread(residual, groupings) / reference.sum())
+    error = snapped(spread(residual, groupings) / reference.sum())
     low, high, nightly_low, nightly_high = (
         snapped(skill + side * t_bound(confidence, freedom) * error)
         for confidence in (policy.confidence, policy.nightly_confidence)
@@ -47,11 +58,12 @@ def widened(
     estimate: Estimate, loss: Floats, reference: Floats, groupings: Sequence[Grouping]
 ) -> Estimate:
     """A bootstrap takes questions as independent. This allows for those that move together."""
-    if estimate.skill is None:
-        return estimate
+    # A single event is a single result, however many questions it has.
+    if estimate.skill is None or not all(grouping.any() for grouping in groupings):
+        return Estimate(estimate.skill)
     residual = loss - (1 - estimate.skill) * reference
     alone = _error_of_sum(residual - residual.mean())
-    together = max(alone, _spread(residual, groupings))
+    together = max(alone, spread(residual, groupings))
     error = snapped(together / reference.sum())
     return replace(estimate, error=error).stretched(together / alone if error else 1)
 
@@ -67,7 +79,7 @@ def studentised(estimate: Estimate, groups: int, policy: Policy) -> Estimate:
     return replace(nightly, low=usual.low, high=usual.high)
 
 
-def _spread(values: Floats, groupings: Sequence[Grouping]) -> float:
+def spread(values: Floats, groupings: Sequence[Grouping]) -> float:
     """The largest standard error of their sum that any of the groupings gives."""
     centred = values - values.mean()
     by_group = (np.bincount(grouping, centred).astype(np.float64) for grouping in groupings)

@@ -20,12 +20,12 @@ def rates_loss(alike: Any, total: Any, squares: Any) -> Floats:
     return np.where(alike > total * (1 - 1e-7), 0.0, loss)
 
 
-def base_rate_losses(choices: Choices, covered: Floats, fewest: int) -> Floats:
+def base_rate_losses(choices: Choices, weight: Floats, fewest: int) -> Floats:
     """`own` for one source's questions, and `pooled` for everyone's."""
     _, family = np.unique(choices["family"], return_inverse=True)
     _, answer = np.unique(choices["answer"], return_inverse=True)
-    alike = np.bincount(answer, covered)[answer].astype(np.float64)
-    total, squares = (np.bincount(family, covered * each)[family] for each in (1, alike))
+    alike = np.bincount(answer, weight)[answer].astype(np.float64)
+    total, squares = (np.bincount(family, weight * each)[family] for each in (1, alike))
     _, once = np.unique(choices["question"], return_index=True)
     options = choices["options"].astype(np.float64)
     has_enough = np.bincount(family[once])[family] >= fewest
@@ -41,7 +41,7 @@ def by_answer(answers: ArrayLike, losses: ArrayLike) -> Floats:
 
 
 def known_counts(
-    choices: Choices, covered: Floats, forecast_at: Times, due_at: Times
+    choices: Choices, weight: Floats, forecast_at: Times, due_at: Times
 ) -> tuple[Floats, Floats, Floats]:
     """What `known` gives `rates_loss`, for questions in the order in which they fell due."""
     dated = is_dated(due_at)
@@ -56,7 +56,7 @@ def known_counts(
         first, end = np.searchsorted(places[order], [start, start + counts])
         return np.asarray(sums[end] - sums[first], np.float64)
 
-    weights, options = covered[dated], choices["options"]
+    weights, options = weight[dated], choices["options"]
     risen_to = 1 + among_the_first(np.cumsum(dated), "answer", weights)[dated]
     return (
         1 + among_the_first(known, "answer", weights),

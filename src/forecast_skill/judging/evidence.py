@@ -7,7 +7,7 @@ reference. If the source is at least as good, the chance that this wealth ever r
 
 import numpy as np
 
-from forecast_skill.judging.blocks import by_day
+from forecast_skill.judging.blocks import Grouping, by_day
 from forecast_skill.judging.clock import Times
 from forecast_skill.judging.figures import Floats
 
@@ -42,5 +42,8 @@ def steady_e_value(excess: Floats, most_gain: Floats | None = None) -> float:
 
 def daily_means(values: Floats, times: Times) -> Floats:
     """One round for each UTC day, since questions of one day often stand or fall together."""
-    days = by_day(times)
-    return np.asarray(np.bincount(days, values) / np.bincount(days), np.float64)
+    return means(values, by_day(times))
+
+
+def means(values: Floats, rounds: Grouping) -> Floats:
+    return np.asarray(np.bincount(rounds, values) / np.bincount(rounds), np.float64)

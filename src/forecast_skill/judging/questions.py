@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from forecast_skill.db.policy import Policy
-from forecast_skill.judging.blocks import Grouping, by_day, studentised, widened
+from forecast_skill.judging.blocks import Grouping, by_day, by_event, studentised, widened
 from forecast_skill.judging.bootstrap import Losses, bootstraps
 from forecast_skill.judging.choices import (
     CHOICE,
@@ -19,8 +19,8 @@ from forecast_skill.judging.choices import (
     rates_loss,
 )
 from forecast_skill.judging.clock import DAY, NEVER, Times, is_dated
-from forecast_skill.judging.evidence import daily_means, e_value, steady_e_value
-from forecast_skill.judging.figures import Estimate, Figures, Flags, Floats
+from forecast_skill.judging.evidence import daily_means, e_value, means, steady_e_value
+from forecast_skill.judging.figures import Estimate, Figures, Flags, Floats, Indexes
 from forecast_skill.judging.twins import base_rate, brier_loss, known_rates, ranked_loss
 
 _EACH_OUTCOME_FOR_CLOSED_FORM = 200
@@ -41,6 +41,10 @@ class Questions:
     due_at: Times
     known_loss: Floats
     is_fresh: Flags
+    #: In a base rate: the time covered, had nothing been withdrawn.
+    weight: Floats
+    #: The number of its event, or 0.
+    event: Indexes
     #: False where no row has a time or a serial number, so that none is the latest.
     ordered: bool = True
     #: When the oldest of the source's forecasts on open questions was made.
@@ -68,11 +72,14 @@ class Questions:
         forecast_at: Times,
         due_at: Times,
         is_fresh: Flags,
+        weight: Floats,
+        event: Indexes,
         choices: Choices | None = None,
     ) -> Self:
         """Those that the policy's reference can rank."""
-        known_loss = brier_loss(known_rates(outcome, 1 - gap, forecast_at, due_at), outcome)
-        record = cls(loss, gap, probability, outcome, forecast_at, due_at, known_loss, is_fresh)
+        known_loss = brier_loss(known_rates(outcome, weight, forecast_at, due_at), outcome)
+        times = forecast_at, due_at
+        record = cls(loss, gap, probability, outcome, *times, known_loss, is_fresh, weight, event)
         if choices is not None and choices["options"].any():
             record = record._with_choices(choices.copy())
         if policy.reference != "known":
@@ -83,16 +90,16 @@ class Questions:
     @classmethod
     def empty(cls) -> Self:
         figures, flags, times = np.empty(0), np.empty(0, np.bool_), np.empty(0, np.int64)
-        return cls(figures, figures, figures, flags, times, times, figures, flags)
+        return cls(figures, figures, figures, flags, times, times, figures, flags, figures, times)
 
     def _with_choices(self, choices: Choices) -> Self:
         is_choice = choices["options"] > 0
         known_loss, known_squares = np.zeros((2, len(self)))
         plain, chosen = self[~is_choice], self[is_choice]
-        rates = known_rates(plain.outcome, plain.covered, plain.forecast_at, plain.due_at)
+        rates = known_rates(plain.outcome, plain.weight, plain.forecast_at, plain.due_at)
         known_loss[~is_choice] = brier_loss(rates, plain.outcome)
         alike, total, squares = known_counts(
-            choices[is_choice], chosen.covered, chosen.forecast_at, chosen.due_at
+            choices[is_choice], chosen.weight, chosen.forecast_at, chosen.due_at
         )
         known_loss[is_choice] = rates_loss(alike, total, squares)
         known_squares[is_choice] = squares / total**2
@@ -110,6 +117,8 @@ class Questions:
             due_at=self.due_at[which],
             known_loss=self.known_loss[which],
             is_fresh=self.is_fresh[which],
+            weight=self.weight[which],
+            event=self.event[which],
             gap=self.gap[which],
             probability=self.probability[which],
             choices=None if self.choices is None else self.choices[which],
@@ -117,20 +126,16 @@ class Questions:
         )
 
     @property
-    def covered(self) -> Floats:
-        return 1 - self.gap
-
-    @property
     def yes_or_no(self) -> Self:
         return self if self.choices is None else self[self.choices["options"] == 0]
 
     @property
     def chosen(self) -> tuple[Choices, Floats]:
-        """Its choice questions, and the time covered of each."""
+        """Its choice questions, and the weight of each."""
         if self.choices is None:
             return np.empty(0, CHOICE), np.empty(0)
         is_choice = self.choices["options"] > 0
-        return self.choices[is_choice], self.covered[is_choice]
+        return self.choices[is_choice], self.weight[is_choice]
 
     def fresh(self) -> Self:
         return self[self.is_fresh]
@@ -147,12 +152,16 @@ class Questions:
         if not self:
             return Figures()
         last, waits = self[-policy.window_size :], None
-        if policy.is_steady:
-            days = [int(grouping.max()) + 1 for grouping in self._days]
-            whole = studentised(whole, min(days, default=len(self)), policy)
-            if days and min(days) < policy.promotion_days:
-                needs = f"{policy.promotion_days} days of forecasts and of resolutions"
-                waits = f"promotion needs {needs}, and it has {min(days)}"
+        if groupings := self._groupings(policy):
+            fewest = min(groupings, key=np.max)
+            groups = int(fewest.max()) + 1
+            whole = studentised(whole, groups, policy)
+            if policy.is_steady and groups < policy.promotion_days:
+                unit = "days of forecasts and of resolutions"
+                unit = "events" if fewest is self._events else unit
+                waits = f"promotion needs {policy.promotion_days} {unit}, and it has {groups}"
+        elif policy.is_steady:
+            whole = studentised(whole, len(self), policy)
         return Figures(
             n=len(self),
             loss=float(self.loss.sum()),
@@ -177,7 +186,7 @@ class Questions:
 
         A miss of e would then have been 1 - e, so the gain would be less by twice `nearer`.
         """
-        covered = self.covered
+        covered = 1 - self.gap
         nearer = covered * (np.sqrt(self.known_loss) - abs(self.probability - self.outcome))
         most = np.asarray(-excess - 2 * nearer.clip(max=0))
         if self.choices is not None and self.known_squares is not None:
@@ -195,8 +204,17 @@ class Questions:
         """A grouping of one day, as in a contest, says nothing of how questions move together."""
         return [days for days in map(by_day, (self.forecast_at, self.due_at)) if days.any()]
 
+    @cached_property
+    def _events(self) -> Grouping | None:
+        return by_event(self.event)
+
+    def _groupings(self, policy: Policy) -> list[Grouping]:
+        """Days are a guess, which only the steady rules make. Events are the office's word."""
+        days = self._days if policy.is_steady else []
+        return days if self._events is None else [*days, self._events]
+
     def _evidence(self, policy: Policy) -> float | None:
-        """The smaller of two e-values, since either order of days can mislead.
+        """The smallest e-value by either order of days, which can each mislead, and by event.
 
         Questions asked together can resolve over weeks and still share one cause. And while a day's
         questions are not all resolved, the early ones are a biased sample: YES often comes first.
@@ -208,19 +226,20 @@ class Questions:
         excess = ranked_loss(known.loss, known.gap, known.known_loss) - known.known_loss
         settled = known.forecast_at < self.first_open // DAY * DAY
 
-        def daily(values: Floats) -> list[Floats]:
+        def rounds(values: Floats) -> list[Floats]:
             by_forecast = daily_means(values[settled], known.forecast_at[settled])
-            return [daily_means(values, known.due_at), by_forecast]
+            by_days = [daily_means(values, known.due_at), by_forecast]
+            return by_days if known._events is None else [*by_days, means(values, known._events)]
 
         if policy.is_steady:
-            return min(map(steady_e_value, daily(excess), daily(known._most_gain(excess))))
-        return min(map(e_value, daily(excess)))
+            return min(map(steady_e_value, rounds(excess), rounds(known._most_gain(excess))))
+        return min(map(e_value, rounds(excess)))
 
     def _reference_loss(self, policy: Policy) -> Floats:
         if policy.reference == "known":
             return self.known_loss
         plain, rate = self.yes_or_no, self.pooled_rate
-        rate = base_rate(plain.outcome, plain.covered) if rate is None else rate
+        rate = base_rate(plain.outcome, plain.weight) if rate is None else rate
         loss = brier_loss(rate, self.outcome)
         if self.choices is not None:
             loss[self.choices["options"] > 0] = (
@@ -263,10 +282,7 @@ def figures_of(records: Sequence[Questions], policy: Policy) -> list[Figures]:
 
 def estimates(records: Sequence[Questions], policy: Policy) -> list[Estimate]:
     losses = [record._losses(policy) for record in records]
-    resampled = bootstraps(losses, policy)
-    if not policy.is_steady:
-        return resampled
     return [
-        widened(estimate, each.loss, each.reference, record._days)
-        for record, each, estimate in zip(records, losses, resampled, strict=True)
+        widened(estimate, each.loss, each.reference, record._groupings(policy))
+        for record, each, estimate in zip(records, losses, bootstraps(losses, policy), strict=True)
     ]

@@ -24,7 +24,7 @@ QUESTION = np.dtype(
     [
         *((flag, "?") for flag in ("has_id", "is_due", "outcome")),
         *((time, ">i8") for time in ("opens", "closes", "ends", "lapses", "due")),
-        ("winner", ">i4"),
+        *((number, ">i4") for number in ("event", "winner")),
         ("choice", CHOICE),
     ]
 )
@@ -33,13 +33,17 @@ ANSWER = np.dtype(
     [
         ("question", ">i4"),
         ("fresh", "?"),
-        *((figure, ">f8") for figure in ("loss", "time_covered", "probability")),
+        *((figure, ">f8") for figure in ("loss", "time_covered", "weight", "probability")),
         *((time, ">i8") for time in ("forecast_at", "first_at")),
     ]
 )
 #: skill._packed_forecast.
 FORECAST = np.dtype(
-    [("question", ">i4"), ("place", ">i4"), ("made", ">i8"), ("probability", ">f8")]
+    [
+        *((number, ">i4") for number in ("question", "place")),
+        *((time, ">i8") for time in ("made", "withdrawn")),
+        ("probability", ">f8"),
+    ]
 )
 
 _SUMMARIES = """
@@ -98,6 +102,8 @@ class Scored:
             forecast_at=answers["forecast_at"].astype(np.int64),
             due_at=questions["due"].astype(np.int64),
             is_fresh=answers["fresh"].copy(),
+            weight=answers["weight"].clip(min=1e-15),
+            event=questions["event"].astype(np.intp),
             choices=questions["choice"],
         )
 

@@ -19,19 +19,19 @@ def ranked_loss(loss: Floats, gap: Floats, reference: Floats) -> Floats:
     return loss + gap * reference
 
 
-def base_rate(outcome: Flags, covered: Floats) -> float:
+def base_rate(outcome: Flags, weight: Floats) -> float:
     """As in skill._scored: `own` for one source's questions, and `pooled` for everyone's."""
-    yes, no = covered[outcome].sum(), covered[~outcome].sum()
+    yes, no = weight[outcome].sum(), weight[~outcome].sum()
     return float(yes / (yes + no)) if yes else 0.0
 
 
-def known_rates(outcome: Flags, covered: Floats, forecast_at: Times, due_at: Times) -> Floats:
+def known_rates(outcome: Flags, weight: Floats, forecast_at: Times, due_at: Times) -> Floats:
     """As in skill._scored, for one source's questions in the order in which they fell due."""
     dated = is_dated(due_at)
     count = np.searchsorted(due_at[dated], forecast_at)
     yes, total = (
         np.concatenate([[0], np.cumsum(weights[dated])])[count]
-        for weights in (covered * outcome, covered)
+        for weights in (weight * outcome, weight)
     )
     return np.asarray((yes + 1) / (total + 2), dtype=np.float64)
 

@@ -59,11 +59,14 @@ _USUAL_TITLES = {
     "closes_at": ["closes_at"],
     "option": ["option"],
     "option_order": ["option_order"],
+    "event": ["event"],
+    "withdrawn_at": ["withdrawn_at"],
 }
 _SCHEDULE = ("opened_at", "closes_at")
-_CHOICE = ("option", "option_order")
-_LATE = ("outcome", "status", "resolved_at", *_SCHEDULE)
-_ALWAYS_WRITTEN = _USUAL_TITLES.keys() - {"question", "topic", *_CHOICE}
+_EXTRA = ("option", "option_order", "event", "withdrawn_at")
+_LATE = ("outcome", "status", "resolved_at", "withdrawn_at", *_SCHEDULE)
+_DAY_IS_INCLUDED = ("resolved_at", "closes_at", "withdrawn_at")
+_ALWAYS_WRITTEN = _USUAL_TITLES.keys() - {"question", "topic", *_EXTRA}
 _IS_NO_OUTCOME = """(skill._as_word({}::text) <> ALL (
     (SELECT skill._as_words(',' || skill._bound('open')))::text[])) IS NOT TRUE"""
 _LIKE_A_TIME = re.compile(r"time|date|creat|made|submit|issue|when|day|[ _]at\b|\bts\b", re.I)
@@ -93,7 +96,7 @@ class HostTable(Destination):
             for role, usual in _USUAL_TITLES.items()
         }
         # Unless they have a column of their own to go to, these are read only if mapped.
-        for role in (*_SCHEDULE, *_CHOICE):
+        for role in (*_SCHEDULE, *_EXTRA):
             own = self._bound.pop(role, None)
             if own and not own["automatic"] and own not in self._bound.values():
                 self._bound[role] = own
@@ -185,7 +188,7 @@ class HostTable(Destination):
         if role == "status" and self._statuses:
             return self._statuses.read, self._statuses.compared
         if host["family"] == "time":
-            day_means = time.max if role in ("resolved_at", "closes_at") else time.min
+            day_means = time.max if role in _DAY_IS_INCLUDED else time.min
             return times.reader(host["base_type"], day_means=day_means), "{0}::text"
         if host["family"] == "number":
             read = numbers.whole if host["base_type"].startswith("int") else numbers.number

@@ -12,7 +12,10 @@ from forecast_skill.loading.lines import Lines
 BATCH_ROWS = 10_000
 
 _BATCH_CHARACTERS = 4_000_000
-_EMPTY_WHILE_OPEN = ("outcome", "status", "resolved_at", "actual", "opened_at", "closes_at")
+_EMPTY_WHILE_OPEN = (
+    *("outcome", "status", "actual"),
+    *("resolved_at", "opened_at", "closes_at", "withdrawn_at"),
+)
 
 Batch = list[tuple[int, Values]]
 

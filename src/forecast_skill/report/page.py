@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from forecast_skill.report import plots
 from forecast_skill.report.snapshot import Snapshot
+from forecast_skill.report.worth import worth
 from forecast_skill.results import Row, has_gaps
 from forecast_skill.text import printable, visible_name
 
@@ -40,6 +41,7 @@ def render(snapshot: Snapshot, title: str) -> str:
     return environment.get_template("report.html").render(
         vars(snapshot),
         title=title,
+        worth=worth(snapshot.office),
         has_gaps=has_gaps([*ranked, *published]),
         ranked=ranked,
         top=ranked[:_TOP],
@@ -78,16 +80,16 @@ def _as_text(value: object) -> object:
     return "" if value is None else value
 
 
-def _signed(value: float | None) -> str:
+def _signed(value: float | None, digits: int = 3) -> str:
     if value is None:
         return ""
-    return ("+" if value > 0 else "\u2212" if value < 0 else "") + _figure(abs(value))
+    return ("+" if value > 0 else "\u2212" if value < 0 else "") + _figure(abs(value), digits)
 
 
-def _figure(value: float | None) -> str:
+def _figure(value: float | None, digits: int = 3) -> str:
     if value is None:
         return ""
-    return f"{value:.3f}" if value < 100 else _measure(value)
+    return f"{value:.{digits}f}" if value < 100 else _measure(value)
 
 
 def _percent(value: float | None) -> str:

@@ -73,6 +73,17 @@ def intervals(rows: Sequence[Row]) -> str:
         return _data_uri(axes)
 
 
+def contributions(rows: Sequence[Row]) -> str:
+    """What each adds, with its interval. Those to keep have the colour of promotion."""
+    return intervals(
+        [
+            {"skill": row["adds"], "low": row["adds_low"], "high": row["adds_high"]}
+            | {"standing": "promoted" if row["keep"] else None, "approximate": False}
+            for row in rows
+        ]
+    )
+
+
 def weights(members: Sequence[Row], moments: Sequence[datetime], highest: float) -> str:
     """Each member's weight from one check to the next. A full strip is the highest weight."""
     first, last = min(moments), max(moments)

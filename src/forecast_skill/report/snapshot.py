@@ -5,35 +5,33 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
-from statistics import NormalDist
 
 from forecast_skill.db import probes
 from forecast_skill.db.database import Database
 from forecast_skill.db.limits import require_few_sources
 from forecast_skill.db.policy import Policy
+from forecast_skill.ensemble.office import Office
 from forecast_skill.errors import Failure
 from forecast_skill.report.ensemble import Published, Weights, read_published, read_weights
+from forecast_skill.report.worth import read_office
 from forecast_skill.results import Row
 
 _BEST, _WORST = 6, 3
 _LATEST_CHANGES = 8
 
 # Live, like the plots beside it. A check's interval holds only while the record is the one that it
-# saw; otherwise the standard error gives an approximate one.
+# saw; otherwise the live board's stands in.
 _SOURCES = """
     SELECT
         l.rank, l.forecaster, l.n, l.brier, l.reference_brier, l.skill, l.time_covered,
         s.standing, s.final, s.pinned, s.in_ensemble, s.reason, w.weight,
         NOT current AND l.skill IS NOT NULL AS approximate,
-        CASE WHEN current THEN s.skill_low ELSE l.skill - margin END AS low,
-        CASE WHEN current THEN s.skill_high WHEN margin >= 0 THEN least(l.skill + margin, 1) END
-            AS high
+        CASE WHEN current THEN s.skill_low ELSE l.skill_low END AS low,
+        CASE WHEN current THEN s.skill_high ELSE l.skill_high END AS high
     FROM skill.leaderboard_for() AS l
     LEFT JOIN skill.standing AS s USING (forecaster)
     LEFT JOIN skill.ensemble_weights AS w USING (forecaster)
-    CROSS JOIN LATERAL (
-        SELECT (s.n = l.n AND abs(s.skill - l.skill) < 1e-9) IS TRUE, %s * l.std_error
-    ) AS derived (current, margin)
+    CROSS JOIN LATERAL (SELECT (s.n = l.n AND abs(s.skill - l.skill) < 1e-9) IS TRUE) AS c (current)
     ORDER BY l.rank, l.forecaster COLLATE "C"
 """
 # A model that is on its series' board has that board's figures, from the shared horizons.
@@ -115,13 +113,15 @@ class Snapshot:
     """The sources and quantile models to plot in detail, if the reader chose any."""
     published: Published | None
     weights: Weights | None
+    office: Office | str | None
+    """Whose worth to try, or why there are too many. None without two sources to weigh."""
 
 
 def read_snapshot(database: Database, featured: Sequence[str]) -> Snapshot:
     with database.transaction():
         require_few_sources(database)
         policy = Policy.load(database)
-        sources = database.rows(_SOURCES, [NormalDist().inv_cdf((1 + policy.confidence) / 2)])
+        sources = database.rows(_SOURCES)
         quantile_models = database.rows("SELECT * FROM skill.quantile_scores")
         _require_scores(database, featured, [*sources, *quantile_models])
         chosen = _choose(sources, featured)
@@ -151,6 +151,7 @@ def read_snapshot(database: Database, featured: Sequence[str]) -> Snapshot:
             featured=featured,
             published=read_published(database),
             weights=read_weights(database, featured),
+            office=read_office(database, policy),
         )
 
 

@@ -29,7 +29,7 @@ DO $$ BEGIN
         RAISE WARNING 'Warning: %. Run: forecast-skill bind ROLE=NAME', skill._binding_problem();
     END IF;
 END $$"""
-# Revision 0004 marked its new roles as left empty on purpose, so a new revision names them as well.
+# A revision marks its new roles as left empty on purpose, so an upgrade names those as well.
 _NAME_LIKELY_COLUMNS = """
 DO $$ DECLARE likely record; BEGIN
     IF to_regclass('skill._likely_columns') IS NOT NULL THEN
@@ -235,7 +235,7 @@ def _migrate(binding: dict[str, str]) -> list[str]:
         condition = "" if binding else " WHERE NOT EXISTS (SELECT FROM skill._binding)"
         execute(f"SELECT skill.bind({quote(as_json(binding))}){condition}")
         is_new = bool(planned) and "0001" not in planned
-        execute(_NAME_LIKELY_COLUMNS.format(is_new=is_new, roles=losses.ROLES_OF_0004))
+        execute(_NAME_LIKELY_COLUMNS.format(is_new=is_new, roles=losses.LATER_ROLES))
     return planned
 
 

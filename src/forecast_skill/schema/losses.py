@@ -6,7 +6,9 @@ from collections.abc import Collection
 
 from forecast_skill.db.policy import PRESETS
 
-ROLES_OF_0004 = "('opened_at', 'closes_at', 'option', 'option_order')"
+_ROLES_OF_0004 = "('opened_at', 'closes_at', 'option', 'option_order')"
+#: Those that an upgrade leaves unbound, as if on purpose.
+LATER_ROLES = "('opened_at', 'closes_at', 'option', 'option_order', 'event', 'withdrawn_at')"
 _KEYS_OF_0004 = "('lead_days', 'rules', 'ensemble', 'newcomers')"
 _KEYS_OF_0005 = "('band', 'allowance', 'retire_evidence', 'promotion_days')"
 
@@ -20,7 +22,8 @@ _WOULD_STAY_MAPE = """
 _CHOSEN = f"""
     CASE WHEN role = 'table' THEN to_regclass(value) <> coalesce(
             to_regclass('forecast_resolution'), 0)
-        WHEN role IN {ROLES_OF_0004} THEN value IS NULL AND chosen AND EXISTS (
+        WHEN role IN ('event', 'withdrawn_at') AND value IS NOT NULL THEN chosen
+        WHEN role IN {LATER_ROLES} THEN value IS NULL AND chosen AND EXISTS (
             SELECT FROM pg_attribute, skill._binding AS host
             WHERE host.role = 'table' AND attrelid = to_regclass(host.value) AND attname = b.role)
         ELSE chosen END"""
@@ -70,7 +73,7 @@ _LOSSES = [
     ("0005", _if_any("the policy series_error=auto", f"policy WHERE {_WOULD_STAY_MAPE}")),
     ("0004", _policy(f"key IN {_KEYS_OF_0004}")),
     ("0001", _policy(f"key NOT IN {_KEYS_OF_0004} AND key NOT IN {_KEYS_OF_0005}")),
-    ("0004", _binding(f"role IN {ROLES_OF_0004} AND value IS NOT NULL AND (chosen OR {{stays}})")),
+    ("0004", _binding(f"role IN {_ROLES_OF_0004} AND value IS NOT NULL AND (chosen OR {{stays}})")),
     ("0001", _binding(_CHOSEN)),
 ]
 

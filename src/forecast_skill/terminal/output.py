@@ -19,7 +19,7 @@ from forecast_skill.text import printable, shown_name
 _WIDTH = 100
 _NARROWEST_COLUMN = len("+0.100 to +0.200")
 _SIGNED = ("skill", "_low", "_high")
-_NAMES = ("forecaster", "not ranked", "series")
+_NAMES = ("forecaster", "not ranked", "series", "most_like", "copy_of")
 _QUOTED = re.compile(r'"[^"]*"')
 _STRAY_IN_QUOTES = re.compile(r'(?<=") +| +(?=")| {2,}')
 # One cell wide and no place for a break. It is not printable, so no text has it already.
@@ -80,6 +80,14 @@ def table(rows: Sequence[Row], columns: Sequence[str]) -> str:
     )
 
 
+def span(row: Row, of: str = "skill_", digits: int = 3) -> str | None:
+    """The interval in the columns that have that prefix before `low` and `high`."""
+    if row[f"{of}low"] is None:
+        return None
+    bounds = (round(row[of + end], 12) for end in ("low", "high"))
+    return " to ".join(f"{bound:+.{digits}f}" if bound else f"{0: .{digits}f}" for bound in bounds)
+
+
 def _is_number(value: object) -> bool:
     return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
 
@@ -115,6 +123,8 @@ def _plain(value: object) -> object:
 def _csv_cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, list | dict):
+        return json.dumps(value)
     if not isinstance(value, str):
         return _plain(value)
     # A spreadsheet would run such a cell as a formula.

@@ -8,16 +8,9 @@ from decimal import Decimal
 from forecast_skill.db import boards
 from forecast_skill.db.database import Database
 from forecast_skill.results import Row, has_gaps
-from forecast_skill.terminal.output import table, wrap
+from forecast_skill.terminal.output import span, table, wrap
 from forecast_skill.text import printable, shown_name
 
-_REASONS = (
-    *("unattributed", "no_probability", "bad_probability", "bad_outcome"),
-    *("after_resolution", "before_cutoff", "superseded", "void", "other_status"),
-    *("after_close", "no_time", "never_open", "replaced", "resolved_before_lead", "after_lead"),
-    *("no_option", "no_question", "several_winners", "no_winner", "one_option"),
-    *("repeated_option", "bad_sum", "conflicting_outcome", "not_yet_due", "percent_scale"),
-)
 _MOST_MISSING = 20
 _TOO_FEW_ROWS = "No model has enough scored rows here."
 _NOT_IN_A_SERIES_TABLE = ("series", "skill_low", "skill_high")
@@ -70,12 +63,26 @@ def mix_table(scores: Sequence[Row]) -> str:
     return f"{table(scores, list(scores[0]))}\n\n{note}"
 
 
-def live_leaderboard_table(rows: Sequence[Row]) -> str:
+def live_leaderboard_table(rows: Sequence[Row], against: str | None = None) -> str:
     if not rows:
         return (
             "No source has enough scored questions in this slice. Widen it, or lower the minimum."
         )
-    return _scores_table(rows, "reference_brier", "skill", "std_error", "brier_index")
+    if against is None:
+        return _scores_table(rows)
+    key = f"""skill = 1 - brier / reference, which is the Brier of {shown_name(against)}, on the
+        questions and the time that the two share."""
+    return f"{_scores_table(rows)}\n\n{paragraph(key)}"
+
+
+def adjusted_table(rows: Sequence[Row]) -> str:
+    if not rows:
+        return live_leaderboard_table(rows)
+    columns = ["rank", "forecaster", "n", "shared", "brier", "adjusted_brier", "peer_score"]
+    if any(row["note"] for row in rows):
+        columns = ["comparison_group", *columns, "note"]
+    key = "adjusted_brier is the Brier to expect had it answered every question. Lower is better."
+    return f"{table(rows, columns)}\n\n{key}"
 
 
 def leaderboard_page(database: Database, rows: Sequence[Row]) -> str:
@@ -84,15 +91,12 @@ def leaderboard_page(database: Database, rows: Sequence[Row]) -> str:
 
     parts = ["Nobody is on the leaderboard yet."]
     if rows:
-        shown = [
-            {**row, "reference": row["reference_brier"], "interval": _span(row)} for row in rows
-        ]
         refreshed = f"{rows[0]['refreshed_at']:%Y-%m-%d %H:%M}"
         scored_by = database.value(_SCORED_BY)
         how = _HOW_SCORED.get(scored_by.get("forecast", ""), "").format_map(scored_by)
         how += " Time not covered scores as the reference." * has_gaps(rows)
         parts = [
-            _scores_table(shown, "reference", "skill", "interval", "standing"),
+            _scores_table(rows, "standing"),
             f"skill = 1 - brier / reference.{how} Refreshed {refreshed} UTC.",
         ]
     if missing:
@@ -115,7 +119,7 @@ def overall_table(rows: Sequence[Row]) -> str:
     if not rows:
         return _TOO_FEW_ROWS
     columns = ["rank", "forecaster", "series", "n", "error", "naive_error", "skill", "interval"]
-    shown = [{**row, "interval": _span(row)} for row in rows]
+    shown = [{**row, "interval": span(row)} for row in rows]
     return f"{table(shown, columns)}\n\n{_series_key(rows)}"
 
 
@@ -183,7 +187,17 @@ def paragraph(text: str) -> str:
 
 def _scores_table(rows: Sequence[Row], *more: str) -> str:
     columns = ["rank", "forecaster", "n", *["covered"] * has_gaps(rows), "base_rate", "brier"]
-    return table([{**row, "covered": row["time_covered"]} for row in rows], [*columns, *more])
+    columns += ["reference", "skill", "interval", *more]
+    short = {"covered": "time_covered", "reference": "reference_brier"}
+    shown = [
+        {**row, **{title: row[name] for title, name in short.items()}, "interval": span(row)}
+        for row in rows
+    ]
+    if "adjusted_rank" not in rows[0]:
+        return table(shown, columns)
+    columns.insert(1, "adjusted_rank")
+    key = "adjusted_rank allows for how hard each one's questions were: see --adjusted."
+    return f"{table(shown, columns)}\n\n{key}"
 
 
 def _series_key(rows: Sequence[Row]) -> str:
@@ -200,14 +214,6 @@ def _significant(value: object) -> object:
     return Decimal(format(value, ".0f" if 1000 <= value < 1e12 else ".3g"))
 
 
-def _span(row: Row) -> str | None:
-    if row["skill_low"] is None:
-        return None
-    return " to ".join(
-        f"{bound:+.3f}" if bound else " 0.000" for bound in (row["skill_low"], row["skill_high"])
-    )
-
-
 def _why(coverage: Row, listed: set[str]) -> str:
     if coverage["forecaster"] is None:
         long = f", and {n} have too long a name" if (n := coverage["long_name"]) else ""
@@ -220,7 +226,7 @@ def _why(coverage: Row, listed: set[str]) -> str:
     if not coverage["questions_needed"]:
         undated = ", or date them for the known reference" if coverage["needs_times"] else ""
         return f"has {coverage['scored']} scored questions now; run forecast-skill refresh{undated}"
-    counts = [f"{coverage[name]} {name}" for name in ("open", *_REASONS) if coverage[name]]
+    counts = [f"{coverage[name]} {name}" for name in ("open", *boards.REASONS) if coverage[name]]
     others = f" (also {', '.join(counts)})" if counts else ""
     if coverage["one_option"]:
         others += "; if those are yes/no questions, run forecast-skill bind option="

@@ -1,0 +1,34 @@
+CREATE OR REPLACE FUNCTION skill._against(
+    policy skill.policy, rival text, since timestamptz, until timestamptz, only_topic text
+)
+RETURNS TABLE (
+    -- As in skill._scored.
+    forecaster text,
+    ranked_loss float8,
+    reference_loss float8,
+    time_covered float8,
+    weight float8,
+    forecast_at timestamptz,
+    number integer,
+    outcome boolean,
+    due_at timestamptz
+)
+LANGUAGE plpgsql STABLE
+SET plan_cache_mode = force_custom_plan
+SET enable_nestloop = off
+AS $$
+#variable_conflict use_column
+BEGIN
+    RETURN QUERY
+    -- Scaled so that their plain means are means over the time that is shared.
+    SELECT
+        a, loss_a / avg(weight) OVER source, loss_b / avg(weight) OVER source, weight, weight,
+        forecast_at, number, outcome, due_at
+    FROM skill._shared(policy, NULL, rival)
+    WHERE skill._in_slice(due_at, topic, since, until, only_topic)
+    WINDOW source AS (PARTITION BY a);
+END
+$$;
+
+COMMENT ON FUNCTION skill._against IS
+'The answers of a slice with the rival as their reference, in the time that they share with it.';

@@ -1,0 +1,93 @@
+"""Commands that ask what a source is worth."""
+
+import sys
+
+import click
+
+from forecast_skill import api
+from forecast_skill.arguments import TYPES
+from forecast_skill.cli import options
+from forecast_skill.db.limits import MOST_CONTRIBUTORS
+from forecast_skill.terminal.output import print_rows
+from forecast_skill.terminal.pages import print_warnings
+from forecast_skill.terminal.worth import comparison_page, contribution_page, explanation_page
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@click.option(
+    "--cluster-by",
+    type=TYPES["cluster_by"],
+    help="What moves together. Default: a day's questions, or an event's.",
+)
+@options.output_format
+@options.timeout
+@options.database_url
+def compare(a: str, b: str, cluster_by: str | None, output_format: str, timeout: int) -> None:
+    """Say which of two sources is better, by a test that may be repeated every night.
+
+    \b
+    Example:
+      forecast-skill compare agent_v2 agent_v1
+    """
+    with options.calling(timeout) as url:
+        rows = api.compare(url, a, b, cluster_by=cluster_by, timeout=timeout)
+    if output_format == "table":
+        print(comparison_page(vars(rows[0]), a, b))
+    else:
+        print_rows(rows.as_dicts(), rows.columns, output_format)
+
+
+@click.command(epilog=f"It refuses more than {MOST_CONTRIBUTORS} sources.")
+@click.option("--given", metavar="NAME", help="What each adds to this source alone, which is kept.")
+@click.option(
+    "--min-questions", type=TYPES["min_questions"], metavar="N", help="That a source needs."
+)
+@options.output_format
+@options.timeout
+@options.database_url
+def contribution(
+    given: str | None, min_questions: int | None, output_format: str, timeout: int
+) -> None:
+    """Say what each source adds to the ensemble, which are copies, and which to keep.
+
+    Sources that are out take part, and references do not, unless given. It writes nothing.
+
+    \b
+    Examples:
+      forecast-skill contribution
+      forecast-skill contribution --given market --format csv
+    """
+    with options.calling(timeout) as url:
+        rows = api.contribution(url, given=given, min_questions=min_questions, timeout=timeout)
+    for note in rows.notes:
+        print(note, file=sys.stderr)
+    if output_format == "table":
+        print(contribution_page(rows, given))
+    else:
+        print_rows(rows.as_dicts(), rows.columns, output_format)
+    print_warnings(rows.warnings, under_a_table=output_format == "table")
+
+
+@click.command()
+@click.argument("name")
+@options.output_format
+@options.timeout
+@options.database_url
+def explain(name: str, output_format: str, timeout: int) -> None:
+    """Show a source's standing, what does not count, its calibration, and its best and worst.
+
+    \b
+    Example:
+      forecast-skill explain ai_agent
+    """
+    with options.calling(timeout) as url:
+        rows = api.explain(url, name, timeout=timeout)
+    if output_format == "table":
+        print(explanation_page(vars(rows[0])))
+    else:
+        print_rows(rows.as_dicts(), rows.columns, output_format)
+
+
+COMMANDS = [compare, contribution, explain]

@@ -1,0 +1,37 @@
+"""All that bears on one source's score, gathered from the public views and functions."""
+
+from typing import Any
+
+from forecast_skill.db import boards
+from forecast_skill.db.database import Database
+from forecast_skill.errors import Failure
+from forecast_skill.results import Result, from_query
+
+_EXPLANATION = """
+    WITH extremes AS (SELECT * FROM skill.best_and_worst(%(name)s, 3) WITH ORDINALITY)
+    SELECT
+        forecaster, s.standing, s.final, s.pinned, s.in_ensemble, s.reason, s.checked_at,
+        coalesce(l.n, 0) AS n, c.open, l.time_covered, l.brier, l.reference_brier,
+        l.skill, l.skill_low, l.skill_high,
+        (
+            SELECT coalesce(jsonb_object_agg(key, value), '{}') FROM jsonb_each(to_jsonb(c))
+            WHERE key = ANY (%(reasons)s) AND value <> '0'
+        ) AS excluded,
+        ARRAY(SELECT to_json(b) FROM skill.calibration(%(name)s, 5) AS b) AS calibration,
+        ARRAY(SELECT to_jsonb(e) - 'ordinality' FROM extremes AS e ORDER BY ordinality)
+            AS best_and_worst
+    FROM skill.coverage AS c
+    LEFT JOIN skill.leaderboard_for(min_questions => 1) AS l USING (forecaster)
+    LEFT JOIN skill.standing AS s USING (forecaster)
+    WHERE forecaster = %(name)s AND c.scored + c.open + c.excluded + c.other_status > 0"""
+
+
+def explanation(database: Database, name: str) -> Result[Any]:
+    database.value("SELECT skill._require_source(%s)", [name])
+    rows, columns = database.result(_EXPLANATION, {"name": name, "reasons": list(boards.REASONS)})
+    if not rows:
+        raise Failure(
+            f'"{name}" has no forecast of a question',
+            "For a model of series, see: forecast-skill leaderboard --series, or --quantiles",
+        )
+    return from_query("Explanation", rows, columns)

@@ -1,0 +1,59 @@
+"""How alike the sources' forecasts are. No outcome comes into it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from forecast_skill.ensemble.fit import Examples
+from forecast_skill.judging.figures import Floats
+
+_LIKENESS_OF_A_COPY = 0.9
+# Where most sources are copies, so is the median pair, and likeness alone would find none.
+_SHARE_OF_THE_BRIER = 0.02
+
+
+@dataclass(frozen=True)
+class Gaps:
+    #: The mean squared difference of each two seats; infinite if they share too few questions.
+    between: Floats
+    #: That of the median pair or, if those two are exact copies, the mean of all pairs.
+    usual: float
+
+    @classmethod
+    def of(cls, examples: Examples, fewest: int) -> Self:
+        from scipy.sparse import coo_array
+
+        lives = examples.lives
+        panel = examples.panel.of_members(np.full(len(lives.names), 2), lives.seats)
+        cells, root = (panel.moment, lives.seats[panel.source]), np.sqrt(examples.part)
+        shape = panel.moments, lives.seats[-1] + 1
+        stood, said, squares = (
+            coo_array((root[panel.moment] * panel.probability**power, cells), shape).tocsr()
+            for power in range(3)
+        )
+        shared, own = (stood.T @ stood).toarray(), (squares.T @ stood).toarray()
+        sums = own + own.T - 2 * (said.T @ said).toarray()
+        # A source may stand for only a part of each question's life.
+        enough = shared >= min(fewest, np.median(shared.diagonal())) / 5
+        np.fill_diagonal(enough, False)
+        between = np.divide(sums, shared, out=np.full(sums.shape, np.inf), where=enough)
+        between = between.round(12).clip(min=0)
+        known = between[enough]
+        return cls(between, float(np.median(known) or known.mean() or 1) if len(known) else 1)
+
+    def nearest(self, seat: int) -> tuple[int, float] | tuple[None, None]:
+        """The seat that is most like it, and their likeness."""
+        other = int(self.between[seat].argmin())
+        gap = float(self.between[seat, other])
+        return (other, 1 - gap / self.usual) if np.isfinite(gap) else (None, None)
+
+    def originals(self, order: list[int], brier: float) -> dict[int, int]:
+        """For each seat that says nearly what one before it in the order does, the first such."""
+        near = max((1 - _LIKENESS_OF_A_COPY) * self.usual, _SHARE_OF_THE_BRIER * brier)
+        copies: dict[int, int] = {}
+        for place, seat in enumerate(order):
+            alike = (s for s in order[:place] if s not in copies and self.between[seat, s] <= near)
+            if (original := next(alike, None)) is not None:
+                copies[seat] = original
+        return copies

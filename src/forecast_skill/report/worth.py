@@ -1,0 +1,49 @@
+"""What the report shows of each source's worth. The rest of the page never fails for it."""
+
+from dataclasses import dataclass
+
+from forecast_skill import progress
+from forecast_skill.db.database import Database
+from forecast_skill.db.limits import MOST_CONTRIBUTORS, contributors
+from forecast_skill.db.policy import Policy
+from forecast_skill.ensemble.contribution import contributions
+from forecast_skill.ensemble.office import Office
+from forecast_skill.errors import Failure, explained
+from forecast_skill.results import Contributions, Row
+
+# Sources times rows, which the time follows. This many take about a minute.
+_MOST_WORK = 10_000_000
+
+
+@dataclass(frozen=True)
+class Worth:
+    result: Contributions
+    #: Each source that is no copy, followed by its copies.
+    rows: list[Row]
+
+
+def read_office(database: Database, policy: Policy) -> Office | str | None:
+    sources, rows = contributors(database, policy.min_questions)
+    if sources < 2:
+        return None
+    if sources > MOST_CONTRIBUTORS or sources * rows > _MOST_WORK:
+        return f"{sources:,} sources with {rows:,} rows would take too long here"
+    try:
+        with explained(), database.connection.transaction():
+            return Office.read(database)
+    except Failure as failure:
+        return str(failure).splitlines()[0]
+
+
+def worth(office: Office | str | None) -> Worth | str | None:
+    if not isinstance(office, Office):
+        return office
+    try:
+        with progress.status_line() as show:
+            result = contributions(office, show=show)
+    except Failure as failure:
+        return str(failure).splitlines()[0]
+    place = {row.forecaster: number for number, row in enumerate(result)}
+    grouped = sorted(result, key=lambda r: (place[r.copy_of or r.forecaster], bool(r.copy_of)))
+    rows: list[Row] = list(map(vars, grouped))
+    return Worth(result, rows) if len(rows) > 1 else None

@@ -1,0 +1,93 @@
+"""What a source is worth, laid out for a person: against another, to the ensemble, and why."""
+
+from decimal import Decimal
+
+from forecast_skill.results import Contributions, Row
+from forecast_skill.terminal.output import span, table
+from forecast_skill.terminal.pages import paragraph, transition
+from forecast_skill.text import printable, shown_name
+
+
+def comparison_page(row: Row, a: str, b: str) -> str:
+    briers = {name: _fine(row[name]) for name in ("brier_a", "brier_b", "difference")}
+    shown = {**briers, "interval": span(row, "", 4)}
+    columns = ["n", *shown, "p_value", "clustered_by"]
+    key = f"a is {shown_name(a)} and b is {shown_name(b)}. Below zero, a did better."
+    if row["p_value"] is None:
+        answer = f"No test: {row['verdict']}."
+    elif row["settled"] is not None:
+        answer = f"Settled: {shown_name(row['settled'])} is better."
+    else:
+        wait = "At today's gap it never would be."
+        if row["questions_to_go"] is not None:
+            wait = f"At today's gap it would take about {row['questions_to_go']:,} more questions."
+        answer = f"Not settled. {wait} The interval and p_value hold for one look only."
+    return f"{table([{**row, **shown}], columns)}\n\n{key}\n{paragraph(answer)}"
+
+
+def contribution_page(result: Contributions, given: str | None) -> str:
+    if not result:
+        return "No source has enough scored questions. See --min-questions."
+    rows = [
+        {**row, "adds": _fine(row["adds"]), "interval": span(row, "adds_", 4)}
+        for row in result.as_dicts()
+    ]
+    columns = ["forecaster", "keep", "adds", "interval", "most_like", "likeness"]
+    columns += ["copy_of"] * any(row["copy_of"] for row in rows)
+    adds = "how much the ensemble's Brier would rise without it"
+    if given is not None:
+        adds = f"how much it lowers the Brier of {shown_name(given)} alone"
+    key = f"""Keep {sum(row.keep for row in result)} of {len(result)}. Their Brier is
+        {result.kept_brier:.4f}, and that of all is {result.brier:.4f}, on {result.questions:,}
+        questions that the fits had not seen. adds is {adds}. A copy has a likeness of 1."""
+    return f"{table(rows, columns)}\n\n{paragraph(key)}"
+
+
+def explanation_page(row: Row) -> str:
+    name = shown_name(row["forecaster"])
+    standing = f"{name} has no standing yet: run forecast-skill check."
+    if row["standing"]:
+        seat = "in the ensemble" if row["in_ensemble"] else "not in the ensemble"
+        verdict = transition({**row, "from_standing": None})
+        standing = f"{name}: {verdict}, {seat}. At the last check: {printable(row['reason'])}."
+    reasons = ", ".join(f"{count:,} {why}" for why, count in sorted(row["excluded"].items()))
+    counts = (
+        f"Rows on open questions: {row['open']:,}. Rows that do not count: {reasons or 'none'}."
+    )
+    parts = [f"{paragraph(standing)}\n{paragraph(counts)}"]
+    if row["n"]:
+        now = {"covered": row["time_covered"], "reference": row["reference_brier"]}
+        columns = ["n", "covered", "brier", "reference", "skill", "interval"]
+        parts.append(table([{**row, **now, "interval": span(row)}], columns))
+    if bins := list(map(_bin, row["calibration"])):
+        parts.append(table(bins, list(bins[0])))
+    if extremes := list(map(_extreme, row["best_and_worst"])):
+        parts.append(table(extremes, list(extremes[0])))
+    return "\n\n".join(parts)
+
+
+def _bin(row: Row) -> Row:
+    said, happened, low, high = (
+        float(row[name]) for name in ("mean_probability", "observed_rate", "rate_low", "rate_high")
+    )
+    return {
+        "n": row["n"],
+        "said": said,
+        "happened": happened,
+        "interval": f"{low:.3f} to {high:.3f}",
+    }
+
+
+def _extreme(row: Row) -> Row:
+    return {
+        "side": row["side"],
+        "question": row["question_id"],
+        "said": float(row["probability"]),
+        "outcome": row["option"] or row["outcome"],
+        "skill_gain": _fine(row["skill_gain"]),
+    }
+
+
+def _fine(value: float | None) -> Decimal | None:
+    """Differences of Brier are often too small for the usual three decimals."""
+    return None if value is None else Decimal(f"{value:z.4f}")

@@ -1,0 +1,166 @@
+"""What each source adds to the learned ensemble, and which to keep."""
+
+import itertools
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import forecast_skill
+from forecast_skill.db.database import Database
+from forecast_skill.ensemble import fit
+from forecast_skill.ensemble.office import Office
+from forecast_skill.ensemble.trial import Trial
+from tests.support import bots, choices
+from tests.support.pages import markers, report
+from tests.support.records import GOOD, record
+
+SAID, OUTCOMES = bots.forecasts(1, 600, bots=5)
+SAID["twin"] = SAID["market"]
+
+
+def small_office(db):
+    bots.fill(db, SAID, OUTCOMES)
+
+
+@pytest.fixture
+def office(db):
+    small_office(db)
+    return db
+
+
+def worth(db, **keywords):
+    return {row.forecaster: row for row in forecast_skill.contribution(db.url, **keywords)}
+
+
+def losses(db):
+    with Database.open(db.url) as database, database.transaction():
+        office = Office.read(database)
+    trial = Trial(office.scored, office.names, office.versions)
+    return trial.losses(np.ones(len(office.names), bool))
+
+
+def test_the_poor_source_that_knows_something_is_kept_with_one_of_the_copies(office):
+    office.run("source", "retire", bots.INSIDER, "--reason", "It ranks last.")
+    assert list(office.leaderboard())[-1] == bots.INSIDER
+    rows = worth(office)
+    insider = rows.pop(bots.INSIDER)
+    assert (insider.keep, insider.copy_of, insider.adds_low > 0) == (True, None, True)
+    assert sum(row.keep for row in rows.values()) == 1
+    assert max(abs(row.adds) for row in rows.values()) < insider.adds / 10
+    assert (rows["twin"].most_like, rows["twin"].likeness) == ("market", 1)
+    assert rows["twin"].copy_of == (rows["market"].copy_of or "market")
+
+
+def test_likeness_goes_by_the_median_pair(office):
+    gaps = {
+        pair: np.mean((SAID[pair[0]] - SAID[pair[1]]) ** 2)
+        for pair in itertools.permutations(SAID, 2)
+    }
+    for name, row in worth(office).items():
+        least = min(gap for pair, gap in gaps.items() if pair[0] == name)
+        assert gaps[name, row.most_like] == least
+        assert row.likeness == approx(1 - least / np.median(list(gaps.values())))
+
+
+def test_given_a_source_each_is_tried_beside_it_alone(office):
+    office.run("source", "register", "market", "--kind", "reference")
+    assert "References left out: 1." in office.run("contribution").stderr
+    rows = worth(office, given="market")
+    assert (rows["market"].adds, rows["twin"].adds) == (None, approx(0, abs=1e-6))
+    assert [rows[name].keep for name in ("market", bots.INSIDER, "twin")] == [True, True, False]
+
+    office.execute("DELETE FROM forecast_resolution WHERE forecaster !~ 'twin|30'")
+    assert worth(office)[bots.INSIDER].adds == approx(rows[bots.INSIDER].adds, abs=1e-6)
+
+
+def test_a_later_outcome_changes_no_earlier_block(office):
+    before = losses(office)
+    office.execute("UPDATE forecast_resolution SET outcome = NOT outcome WHERE event = 'e00400'")
+    # The first of the five blocks, of 120 events each, is not scored.
+    changed = 120 + np.flatnonzero(losses(office) != before)
+    assert changed.tolist() == [400, *range(480, 600)]
+
+
+def test_a_source_is_worth_the_questions_that_only_it_answers(db):
+    db.answer("owl", *record([0.1], 200))
+    db.answer("fox", *record([0.1], 200), apart=True)
+    rows = worth(db)
+    # On half of the questions, a Brier near 0 gives way to the base rate's 0.25.
+    assert [row.adds for row in rows.values()] == approx([0.125] * 2, abs=0.003)
+    assert [(row.keep, row.most_like) for row in rows.values()] == [(True, None)] * 2
+
+
+def test_two_options_give_about_what_yes_and_no_do(office):
+    before = worth(office)[bots.INSIDER]
+    office.execute("UPDATE forecast_resolution SET event = NULL")
+    choices.as_two_options(office)
+    assert worth(office)[bots.INSIDER].adds == approx(before.adds, rel=0.1)
+
+
+def test_the_versions_of_a_source_are_one(office):
+    before = worth(office)[bots.INSIDER]
+    office.execute(
+        "UPDATE forecast_resolution SET forecaster = 'v2' WHERE forecaster = %s AND id > 4150",
+        bots.INSIDER,
+    )
+    office.run("source", "register", "v2", "--replaces", bots.INSIDER)
+    rows = worth(office)
+    assert bots.INSIDER not in rows
+    assert (rows["v2"].keep, rows["v2"].adds) == (True, approx(before.adds, rel=0.2))
+
+
+def test_a_short_record_is_said_to_be_one_and_events_are_what_counts(office):
+    assert forecast_skill.contribution(office.url).warnings == {}
+    office.execute("UPDATE forecast_resolution SET event = left(event, 5)")
+    assert "Warning, short_record: 60 events are too few" in office.run("contribution").stdout
+    office.execute("UPDATE forecast_resolution SET event = event < 'e003'")
+    assert "turn on 2 events, and it takes 5" in office.run("contribution", expect=1).stderr
+
+
+def test_an_office_without_times_or_without_sources_gets_an_answer(db):
+    assert "No source has enough" in db.run("contribution").stdout
+    small_office(db)
+    db.forecast("newcomer")
+    db.run("bind", "forecast_at=", "resolved_at=", "event=")
+    result = forecast_skill.contribution(db.url)
+    assert (result[0].forecaster, result[0].keep) == (bots.INSIDER, True)
+    assert result.notes == ["Sources left out with fewer than 25 questions: 1."]
+    assert "has fewer than 25" in db.run("contribution", "--given=newcomer", expect=1).stderr
+
+
+def test_too_many_sources_are_refused_and_the_report_goes_on(db):
+    for k in range(101):
+        db.answer(f"s{k}", *record(GOOD, 30 if k < 2 else 26))
+    assert "101 sources have 25 questions or more" in db.run("contribution", expect=1).stderr
+    assert len(db.json("contribution", "--min-questions=30")) == 2
+    assert "Not worked out: 101 sources" in report(db, "--forecaster=s0").text
+
+
+def test_it_gives_up_at_its_timeout(office, monkeypatch):
+    monkeypatch.setattr(fit.time, "monotonic", lambda: float("inf"))
+    with pytest.raises(forecast_skill.Failure, match="longer --timeout"):
+        forecast_skill.contribution(office.url, timeout=60)
+
+
+def test_the_report_plots_what_each_adds_with_copies_under_their_original(office):
+    page, rows = report(office, "--forecaster=twin"), worth(office)
+    shown = [row for row in page.rows if {"keep", "can go"} & set(row)]
+    assert shown[0][:2] == [bots.INSIDER, "keep"]
+    assert shown[0][3] == f"{rows[bots.INSIDER].adds:+.4f}"
+    original = None
+    for name, _, of in (row[0].partition(" is like ") for row in shown):
+        original = original if of else name
+        assert (of or name, of or None) == (original, rows[name].copy_of)
+    dots = markers(page.plot("adds"))
+    assert (len(dots), max(dots, key=lambda dot: dot[1])) == (len(rows), dots[0])
+
+
+def test_the_check_hears_a_poor_source_that_knows_something(db):
+    said, outcomes = bots.forecasts(100, 21_000)
+    names = ["bot_01", "bot_06", bots.INSIDER]
+    bots.fill(db, {name: said[name][:1000] for name in names}, outcomes[:1000])
+    db.run("source", "pin", bots.INSIDER, "--reason", "It adds.")
+    db.run("check")
+    weights = dict(db.rows("SELECT forecaster, weight FROM skill.ensemble_weights"))
+    assert weights[bots.INSIDER] == approx(0.45, abs=0.1)
