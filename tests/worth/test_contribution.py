@@ -112,8 +112,13 @@ def test_the_versions_of_a_source_are_one(office):
 
 def test_a_short_record_is_said_to_be_one_and_events_are_what_counts(office):
     assert forecast_skill.contribution(office.url).warnings == {}
+    office.execute("DELETE FROM forecast_resolution WHERE forecaster = 'twin' AND event < 'e00500'")
+    (warning,) = forecast_skill.contribution(office.url).warnings.values()
+    assert "1 of those not kept have under 500 events, such as twin with 100" in warning
+    office.execute("DELETE FROM forecast_resolution WHERE forecaster = 'twin'")
     office.execute("UPDATE forecast_resolution SET event = left(event, 5)")
-    assert "Warning, short_record: 60 events are too few" in office.run("contribution").stdout
+    assert "with 60: on so few" in forecast_skill.contribution(office.url).warnings["short_record"]
+    assert "Warning, short_record" in office.run("contribution").stdout
     office.execute("UPDATE forecast_resolution SET event = event < 'e003'")
     assert "turn on 2 events, and it takes 5" in office.run("contribution", expect=1).stderr
 
@@ -127,6 +132,11 @@ def test_an_office_without_times_or_without_sources_gets_an_answer(db):
     assert (result[0].forecaster, result[0].keep) == (bots.INSIDER, True)
     assert result.notes == ["Sources left out with fewer than 25 questions: 1."]
     assert "has fewer than 25" in db.run("contribution", "--given=newcomer", expect=1).stderr
+
+
+def test_forecasts_that_all_came_at_the_last_moment_are_refused(office):
+    office.execute("UPDATE forecast_resolution SET opened_at = forecast_at - interval '1 year'")
+    assert "see to opened_at" in office.run("contribution", expect=1).stderr
 
 
 def test_too_many_sources_are_refused_and_the_report_goes_on(db):

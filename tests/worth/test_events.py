@@ -62,7 +62,7 @@ def test_the_superforecasters_intervals_are_those_of_statsmodels_by_event(db, fo
     db.load("forecastbench_supers.csv.gz")
     events = read_frame("forecastbench_supers.csv.gz")[["question_id", "event"]].drop_duplicates()
     frame, expected = pd.DataFrame(db.rows("TABLE skill.scored")).merge(events), {}
-    for name, own in frame.groupby("forecaster"):
+    for name, own in frame[frame.forecaster.isin(db.leaderboard())].groupby("forecaster"):
         naive = (np.average(own.outcome, weights=own.time_covered) - own.outcome) ** 2
         loss = own.time_covered * own.loss + (1 - own.time_covered) * naive
         ratio = loss.sum() / naive.sum()
@@ -89,8 +89,11 @@ def test_the_live_interval_has_the_checks_standard_error(db, bound):
         records = Scored.read(database, policy).records
     query = """
         SELECT forecaster, spread
-        FROM skill._summaries(skill._amended_policy('{}'), with_spread => TRUE)"""
-    errors = {name: own.figures(policy).record.error for name, own in records.items()}
+        FROM skill._summaries(skill._amended_policy('{}'), with_spread => TRUE)
+        WHERE is_listed"""
+    errors = {
+        name: own.figures(policy).record.error for name, own in records.items() if len(own) >= 25
+    }
     assert dict(db.rows(query)) == approx(errors)
 
 

@@ -4,7 +4,7 @@ import math
 
 from forecast_skill.db.database import Database, as_json
 from forecast_skill.db.probes import Warnings
-from forecast_skill.ensemble.fit import Examples, Objective, fit, time_left
+from forecast_skill.ensemble.fit import NO_EXAMPLE, Examples, Objective, fit, time_left
 from forecast_skill.ensemble.lives import Lives
 from forecast_skill.errors import Failure, explained
 from forecast_skill.judging.scored import Scored
@@ -42,10 +42,7 @@ def _objective(database: Database, scored: Scored) -> tuple[list[str], Objective
     lives = Lives.of(scored, voices, versions, with_undated=True)
     objective = Examples.of(lives).objective(lives.voices(voices))
     if not objective.questions and len(set(lives.whole)) >= _TOO_MANY_TO_BE_CHANCE:
-        raise Failure(
-            "no member's forecast stood at 10, 30, 50, 70 or 90% of any question's life; "
-            "see to opened_at and closes_at"
-        )
+        raise Failure(NO_EXAMPLE)
     return lives.names, objective
 
 

@@ -9,6 +9,7 @@ from forecast_skill.ensemble.office import Office
 from forecast_skill.ensemble.trial import Trial
 from forecast_skill.judging.figures import Flags, Floats
 from forecast_skill.results import Contribution, Contributions
+from forecast_skill.text import visible_name
 
 _TOLERANCE = 0.005
 _EVENTS_TO_TRUST = 500
@@ -44,8 +45,8 @@ def contributions(
     best_first = np.lexsort((alone, -usefulness)).tolist()
     kept = _kept(brier, [seat for seat in reversed(best_first) if not given[seat]], everyone)
 
-    tier, gaps = -(given.astype(int) + kept), Gaps.of(trial.examples, office.fewest)
-    originals = gaps.originals(sorted(best_first, key=tier.item), brier(everyone))
+    tier, gaps = -(given.astype(int) + kept), Gaps.of(trial, office.fewest)
+    originals = gaps.originals(sorted(best_first, key=tier.item))
     rows = []
     for seat in np.lexsort((-adds, tier)).tolist():
         margin = trial.margin(gains[seat], office.policy.confidence)
@@ -60,10 +61,13 @@ def contributions(
     result = Contributions(Contribution, rows, office.notes)
     result.questions = len(trial.questions)
     result.brier, result.kept_brier = brier(everyone), brier(kept)
-    if trial.events < _EVENTS_TO_TRUST:
+    events = trial.answered(trial.event).sum(axis=0)
+    if (is_short := ~kept & (events < _EVENTS_TO_TRUST)).any():
+        seat = int(np.where(is_short, events, np.inf).argmin())
         result.warnings["short_record"] = (
-            f"{trial.events} events are too few to switch a source off by: with under "
-            f"{_EVENTS_TO_TRUST}, one that knows something of its own may be dropped"
+            f"{is_short.sum()} of those not kept have under {_EVENTS_TO_TRUST} events, such as "
+            f"{visible_name(names[seat])} with {events[seat]:.0f}: on so few, a source that knows "
+            "something of its own may be dropped"
         )
     return result
 

@@ -23,6 +23,11 @@ _MOST_STEPS = 1000
 # A line search can fail by rounding alone, once the slope is all but flat.
 _FLAT = 1e-3
 
+NO_EXAMPLE = (
+    "no member's forecast stood at 10, 30, 50, 70 or 90% of any question's life; "
+    "see to opened_at and closes_at"
+)
+
 
 @dataclass(frozen=True)
 class Examples:

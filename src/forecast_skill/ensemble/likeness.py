@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.sparse import coo_array
 
-from forecast_skill.ensemble.fit import Examples
+from forecast_skill.ensemble.trial import Trial
 from forecast_skill.judging.figures import Floats
 
 _LIKENESS_OF_A_COPY = 0.9
 # Where most sources are copies, so is the median pair, and likeness alone would find none.
-_SHARE_OF_THE_BRIER = 0.02
+_SHARE_OF_THE_VARIANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -19,12 +20,12 @@ class Gaps:
     between: Floats
     #: That of the median pair or, if those two are exact copies, the mean of all pairs.
     usual: float
+    #: Of all the forecasts.
+    variance: float
 
     @classmethod
-    def of(cls, examples: Examples, fewest: int) -> Self:
-        from scipy.sparse import coo_array
-
-        lives = examples.lives
+    def of(cls, trial: Trial, fewest: int) -> Self:
+        lives, examples = trial.lives, trial.examples
         panel = examples.panel.of_members(np.full(len(lives.names), 2), lives.seats)
         cells, root = (panel.moment, lives.seats[panel.source]), np.sqrt(examples.part)
         shape = panel.moments, lives.seats[-1] + 1
@@ -34,13 +35,14 @@ class Gaps:
         )
         shared, own = (stood.T @ stood).toarray(), (squares.T @ stood).toarray()
         sums = own + own.T - 2 * (said.T @ said).toarray()
-        # A source may stand for only a part of each question's life.
-        enough = shared >= min(fewest, np.median(shared.diagonal())) / 5
+        answered = trial.answered(lives.whole)
+        enough = (shared > 0) & ((answered.T @ answered).toarray() >= fewest)
         np.fill_diagonal(enough, False)
         between = np.divide(sums, shared, out=np.full(sums.shape, np.inf), where=enough)
         between = between.round(12).clip(min=0)
         known = between[enough]
-        return cls(between, float(np.median(known) or known.mean() or 1) if len(known) else 1)
+        usual = float(np.median(known) or known.mean() or 1) if len(known) else 1
+        return cls(between, usual, float(panel.probability.var()))
 
     def nearest(self, seat: int) -> tuple[int, float] | tuple[None, None]:
         """The seat that is most like it, and their likeness."""
@@ -48,9 +50,9 @@ class Gaps:
         gap = float(self.between[seat, other])
         return (other, 1 - gap / self.usual) if np.isfinite(gap) else (None, None)
 
-    def originals(self, order: list[int], brier: float) -> dict[int, int]:
+    def originals(self, order: list[int]) -> dict[int, int]:
         """For each seat that says nearly what one before it in the order does, the first such."""
-        near = max((1 - _LIKENESS_OF_A_COPY) * self.usual, _SHARE_OF_THE_BRIER * brier)
+        near = max((1 - _LIKENESS_OF_A_COPY) * self.usual, _SHARE_OF_THE_VARIANCE * self.variance)
         copies: dict[int, int] = {}
         for place, seat in enumerate(order):
             alike = (s for s in order[:place] if s not in copies and self.between[seat, s] <= near)

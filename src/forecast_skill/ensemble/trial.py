@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from scipy.sparse import coo_array
 
-from forecast_skill.ensemble.fit import Examples, fit, time_left
+from forecast_skill.ensemble.fit import NO_EXAMPLE, Examples, fit, time_left
 from forecast_skill.ensemble.lives import Lives
 from forecast_skill.ensemble.panel import sum_by
 from forecast_skill.errors import Failure
@@ -30,11 +32,10 @@ class Trial:
         self.lives = Lives.of(replace(scored, questions=in_turns), names, versions)
         self.examples = Examples.of(self.lives)
 
-        turns = np.unique(self.lives.due)
-        self.events = len(turns)
-        if self.events < BLOCKS:
+        turns, self.event = np.unique(self.lives.due, return_inverse=True)
+        if len(turns) < BLOCKS:
             raise Failure(
-                f"the scored questions turn on {self.events} events, and it takes {BLOCKS} or more",
+                f"the scored questions turn on {len(turns)} events, and it takes {BLOCKS} or more",
                 "See that `event` is bound to the right column, or wait for more questions.",
             )
         self._edges = [*(block[0] for block in np.array_split(turns, BLOCKS)[1:]), np.inf]
@@ -43,6 +44,8 @@ class Trial:
         numbers = self.lives.choices["question"][self.examples.moments.question[self.tried]]
         numbers, self._question = np.unique(numbers, return_inverse=True)
         self.questions = scored.questions[numbers]
+        if len(numbers) < 2 or not len(self.examples.panel.source):
+            raise Failure(NO_EXAMPLE)
 
     def losses(self, seats: Flags, deadline: float = np.inf) -> Floats:
         """On each of `questions`, of the ensemble of those seats."""
@@ -62,6 +65,13 @@ class Trial:
         lives.rescale(said, examples.moments)
         loss = examples.part * brier_loss(said, lives.outcome[question])
         return sum_by(self._question, loss[self.tried], len(self.questions))
+
+    def answered(self, units: Indexes) -> Any:
+        """A sparse table with a 1 where a seat (column) has a forecast in a unit of questions."""
+        panel, seats = self.examples.panel, self.lives.seats
+        cells = units[self.examples.moments.question[panel.moment]], seats[panel.source]
+        shape = units.max() + 1, seats[-1] + 1
+        return coo_array((np.ones(len(panel.source)), cells), shape).tocsr().sign()
 
     def margin(self, differences: Floats, confidence: float) -> float:
         """Of their mean, where questions of one day or event move together."""
