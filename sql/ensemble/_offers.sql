@@ -20,8 +20,8 @@ offers AS (
         AND NOT skill._is_future(f.forecast_at)
         -- A withdrawal does not bring back the forecasts before it.
         AND bool_or(
-            f.withdrawn_at < least(now(), q.closes_at)
-            AND (f.forecast_at < f.withdrawn_at) IS NOT FALSE
+            f.withdrawn_at <= now() AND (f.withdrawn_at < q.closes_at) IS NOT FALSE
+            AND (f.fault IS NULL OR (f.options IS NOT NULL AND f.fault <> 'withdrawn'))
         ) OVER this_and_later IS NOT TRUE
         AND (
             v.member IS NOT NULL

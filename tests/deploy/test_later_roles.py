@@ -30,6 +30,14 @@ def test_going_down_and_up_again_keeps_them(db, changes):
     assert db.rows(ROLES) == before
 
 
+def test_a_column_that_went_after_a_downgrade_is_unbound(db):
+    db.run("downgrade", "0004")
+    db.execute("ALTER TABLE forecast_resolution DROP event")
+    db.run("upgrade")
+    assert db.rows(ROLES)[:2] == [("event", None), ("withdrawn_at", "withdrawn_at")]
+    db.run("check")
+
+
 def test_columns_of_those_names_and_other_types_do_not_stop_an_install(unbound):
     unbound.execute(TABLE.format("event jsonb, withdrawn_at boolean"))
     unbound.run("upgrade")

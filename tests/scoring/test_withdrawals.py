@@ -79,6 +79,15 @@ def test_the_ensemble_drops_it_and_does_not_go_back_to_an_older_one(db):
     assert figure(db) == (0, None)
 
 
+def test_an_engine_can_withdraw_and_publish_in_one_transaction(db):
+    db.say("owl", 0.6, made=0)
+    db.run("publish")
+    with db.connection.transaction():
+        withdraw(db, db.value("SELECT now()"), "TRUE")
+        db.execute("SELECT skill.publish()")
+    assert db.rows("SELECT probability FROM skill.published") == [(0.6,), (None,)]
+
+
 def test_a_choice_is_withdrawn_whole(db):
     said = {"fox": {"A": 0.2, "B": 0.8}, "owl": {"A": 0.6, "B": 0.4}}
     choices.write(db, *(choices.Pick(name, "q", own) for name, own in said.items()))

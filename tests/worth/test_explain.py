@@ -46,3 +46,12 @@ def test_a_misspelt_name_and_a_model_of_series_are_refused(db):
     fill(db)
     assert "The nearest names are: good" in db.run("explain", "god", expect=1).stderr
     assert "leaderboard --series" in db.run("explain", "arima", expect=1).stderr
+
+
+def test_an_analyst_may_run_them_all(server, db):
+    fill(db)
+    db.run("grant", role := server.role(), "--as=analyst")
+    commands = ["explain good", "compare good bad", "contribution", "leaderboard --against bad"]
+    with server.session(db, role) as analyst:
+        for command in map(str.split, commands):
+            assert analyst.run(*command).stdout == db.run(*command).stdout

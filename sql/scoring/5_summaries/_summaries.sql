@@ -65,8 +65,8 @@ BEGIN
             regr_sxx(ranked_loss, reference_loss) AS xx,
             CASE WHEN with_spread THEN array_agg(ranked_loss) END AS losses,
             CASE WHEN with_spread THEN array_agg(reference_loss) END AS reference_losses,
-            CASE WHEN with_spread THEN array_agg(timezone('UTC', forecast_at)::date) END AS asked,
-            CASE WHEN with_spread THEN array_agg(timezone('UTC', due_at)::date) END AS due,
+            CASE WHEN with_spread THEN array_agg(forecast_at) END AS asked,
+            CASE WHEN with_spread THEN array_agg(due_at) END AS due,
             CASE WHEN with_spread THEN array_agg(event) END AS events,
             -- Oldest first. Where times cannot tell, the host's own order does.
             CASE WHEN with_answers THEN string_agg(
