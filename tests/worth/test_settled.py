@@ -12,7 +12,7 @@ from tests.support.records import GOOD, SLIGHTLY_GOOD, record
 
 
 def boundary(clusters, alpha=0.05):
-    """In standard errors: equation 8 of Waudby-Smith and others, with rho tuned to 100."""
+    """In standard errors: the radius of Waudby-Smith and others, with rho tuned to 100."""
     rho2 = (-2 * np.log(alpha) + np.log(1 - 2 * np.log(alpha))) / 100
     grown = clusters * rho2 + 1
     radius = np.sqrt(2 * grown / (clusters**2 * rho2) * np.log(np.sqrt(grown) / alpha))
