@@ -32,9 +32,11 @@ BEGIN
         SELECT
             l.rank, l.forecaster, l.n AS questions,
             row_number() OVER (ORDER BY l.n DESC) - 1 AS longer
-        FROM skill.leaderboard_for(
-            min_questions => CASE WHEN forecasters IS NOT NULL THEN 1 END) AS l
-        WHERE l.forecaster = ANY (forecasters) OR (forecasters IS NULL AND l.rank IS NOT NULL)
+        FROM skill._summaries(
+            skill._amended_policy('{}'), fewest => CASE WHEN forecasters IS NOT NULL THEN 1 END
+        ) AS l
+        WHERE l.is_listed AND (
+            l.forecaster = ANY (forecasters) OR (forecasters IS NULL AND l.rank IS NOT NULL))
     ) AS chosen;
 
     IF forecasters IS NOT NULL THEN

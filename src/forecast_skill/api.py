@@ -186,23 +186,11 @@ def leaderboard(
     """
     of_series = overall or (series is not None and series is not False)
     one = "" if series is None or isinstance(series, bool) else arguments.text("series", series)
-    for_questions = {
-        "reference": reference,
-        "topic": topic,
-        "forecast": forecast,
-        "lead_days": lead_days,
-    }
+    scoring = {"reference": reference, "forecast": forecast, "lead_days": lead_days}
+    for_questions = {**scoring, "topic": topic}
     if adjusted:
-        others: dict[str, object] = {
-            "series": series if of_series else None,
-            "overall": overall or None,
-        }
-        others |= {
-            **for_questions,
-            "topic": None,
-            "against": against,
-            "quantiles": quantiles or None,
-        }
+        kinds = {"series": series if of_series else None, "overall": overall or None}
+        others = {**kinds, **scoring, "against": against, "quantiles": quantiles or None}
         arguments.refuse(others, "does not go with --adjusted")
     if against is not None:
         arguments.refuse({"reference": reference}, "does not go with --against")

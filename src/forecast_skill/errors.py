@@ -36,6 +36,10 @@ class Failure(Exception):
     def __init__(self, cause: str, way_out: str | None = None) -> None:
         super().__init__(hide_passwords(f"{cause}\n{way_out}" if way_out else cause))
 
+    @property
+    def cause(self) -> str:
+        return str(self).splitlines()[0]
+
 
 class BadUsage(Failure):
     """An option is wrong, whatever the database holds. A command exits with 2."""

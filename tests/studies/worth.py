@@ -158,7 +158,7 @@ def keep(server, offices=40):
                 for objective, among in [
                     (examples.objective(2 * few), few),
                     (examples.objective(2 * everyone), everyone),
-                    (examples.objective(2 * everyone).impartial(), everyone),
+                    (examples.objective(2 * everyone, impartial=True), everyone),
                 ]
             )
             found.append((bots.INSIDER in kept, len(kept), *(ours / np.array(theirs) - 1)))

@@ -31,7 +31,7 @@ def refit(database: Database, scored: Scored, began: float) -> Warnings:
                 )
     # Whatever it was, the changes of standing have still to be told.
     except Exception as error:
-        cause = str(error).split("\n")[0] if isinstance(error, Failure) else repr(error)
+        cause = error.cause if isinstance(error, Failure) else repr(error)
         return {"ensemble_fit": f"the fit failed, so the last good one stays in force: {cause}"}
     return {}
 

@@ -34,7 +34,7 @@ def attribute(database: Database, name: str, condition: str, *, dry_run: bool) -
             try:
                 count = _name_batch(database, name, condition, batch)
             except psycopg.Error as error:
-                cause = str(explain(error)).splitlines()[0]
+                cause = explain(error).cause
                 so_far = f"Rows named before that: {named}. They stay so."
                 way_out = [error.diag.message_hint, so_far if named else "Nothing was changed."]
                 raise Failure(cause, "\n".join(filter(None, way_out))) from error

@@ -8,7 +8,6 @@ from forecast_skill.errors import Failure
 from forecast_skill.results import Result, from_query
 
 _EXPLANATION = """
-    WITH extremes AS (SELECT * FROM skill.best_and_worst(%(name)s, 3) WITH ORDINALITY)
     SELECT
         forecaster, s.standing, s.final, s.pinned, s.in_ensemble, s.reason, s.checked_at,
         coalesce(l.n, 0) AS n, c.open, l.time_covered, l.brier, l.reference_brier,
@@ -18,8 +17,7 @@ _EXPLANATION = """
             WHERE key = ANY (%(reasons)s) AND value <> '0'
         ) AS excluded,
         ARRAY(SELECT to_json(b) FROM skill.calibration(%(name)s, 5) AS b) AS calibration,
-        ARRAY(SELECT to_jsonb(e) - 'ordinality' FROM extremes AS e ORDER BY ordinality)
-            AS best_and_worst
+        ARRAY(SELECT to_jsonb(q) FROM skill.best_and_worst(%(name)s, 3) AS q) AS best_and_worst
     FROM skill.coverage AS c
     LEFT JOIN skill.leaderboard_for(min_questions => 1) AS l USING (forecaster)
     LEFT JOIN skill.standing AS s USING (forecaster)

@@ -60,8 +60,13 @@ class Examples:
         """How many there are of the questions that fell due before then."""
         return int(np.searchsorted(self.moments.question, np.searchsorted(self.lives.due, time)))
 
-    def objective(self, voices: Indexes, before: float = np.inf) -> "Objective":
-        """On the forecasts of those sources, and the questions that fell due before that time."""
+    def objective(
+        self, voices: Indexes, before: float = np.inf, *, impartial: bool = False
+    ) -> "Objective":
+        """On the forecasts of those sources, and the questions that fell due before that time.
+
+        If `impartial`, the prior has equal weights, whatever each source's own Brier.
+        """
         lives, known = self.lives, self.due_before(before)
         panel = self.panel.within(slice(known)).of_members(voices, lives.seats)
         question, is_answered = self.moments.question[:known], panel.total() > 0
@@ -70,29 +75,32 @@ class Examples:
         resolutions = lives.due[question[is_answered][once]]
         since = len(resolutions) - np.searchsorted(resolutions, lives.due[question], "right")
         weight = is_answered * self.part[:known] / np.sqrt(1 + since / _QUESTIONS_OF_MEMORY)
-        return Objective(panel, lives.outcome[question], weight, len(voices), len(resolutions))
+        return Objective(
+            panel, lives.outcome[question], weight, len(voices), len(resolutions), impartial
+        )
 
 
 class Objective:
     """The penalised log loss and its gradient, at a point in standard deviations of the priors."""
 
     def __init__(
-        self, panel: Panel, outcome: Flags, weight: Floats, sources: int, questions: int
+        self,
+        panel: Panel,
+        outcome: Flags,
+        weight: Floats,
+        sources: int,
+        questions: int,
+        impartial: bool,
     ) -> None:
         self.questions = questions
         self._panel, self._outcome, self._weight, self._sources = panel, outcome, weight, sources
-        self._prior = Pool(self._leads())
+        self._prior = Pool(np.zeros(sources) if impartial else self._leads())
         self._log_odds, self._has_bias = panel.log_odds(), panel.options == 0
 
     @property
     def start(self) -> Floats:
         """Equal weights. From the prior, a source that it all but silences may never be heard."""
         return np.concatenate([np.zeros(len(_SPREADS)), -self._prior.log_weights])
-
-    def impartial(self) -> Self:
-        """With equal weights as the prior, whatever each source's own Brier."""
-        self._prior = Pool(np.zeros(self._sources))
-        return self
 
     def pool(self, point: Floats) -> Pool:
         sharpness, bias, decay = point[: len(_SPREADS)] * _SPREADS

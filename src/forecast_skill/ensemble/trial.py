@@ -40,12 +40,15 @@ class Trial:
             )
         self._edges = [*(block[0] for block in np.array_split(turns, BLOCKS)[1:]), np.inf]
         #: The examples that are scored, and the question of each among `questions`.
-        self.tried = slice(self.examples.due_before(self._edges[0]), None)
-        numbers = self.lives.choices["question"][self.examples.moments.question[self.tried]]
+        self._tried = slice(self.examples.due_before(self._edges[0]), None)
+        numbers = self.lives.choices["question"][self.examples.moments.question[self._tried]]
         numbers, self._question = np.unique(numbers, return_inverse=True)
         self.questions = scored.questions[numbers]
         if len(numbers) < 2 or not len(self.examples.panel.source):
             raise Failure(NO_EXAMPLE)
+        together = by_day(self.questions["due"]), by_event(self.questions["event"])
+        self._groupings = [np.arange(len(numbers))]
+        self._groupings += [each for each in together if each is not None and each.any()]
 
     def losses(self, seats: Flags, deadline: float = np.inf) -> Floats:
         """On each of `questions`, of the ensemble of those seats."""
@@ -55,7 +58,7 @@ class Trial:
         for start, stop in pairwise(self._edges):
             time_left(deadline)
             # Beside many copies, the usual prior would silence a poor source, whatever it knows.
-            pool = fit(examples.objective(voices, start).impartial(), deadline)
+            pool = fit(examples.objective(voices, start, impartial=True), deadline)
             block = slice(examples.due_before(start), examples.due_before(stop))
             panel = examples.panel.within(block).of_members(voices, lives.seats)
             # Where none of them has a forecast, only the base rate is left.
@@ -64,7 +67,7 @@ class Trial:
             said[block] = np.where(panel.total() > 0, pool.probability(panel), rate)
         lives.rescale(said, examples.moments)
         loss = examples.part * brier_loss(said, lives.outcome[question])
-        return sum_by(self._question, loss[self.tried], len(self.questions))
+        return sum_by(self._question, loss[self._tried], len(self.questions))
 
     def answered(self, units: Indexes) -> Any:
         """A sparse table with a 1 where a seat (column) has a forecast in a unit of questions."""
@@ -75,11 +78,8 @@ class Trial:
 
     def margin(self, differences: Floats, confidence: float) -> float:
         """Of their mean, where questions of one day or event move together."""
-        days, events = by_day(self.questions["due"]), by_event(self.questions["event"])
-        groupings = [np.arange(len(differences))]
-        groupings += [each for each in (days, events) if each is not None and each.any()]
-        freedom = int(min(map(np.max, groupings)))
-        return t_bound(confidence, freedom) * spread(differences, groupings) / len(differences)
+        t = t_bound(confidence, int(min(map(np.max, self._groupings))))
+        return t * spread(differences, self._groupings) / len(differences)
 
 
 def _turns(questions: Rows) -> Indexes:

@@ -19,7 +19,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from forecast_skill.report.snapshot import Profile
-from forecast_skill.results import Row
+from forecast_skill.results import Contribution, Row
 
 # After Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = {
@@ -73,12 +73,12 @@ def intervals(rows: Sequence[Row]) -> str:
         return _data_uri(axes)
 
 
-def contributions(rows: Sequence[Row]) -> str:
+def contributions(rows: Sequence[Contribution]) -> str:
     """What each adds, with its interval. Those to keep have the colour of promotion."""
     return intervals(
         [
-            {"skill": row["adds"], "low": row["adds_low"], "high": row["adds_high"]}
-            | {"standing": "promoted" if row["keep"] else None, "approximate": False}
+            {"skill": row.adds, "low": row.adds_low, "high": row.adds_high}
+            | {"standing": "promoted" if row.keep else None, "approximate": False}
             for row in rows
         ]
     )

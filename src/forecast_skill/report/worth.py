@@ -9,7 +9,7 @@ from forecast_skill.db.policy import Policy
 from forecast_skill.ensemble.contribution import contributions
 from forecast_skill.ensemble.office import Office
 from forecast_skill.errors import Failure, explained
-from forecast_skill.results import Contributions, Row
+from forecast_skill.results import Contribution, Contributions
 
 # Sources times rows, which the time follows. This many take about a minute.
 _MOST_WORK = 10_000_000
@@ -19,7 +19,7 @@ _MOST_WORK = 10_000_000
 class Worth:
     result: Contributions
     #: Each source that is no copy, followed by its copies.
-    rows: list[Row]
+    rows: list[Contribution]
 
 
 def read_office(database: Database, policy: Policy) -> Office | str | None:
@@ -32,7 +32,7 @@ def read_office(database: Database, policy: Policy) -> Office | str | None:
         with explained(), database.connection.transaction():
             return Office.read(database)
     except Failure as failure:
-        return str(failure).splitlines()[0]
+        return failure.cause
 
 
 def worth(office: Office | str | None) -> Worth | str | None:
@@ -42,8 +42,7 @@ def worth(office: Office | str | None) -> Worth | str | None:
         with progress.status_line() as show:
             result = contributions(office, show=show)
     except Failure as failure:
-        return str(failure).splitlines()[0]
+        return failure.cause
     place = {row.forecaster: number for number, row in enumerate(result)}
-    grouped = sorted(result, key=lambda r: (place[r.copy_of or r.forecaster], bool(r.copy_of)))
-    rows: list[Row] = list(map(vars, grouped))
+    rows = sorted(result, key=lambda r: (place[r.copy_of or r.forecaster], bool(r.copy_of)))
     return Worth(result, rows) if len(rows) > 1 else None

@@ -45,7 +45,7 @@ def build(connection: psycopg.Connection[Any], wait: int = DEFAULT_WAIT) -> None
     except psycopg.Error as error:
         if connection.broken:
             raise
-        _warn(str(explain(error)).splitlines()[0])
+        _warn(explain(error).cause)
     finally:
         if not connection.broken:
             connection.execute(f"SELECT pg_advisory_unlock({_LOCK_KEY}) WHERE %s", [has_turn])

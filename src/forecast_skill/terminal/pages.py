@@ -41,7 +41,7 @@ def verdict_table(verdicts: Sequence[Row]) -> str:
 
 def transition(verdict: Row) -> str:
     standing = f"{verdict['standing']}{', final' if verdict['final'] else ''}"
-    if verdict["from_standing"] not in (None, verdict["standing"]):
+    if verdict.get("from_standing") not in (None, verdict["standing"]):
         standing = f"{verdict['from_standing']} -> {standing}"
     return standing + (", pinned" if verdict.get("pinned") else "")
 
@@ -181,6 +181,12 @@ def print_warnings(warnings: Mapping[str, str], *, under_a_table: bool = False) 
             print(line, file=sys.stderr)
 
 
+def with_short_titles(row: Row) -> Row:
+    """A source's score, with the columns that a table calls covered, reference and interval."""
+    short = {"covered": row["time_covered"], "reference": row["reference_brier"]}
+    return {**row, **short, "interval": span(row)}
+
+
 def paragraph(text: str) -> str:
     return textwrap.fill(" ".join(text.split()), 100, break_on_hyphens=False)
 
@@ -188,11 +194,7 @@ def paragraph(text: str) -> str:
 def _scores_table(rows: Sequence[Row], *more: str) -> str:
     columns = ["rank", "forecaster", "n", *["covered"] * has_gaps(rows), "base_rate", "brier"]
     columns += ["reference", "skill", "interval", *more]
-    short = {"covered": "time_covered", "reference": "reference_brier"}
-    shown = [
-        {**row, **{title: row[name] for title, name in short.items()}, "interval": span(row)}
-        for row in rows
-    ]
+    shown = list(map(with_short_titles, rows))
     if "adjusted_rank" not in rows[0]:
         return table(shown, columns)
     columns.insert(1, "adjusted_rank")

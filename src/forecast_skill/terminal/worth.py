@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from forecast_skill.results import Contributions, Row
 from forecast_skill.terminal.output import span, table
-from forecast_skill.terminal.pages import paragraph, transition
+from forecast_skill.terminal.pages import paragraph, transition, with_short_titles
 from forecast_skill.text import printable, shown_name
 
 
@@ -48,17 +48,16 @@ def explanation_page(row: Row) -> str:
     standing = f"{name} has no standing yet: run forecast-skill check."
     if row["standing"]:
         seat = "in the ensemble" if row["in_ensemble"] else "not in the ensemble"
-        verdict = transition({**row, "from_standing": None})
-        standing = f"{name}: {verdict}, {seat}. At the last check: {printable(row['reason'])}."
+        reason = printable(row["reason"])
+        standing = f"{name}: {transition(row)}, {seat}. At the last check: {reason}."
     reasons = ", ".join(f"{count:,} {why}" for why, count in sorted(row["excluded"].items()))
     counts = (
         f"Rows on open questions: {row['open']:,}. Rows that do not count: {reasons or 'none'}."
     )
     parts = [f"{paragraph(standing)}\n{paragraph(counts)}"]
     if row["n"]:
-        now = {"covered": row["time_covered"], "reference": row["reference_brier"]}
         columns = ["n", "covered", "brier", "reference", "skill", "interval"]
-        parts.append(table([{**row, **now, "interval": span(row)}], columns))
+        parts.append(table([with_short_titles(row)], columns))
     if bins := list(map(_bin, row["calibration"])):
         parts.append(table(bins, list(bins[0])))
     if extremes := list(map(_extreme, row["best_and_worst"])):
