@@ -126,6 +126,7 @@ class Contribution:
 
 class Contributions(Result[Contribution]):
     #: How many were scored, and the Brier on them of all the sources, and of those that are kept.
+    #: The last is flattering, since they are picked on those questions.
     questions: int = 0
     brier: float | None = None
     kept_brier: float | None = None

@@ -63,6 +63,27 @@ def test_likeness_goes_by_the_median_pair(office):
         assert row.likeness == approx(1 - least / np.median(list(gaps.values())))
 
 
+@pytest.mark.parametrize(("own_until", "is_a_copy"), [("e00120", True), ("e00180", False)])
+def test_a_copy_has_few_questions_of_its_own(office, own_until, is_a_copy):
+    office.execute("DELETE FROM forecast_resolution WHERE forecaster ~ 'bot_0'")
+    # Each keeps a fifth, or three tenths, of its questions to itself.
+    office.execute(
+        "UPDATE forecast_resolution SET question_id = question_id || 'own'"
+        " WHERE forecaster = 'twin' AND event < %s",
+        own_until,
+    )
+    rows = worth(office)
+    assert (rows["twin"].most_like, rows["twin"].likeness) == ("market", 1)
+    assert any(row.copy_of for row in rows.values()) == is_a_copy
+
+
+def test_people_who_agree_where_they_happen_to_overlap_are_not_copies(db):
+    db.load("forecastbench_supers.csv.gz")
+    rows = worth(db).values()
+    assert max(row.likeness for row in rows) > 0.9
+    assert [row.copy_of for row in rows] == [None] * 40
+
+
 def test_given_a_source_each_is_tried_beside_it_alone(office):
     office.run("source", "register", "market", "--kind", "reference")
     assert "References left out: 1." in office.run("contribution").stderr

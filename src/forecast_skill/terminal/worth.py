@@ -37,9 +37,10 @@ def contribution_page(result: Contributions, given: str | None) -> str:
     adds = "how much the ensemble's Brier would rise without it"
     if given is not None:
         adds = f"how much it lowers the Brier of {shown_name(given)} alone"
-    key = f"""Keep {sum(row.keep for row in result)} of {len(result)}. Their Brier is
-        {result.kept_brier:.4f}, and that of all is {result.brier:.4f}, on {result.questions:,}
-        questions that the fits had not seen. adds is {adds}. A copy has a likeness of 1."""
+    key = f"""Keep {sum(row.keep for row in result)} of {len(result)}. On {result.questions:,}
+        questions that the fits had not seen, all have a Brier of {result.brier:.4f}. Those kept
+        have {result.kept_brier:.4f}, but were picked on the same questions, so expect less of them.
+        adds is {adds}. A copy has a likeness of 1."""
     return f"{table(rows, columns)}\n\n{paragraph(key)}"
 
 
