@@ -41,7 +41,7 @@ VALUES
 ),
 (
     13, 'lookalike_names', 0, 'warn', 'rows', '{}', '{check,leaderboard}',
-    'they differ only in case or spaces, and are judged apart: give a source one name'
+    'they look alike, and are judged apart: give a source one name'
 ),
 (
     14, 'repeated_instants', 0, 'warn', 'rows', '{question}', '{check,leaderboard}',

@@ -1,6 +1,10 @@
 CREATE OR REPLACE FUNCTION skill._name_key(forecaster text)
 RETURNS text
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN lower(regexp_replace(forecaster, E'[\\s\\u00a0\\u200b\\ufeff]', '', 'g'));
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN rtrim(lower(regexp_replace(
+    CASE getdatabaseencoding() WHEN 'UTF8' THEN normalize(forecaster, NFKC) ELSE forecaster END,
+    E'[\\s\\u00a0\\u200b\\ufeff]', '', 'g'
+)), '.');
 
-COMMENT ON FUNCTION skill._name_key IS 'A name without its case, and without spaces of any width.';
+COMMENT ON FUNCTION skill._name_key IS
+'A name without its case, its spaces, a final full stop, or the width of its letters.';

@@ -154,7 +154,7 @@ def test_whatever_is_left_out_or_assumed_is_said(db, load):
 def test_only_a_visible_difference_makes_another_source(db, load):
     names = ["Zoë M", "Zoe\u0308\u00a0M", "\u200bZoë M", "zoë m"]
     content = "forecaster,probability,outcome\n" + "".join(f"{name},0.5,1\n" for name in names)
-    assert '"Zoë M" and "zoë m" differ only in case' in load(db, content).stderr
+    assert '"Zoë M" and "zoë m" look alike' in load(db, content).stderr
     assert [row[0] for row in stored(db)] == ["Zoë M"] * 3 + ["zoë m"]
 
 

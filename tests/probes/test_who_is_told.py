@@ -5,7 +5,7 @@ import pytest
 import forecast_skill
 from tests.support.records import GOOD, record
 
-WARNING = 'Warning, lookalike_names: "Owl" and "owl"; they differ only in case or spaces'
+WARNING = 'Warning, lookalike_names: "Owl" and "owl"; they look alike'
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_the_report_warns_beside_each_ranking(db):
             ('a', '<oil>', 1, '2020-01-02Z', '2020-01-03Z', 7, 6, 7)""")
     page = db.run("report", "-o", "-").stdout
     sections = {part.split('"')[0]: part for part in page.split('<section id="')}
-    assert "differ only in case" in sections["leaderboard"]
+    assert "they look alike" in sections["leaderboard"]
     assert "&lt;oil&gt; (equal in all 2 rows)" in sections["series"]
 
 

@@ -63,7 +63,7 @@ def test_the_load_says_which_of_its_own_forecasts_will_be_excluded(db, load):
 
 def test_series_that_differ_only_in_case_are_named(db, load):
     said = load(db, HEADER + SOUND + SOUND.replace("gold", "Gold"), "--quantiles").stderr
-    assert '"Gold" and "gold" differ only in case or spaces, but count as separate series' in said
+    assert '"Gold" and "gold" look alike, but count as separate series' in said
 
 
 def test_a_file_of_the_other_kind_is_told_of_its_option(db, load):

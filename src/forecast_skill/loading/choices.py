@@ -4,16 +4,21 @@ from forecast_skill.db.database import Database
 from forecast_skill.db.probes import Warnings
 from forecast_skill.errors import Failure
 from forecast_skill.loading.cells import quoted
+from forecast_skill.loading.formats import recipe
 
 OPTION_IS_UNBOUND = (
     'Warning: the file has the column "option", but that role is unbound, so each question is '
     "read as yes or no, and resolved both ways. To score choices, give the table a column for it "
     "and run forecast-skill bind option=COLUMN before you load."
 )
+_AGAIN = " (first delete the rows that this load stored)"
 _MEANINGS = {
     "repeated_option": "it names an option twice, so give each update its own forecast_at",
-    "bad_sum": "the rows with its forecast_at do not sum to within 0.02 of 1",
-    "several_winners": "more than one option happened",
+    "bad_sum": "the rows with its forecast_at do not sum to within 0.02 of 1. "
+    + recipe("has a bookmaker's margin", "odds")
+    + _AGAIN,
+    "several_winners": "more than one option happened. If that can be, make each option a yes/no "
+    "question: --map question=question_id --map question=option --map option=" + _AGAIN,
     "no_winner": "no option has happened",
     "one_option": "its question has no other option. If it is yes or no, load with --map option=",
 }

@@ -12,7 +12,7 @@ _CONFLICTS = """
     WHERE question::text IN (
         SELECT question_id FROM (
             SELECT question_id FROM skill._questions
-            WHERE fault IN ('conflicting_outcome', 'several_winners')
+            WHERE fault = 'conflicting_outcome'
             UNION ALL
             SELECT question_id FROM skill._host_rows() WHERE {with_void}
             GROUP BY question_id, option

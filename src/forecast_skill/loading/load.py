@@ -129,7 +129,7 @@ def _in_turn(database: Database, destination: Destination, request: Request) -> 
 def _note_lookalikes(database: Database, destination: Destination, role: str, what: str) -> None:
     for twins in database.rows(_LOOKALIKES.format(role)):
         names = " and ".join(map(quoted, twins["names"][:5]))
-        note = f"{names} differ only in case or spaces, but count as separate {what}."
+        note = f"{names} look alike, but count as separate {what}."
         destination.notes[note] = 1
 
 

@@ -9,15 +9,8 @@ from forecast_skill.loading.destination import Destination
 from forecast_skill.loading.formats import recipe
 from forecast_skill.loading.header import TRY_QUANTILES, Header, MissingColumns, find_header
 from forecast_skill.loading.lines import Lines
+from forecast_skill.loading.recipes import recipe_for
 from forecast_skill.loading.request import WORD_ROLES, Request
-
-#: The columns that tell a layout, what to call it, and its heading among the recipes.
-_LAYOUTS = [
-    (["ds", "cutoff"], "a Prophet or Nixtla backtest", "a-backtest"),
-    (["Probability Yes", "Start Time"], "a Metaculus export", "a-metaculus-export"),
-    (["Resolution Known Time"], "a Metaculus export", "a-metaculus-export"),
-    (["output_type", "output_type_id"], "a file of a hubverse folder", "a-hubverse-folder"),
-]
 
 
 def check_mapping(destination: Destination, request: Request) -> None:
@@ -81,14 +74,6 @@ def note_unused(header: Header, notes: Counter[str], lead: str) -> None:
         notes[f"{lead}: {', '.join(unused[:20])}{more}. See --map."] = 1
 
 
-def recipe_for(header: Header) -> list[str]:
-    return [
-        recipe(f"is {name}", heading)
-        for titles, name, heading in _LAYOUTS
-        if all(header.has_any([title]) for title in titles)
-    ]
-
-
 def _hints(header: Header, missing: list[str], request: Request) -> list[str]:
     if not request.quantiles and header.has_quantiles():
         return [TRY_QUANTILES]
@@ -101,10 +86,11 @@ def _hints(header: Header, missing: list[str], request: Request) -> list[str]:
             "If the outcomes are in a second file: --outcomes FILE",
             "If every question is still open: --map outcome=",
         ]
-    if "probability" not in missing or {"forecaster", "question"} <= header.positions.keys():
+    if "probability" not in missing:
         return []
     if len(header.unused()) > 1:
-        return [recipe("has a column for each forecaster", "a-column-for-each-forecaster")]
+        each = "option" if {"forecaster", "question"} <= header.positions.keys() else "forecaster"
+        return [recipe(f"has a column for each {each}", f"a-column-for-each-{each}")]
     if "outcome" in header.positions and "forecaster" not in header.positions:
         return ["If it has only outcomes, give it after the forecasts: --outcomes FILE"]
     return []

@@ -15,7 +15,8 @@ from forecast_skill.loading.destination import Values
 from forecast_skill.loading.header import Header, MissingColumns, find_header
 from forecast_skill.loading.host import HostTable
 from forecast_skill.loading.lines import Lines, open_lines
-from forecast_skill.loading.mapping import note_unused, recipe_for, refuse_shared_columns
+from forecast_skill.loading.mapping import note_unused, refuse_shared_columns
+from forecast_skill.loading.recipes import recipe_for
 from forecast_skill.loading.request import Request
 from forecast_skill.loading.rows import FileRows
 from forecast_skill.loading.spool import no_room

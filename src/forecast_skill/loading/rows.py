@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
+from operator import eq
 
-from forecast_skill.errors import Failure
 from forecast_skill.loading.cells import Ambiguous, BadCell, join_key, quoted
 from forecast_skill.loading.destination import Column, Destination, Values
 from forecast_skill.loading.header import Header, plain
 from forecast_skill.loading.lines import Lines
+from forecast_skill.loading.recipes import with_recipe
 
 BATCH_ROWS = 10_000
 
@@ -29,6 +31,8 @@ class FileRows:
         self._lines = lines
         self._header = header
         self._notes = notes
+        self._titles = list(map(plain, header.titles))
+        self._rows = lines.rows(header.delimiter)
         self._blank: Values = dict.fromkeys(columns)
         self._fields = [
             (role, position, header.parts.get(role), columns[role].read, columns[role].required)
@@ -44,23 +48,23 @@ class FileRows:
         batch: Batch = []
         waiting: list[tuple[int, list[str]]] = []
         began = 0
-        for line, fields in self._lines.rows(self._header.delimiter):
+        for line, fields in self._rows:
             cells = [cell.strip() for cell in fields]
-            if not any(cells):
+            # Files that were joined end to end repeat their header.
+            if not any(cells) or self._is_header(cells):
                 continue
             try:
                 batch.append((line, self._values(line, self._aligned(line, cells), patient=True)))
             except Ambiguous:
                 waiting.append((line, cells))
-            except Failure:
-                # Files that were joined end to end repeat their header.
-                if list(map(plain, cells)) != list(map(plain, self._header.titles)):
-                    raise
             size = self._lines.characters - began
             if len(batch) + len(waiting) >= BATCH_ROWS or size > _BATCH_CHARACTERS:
                 yield batch + [(line, self._values(line, cells)) for line, cells in waiting]
                 batch, waiting, began = [], [], self._lines.characters
         yield batch + [(line, self._values(line, cells)) for line, cells in waiting]
+
+    def _is_header(self, cells: list[str]) -> bool:
+        return len(cells) == len(self._titles) and all(map(eq, map(plain, cells), self._titles))
 
     def _aligned(self, line: int, cells: list[str]) -> list[str]:
         count, width = len(cells), self._width
@@ -96,8 +100,10 @@ class FileRows:
                     doubt = bad
                     continue
                 titles = " + ".join(quoted(self._header.titles[i]) for i in parts or [position])
-                cell = f"{quoted(text)} in column {titles}"
-                raise self._lines.failure(line, f"{cell} {bad.complaint}", bad.way_out) from None
+                later = (fields for _, fields in islice(self._rows, 200))
+                told = with_recipe(bad, role, self._header, cells, later)
+                cause = f"{quoted(text)} in column {titles} {told.complaint}"
+                raise self._lines.failure(line, cause, told.way_out) from None
         if doubt:
             raise doubt
         return row
