@@ -7,8 +7,7 @@ reference. If the source is at least as good, the chance that this wealth ever r
 
 import numpy as np
 
-from forecast_skill.judging.blocks import Grouping, by_day
-from forecast_skill.judging.clock import Times
+from forecast_skill.judging.blocks import Grouping
 from forecast_skill.judging.figures import Floats
 
 _STAKES = np.array([[0.05], [0.1], [0.2], [0.4], [0.8]])
@@ -38,11 +37,6 @@ def steady_e_value(excess: Floats, most_gain: Floats | None = None) -> float:
     since_each_round = np.log1p(stakes * excess)[:, ::-1].cumsum(axis=1)[:, ::-1]
     growth = np.exp(since_each_round.clip(-_LARGEST_LOG, _LARGEST_LOG)).mean(axis=0)
     return float(growth @ -np.diff(unspent) + unspent[-1])
-
-
-def daily_means(values: Floats, times: Times) -> Floats:
-    """One round for each UTC day, since questions of one day often stand or fall together."""
-    return means(values, by_day(times))
 
 
 def means(values: Floats, rounds: Grouping) -> Floats:

@@ -19,7 +19,7 @@ from forecast_skill.judging.choices import (
     rates_loss,
 )
 from forecast_skill.judging.clock import DAY, NEVER, Times, is_dated
-from forecast_skill.judging.evidence import daily_means, e_value, means, steady_e_value
+from forecast_skill.judging.evidence import e_value, means, steady_e_value
 from forecast_skill.judging.figures import Estimate, Figures, Flags, Floats, Indexes
 from forecast_skill.judging.twins import base_rate, brier_loss, known_rates, ranked_loss
 
@@ -200,17 +200,19 @@ class Questions:
         return bool(ranked_loss(self.loss, self.gap, self.known_loss).sum() > self.known_loss.sum())
 
     @cached_property
-    def _days(self) -> list[Grouping]:
-        """A grouping of one day, as in a contest, says nothing of how questions move together."""
-        return [days for days in map(by_day, (self.forecast_at, self.due_at)) if days.any()]
+    def _days(self) -> tuple[Grouping, Grouping]:
+        return by_day(self.forecast_at), by_day(self.due_at)
 
     @cached_property
     def _events(self) -> Grouping | None:
         return by_event(self.event)
 
     def _groupings(self, policy: Policy) -> list[Grouping]:
-        """Days are a guess, which only the steady rules make. Events are the office's word."""
-        days = self._days if policy.is_steady else []
+        """Days are a guess, which only the steady rules make. Events are the office's word.
+
+        A grouping of one day, as in a contest, says nothing of how questions move together.
+        """
+        days = [days for days in self._days if days.any()] if policy.is_steady else []
         return days if self._events is None else [*days, self._events]
 
     def _evidence(self, policy: Policy) -> float | None:
@@ -225,10 +227,10 @@ class Questions:
         known = self if dated.all() else self[dated]
         excess = ranked_loss(known.loss, known.gap, known.known_loss) - known.known_loss
         settled = known.forecast_at < self.first_open // DAY * DAY
+        asked, due = known._days
 
         def rounds(values: Floats) -> list[Floats]:
-            by_forecast = daily_means(values[settled], known.forecast_at[settled])
-            by_days = [daily_means(values, known.due_at), by_forecast]
+            by_days = [means(values, due), means(values[settled], asked[settled])]
             return by_days if known._events is None else [*by_days, means(values, known._events)]
 
         if policy.is_steady:
