@@ -11,7 +11,7 @@ AS $$
         END, spec.role),
         CASE WHEN NOT spec.required THEN ' (an empty name leaves it unbound)' END,
         CASE WHEN spec.role IN ('probability', 'outcome') THEN format(
-            E'\nIf it is in another table or inside JSON, bind a view (docs/deploy.md has two):\n'
+            E'\nIf it is in another table or inside JSON, bind a view (docs/binding.md has two):\n'
             '  CREATE VIEW forecasts_to_score AS SELECT f.*, %s;\n'
             '  forecast-skill upgrade --bind table=forecasts_to_score --bind forecaster=COLUMN',
             format(CASE spec.role

@@ -1,4 +1,4 @@
-"""The host's own migrations and prepared statements, with the remedies of docs/deploy.md."""
+"""The host's own migrations and prepared statements, with the remedies of docs/operations.md."""
 
 import re
 
@@ -49,7 +49,7 @@ def proposals(bare, model, **options):
 
 
 def documented_filter(model):
-    guide = (ROOT / "docs" / "deploy.md").read_text()
+    guide = (ROOT / "docs" / "operations.md").read_text()
     names = {"target_metadata": model}
     exec(re.search(r"def include_name.*?\n\n", guide, re.DOTALL)[0], names)
     return names["include_name"]

@@ -34,6 +34,10 @@ def test_it_upgrades_and_checks_from_anywhere(bare, tmp_path, origin):
     where = "from forecast_skill.db.revisions import SQL; print(SQL)"
     assert call(sys.executable, "-c", where, **elsewhere).startswith(str(site))
 
+    manual = call(site / "bin" / "forecast-skill", "--help", **elsewhere).split()[-1]
+    assert (site / manual / "recipes.md").is_relative_to(site)
+    assert (site / manual / "recipes.md").is_file()
+
     call(site / "bin" / "forecast-skill", "upgrade", **elsewhere)
     bare.answer("good", *record(GOOD, 30))
     call(site / "bin" / "forecast-skill", "check", **elsewhere)

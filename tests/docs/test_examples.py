@@ -49,7 +49,7 @@ def test_the_grafana_queries_run_as_an_analyst(server, db):
     assert [(row.metric, row.weight) for row in weights] == [("ai_agent", 1)]
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda path: path.name)
 def test_every_link_leads_to_a_file_and_a_heading(path):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
         page = (path.parent / (target or path.name)).read_text("utf-8", "replace")

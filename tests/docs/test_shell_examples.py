@@ -1,4 +1,4 @@
-"""The commands of the README and the deploy page, run by a real shell as they are printed."""
+"""The commands of the README and the pages on deploying, run by a real shell as they are printed."""
 
 import re
 import subprocess
@@ -17,8 +17,8 @@ _VENV = Path(sys.executable).parents[1]
 
 def sections():
     """The blocks under each heading that has commands."""
-    for page in (ROOT / "README.md", ROOT / "docs" / "deploy.md"):
-        for section in re.split(r"(?m)^#+ ", page.read_text("utf-8"))[1:]:
+    for page in ("README.md", "docs/deploy.md", "docs/binding.md", "docs/operations.md"):
+        for section in re.split(r"(?m)^#+ ", (ROOT / page).read_text("utf-8"))[1:]:
             blocks = _BLOCK.findall(section)
             if any(kind in ("sh", "console", "crontab") for kind, _ in blocks):
                 yield section.partition("\n")[0], blocks

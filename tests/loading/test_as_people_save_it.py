@@ -155,6 +155,13 @@ def test_only_a_visible_difference_makes_another_source(db, load):
     names = ["Zoë M", "Zoe\u0308\u00a0M", "\u200bZoë M", "zoë m"]
     content = "forecaster,probability,outcome\n" + "".join(f"{name},0.5,1\n" for name in names)
     assert '"Zoë M" and "zoë m" look alike' in load(db, content).stderr
+
+
+@pytest.mark.parametrize("name", ["owl.", "\uff4f\uff57\uff4c", "O wl"])
+def test_a_name_that_looks_like_another_gets_a_warning(db, load, name):
+    content = f"forecaster,probability,outcome\nowl,0.2,0\n{name},0.2,0\nv1.1,0.2,0\nv11,0.2,0\n"
+    (warning,) = [line for line in load(db, content).stderr.splitlines() if "look alike" in line]
+    assert f'"{name}"' in warning
     assert [row[0] for row in stored(db)] == ["Zoë M"] * 3 + ["zoë m"]
 
 

@@ -247,5 +247,5 @@ def test_a_write_that_fails_halfway_leaves_the_old_report(db, tmp_path):
 def test_without_the_extra_it_says_what_to_install(db, tmp_path):
     result = run_apart(db, tmp_path / "skill.html", "sys.modules['matplotlib'] = None")
     assert result.returncode == 1
-    assert 'pip install ".[report]"' in result.stderr
+    assert "pip install jinja2 matplotlib" in result.stderr
     assert list(tmp_path.iterdir()) == []

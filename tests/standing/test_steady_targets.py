@@ -1,4 +1,4 @@
-"""The study of verdicts in small. Its 400 runs a cell are in docs/retirement.md."""
+"""The study of verdicts in small. Its 400 runs a cell are in docs/measured.md."""
 
 import pytest
 

@@ -1,5 +1,10 @@
 """The ensembles out of sample, by replay.
 
+In a generated office, 8 sources update 300 questions that last 10 to 40 days. Their noise is 0.2 to
+1.2 in log odds, their overconfidence a factor of 0.8 to 1.8, and their pace 1 to 14 days. A
+dominant source has noise 0.1, no overconfidence and a daily pace. Rare events have a base rate of
+4% in place of 40%.
+
 python -m tests.studies.ensembles
 """
 

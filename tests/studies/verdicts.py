@@ -1,5 +1,9 @@
 """What nightly checks do to generated sources.
 
+Offices of four sources answer ten questions every other day, with a base rate near 0.3. Under "YES
+first", questions close after 30 days and YES resolves within 4; otherwise a question takes 7. A
+source that breaks or drops is a member of skill +0.15 for its first 300 questions.
+
 python -m tests.studies.verdicts [default | classic]
 """
 

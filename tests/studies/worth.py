@@ -1,4 +1,4 @@
-"""The figures of docs/agents.md. Give names to run only those: settled, waits, events, keep."""
+"""The figures of docs/measured.md. Give names to run only those: settled, waits, events, keep."""
 
 import os
 import sys

@@ -11,6 +11,7 @@ import click
 
 from forecast_skill.cli import analyst, cron, deploy, files, operator, worth
 from forecast_skill.cli.options import database_url
+from forecast_skill.db.revisions import MANUAL
 from forecast_skill.errors import explained, hide_passwords
 from forecast_skill.terminal.streams import ending_cleanly
 
@@ -42,6 +43,7 @@ class _Program(click.Group):
         *worth.COMMANDS,
         *files.COMMANDS,
     ],
+    epilog=f"\b\nThe manual, which messages call docs/, is in {MANUAL}",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @database_url

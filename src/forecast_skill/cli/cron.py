@@ -97,7 +97,9 @@ def check(
 @options.timeout
 @options.database_url
 def publish(quiet: bool, timeout: int) -> None:
-    """Record in skill.published each open question whose figure has changed.
+    """Put the ensemble's figures on record.
+
+    Each that has changed is added to skill.published.
 
     \b
     Example:

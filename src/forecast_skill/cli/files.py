@@ -126,7 +126,7 @@ def report(output: Path, title: str, featured: tuple[str, ...], timeout: int) ->
     except ModuleNotFoundError as error:
         raise Failure(
             f"the report needs Jinja2 and matplotlib, and {error.name} is not installed",
-            'From the checkout: pip install ".[report]"',
+            "Install them: pip install jinja2 matplotlib",
         ) from None
 
     with options.open_database(timeout) as database:

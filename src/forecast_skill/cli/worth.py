@@ -25,7 +25,9 @@ from forecast_skill.terminal.worth import comparison_page, contribution_page, ex
 @options.timeout
 @options.database_url
 def compare(a: str, b: str, cluster_by: str | None, output_format: str, timeout: int) -> None:
-    """Say which of two sources is better, by a test that may be repeated every night.
+    """Say which of two sources is better.
+
+    The test may be repeated every night.
 
     \b
     Example:
@@ -50,7 +52,7 @@ def compare(a: str, b: str, cluster_by: str | None, output_format: str, timeout:
 def contribution(
     given: str | None, min_questions: int | None, output_format: str, timeout: int
 ) -> None:
-    """Say what each source adds to the ensemble, which are copies, and which to keep.
+    """Say what each source adds, and which to keep.
 
     Sources that are out take part, and references do not, unless given. It writes nothing.
 
@@ -76,7 +78,7 @@ def contribution(
 @options.timeout
 @options.database_url
 def explain(name: str, output_format: str, timeout: int) -> None:
-    """Show a source's standing, what does not count, its calibration, and its best and worst.
+    """Show why a source has its score and standing.
 
     \b
     Example:

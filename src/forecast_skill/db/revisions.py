@@ -7,9 +7,10 @@ import psycopg
 
 from forecast_skill.errors import Failure
 
-# A wheel carries migrations/ and sql/ inside the package; a checkout has them at its top.
+# A wheel carries docs/, migrations/ and sql/ inside the package; a checkout has them at its top.
 _PACKAGE = Path(__file__).resolve().parents[1]
 _ROOT = _PACKAGE if (_PACKAGE / "migrations").is_dir() else _PACKAGE.parents[1]
+MANUAL = _ROOT / "docs"
 MIGRATIONS = _ROOT / "migrations"
 SQL = _ROOT / "sql"
 

@@ -3,6 +3,7 @@
 import re
 import shlex
 
+from forecast_skill.db.revisions import MANUAL
 from forecast_skill.errors import Failure
 from forecast_skill.loading.request import Request
 from forecast_skill.text import printable
@@ -30,7 +31,7 @@ _FORMATS = [
 
 
 def recipe(condition: str, heading: str) -> str:
-    return f"If it {condition}, a few lines make it fit: see docs/recipes.md#{heading}"
+    return f"If it {condition}, a few lines make it fit: see {MANUAL}/recipes.md#{heading}"
 
 
 def refuse_other_formats(beginning: bytes, request: Request) -> None:

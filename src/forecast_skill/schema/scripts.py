@@ -111,7 +111,7 @@ def _refuse_if_published(tables: list[str]) -> None:
                 USING ERRCODE = 'FS001', HINT =
                     'Nothing was changed. Run the same upgrade on each subscriber first. Then pass '
                     '-x allow_publication=true to alembic, or --allow-publication to '
-                    'forecast-skill. See "Logical replication" in docs/deploy.md.';
+                    'forecast-skill. See "Logical replication" in docs/operations.md.';
             END IF;
         END $$""")
 

@@ -1,6 +1,14 @@
 """From one revision's views and functions to another's, keeping what others built on them.
 
-The steps are SQL functions, in migrations/swap/, which exist only while a swap runs.
+The steps are SQL functions, in migrations/swap/, which exist only while a swap runs:
+
+1. Lock our tables and views, all or none, and note their grants and what their owner has altered.
+2. Empty our public views and functions and rename them aside, so that others' objects keep hold of
+   them, and drop the private ones. Nothing cascades.
+3. The revision changes its tables, on which nothing of ours now depends.
+4. Install the target's files. A public object goes over its former self where CREATE OR REPLACE
+   allows. Otherwise the former one is dropped or, if it is in use, forwards to the new one.
+5. Restore what was noted, and write the adapter again.
 """
 
 import re

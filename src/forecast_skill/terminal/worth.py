@@ -37,9 +37,11 @@ def contribution_page(result: Contributions, given: str | None) -> str:
     adds = "how much the ensemble's Brier would rise without it"
     if given is not None:
         adds = f"how much it lowers the Brier of {shown_name(given)} alone"
-    key = f"""Keep {sum(row.keep for row in result)} of {len(result)}. On {result.questions:,}
-        questions that the fits had not seen, all have a Brier of {result.brier:.4f}. Those kept
-        have {result.kept_brier:.4f}, but were picked on the same questions, so expect less of them.
+    kept = sum(row.keep for row in result)
+    of_those = f"""Those kept have {result.kept_brier:.4f}, but were picked on the same questions,
+        so expect less of them.""" * (kept < len(result))
+    key = f"""Keep {kept} of {len(result)}. On {result.questions:,} questions that the fits had not
+        seen, all have a Brier of {result.brier:.4f}. {of_those}
         adds is {adds}. A copy has a likeness of 1."""
     return f"{table(rows, columns)}\n\n{paragraph(key)}"
 
@@ -60,9 +62,9 @@ def explanation_page(row: Row) -> str:
         columns = ["n", "covered", "brier", "reference", "skill", "interval"]
         parts.append(table([with_short_titles(row)], columns))
     if bins := list(map(_bin, row["calibration"])):
-        parts.append(table(bins, list(bins[0])))
+        parts.append(f"How often what it said came true:\n{table(bins, list(bins[0]))}")
     if extremes := list(map(_extreme, row["best_and_worst"])):
-        parts.append(table(extremes, list(extremes[0])))
+        parts.append(f"What moved its skill most:\n{table(extremes, list(extremes[0]))}")
     return "\n\n".join(parts)
 
 
