@@ -1,4 +1,4 @@
-"""The commands of the README and the pages on deploying, run by a real shell as they are printed."""
+"""The commands of the README and the pages on deploying, run by a real shell as printed."""
 
 import re
 import subprocess

@@ -155,14 +155,16 @@ def test_only_a_visible_difference_makes_another_source(db, load):
     names = ["Zoë M", "Zoe\u0308\u00a0M", "\u200bZoë M", "zoë m"]
     content = "forecaster,probability,outcome\n" + "".join(f"{name},0.5,1\n" for name in names)
     assert '"Zoë M" and "zoë m" look alike' in load(db, content).stderr
+    assert [row[0] for row in stored(db)] == ["Zoë M"] * 3 + ["zoë m"]
 
 
 @pytest.mark.parametrize("name", ["owl.", "\uff4f\uff57\uff4c", "O wl"])
-def test_a_name_that_looks_like_another_gets_a_warning(db, load, name):
-    content = f"forecaster,probability,outcome\nowl,0.2,0\n{name},0.2,0\nv1.1,0.2,0\nv11,0.2,0\n"
-    (warning,) = [line for line in load(db, content).stderr.splitlines() if "look alike" in line]
+@pytest.mark.parametrize("role", ["forecaster", "question", "option", "event", "topic"])
+def test_a_name_that_looks_like_another_gets_a_warning(db, load, role, name):
+    content = f"{role},probability,outcome\nowl,0.2,0\n{name},0.2,0\nv1.1,0.2,0\nv11,0.2,0\n"
+    said = load(db, content, "--forecaster=me").stderr
+    (warning,) = [line for line in said.splitlines() if "look alike" in line]
     assert f'"{name}"' in warning
-    assert [row[0] for row in stored(db)] == ["Zoë M"] * 3 + ["zoë m"]
 
 
 def test_a_file_without_outcomes_is_loaded_as_open_once_that_is_confirmed(db, load):

@@ -33,6 +33,9 @@ _LOOKALIKES = """
     FROM (SELECT DISTINCT {}::text FROM pg_temp.given) AS names (name)
     GROUP BY skill._name_key(name) HAVING count(*) > 1 ORDER BY 1 LIMIT 5
 """
+_LABELS = {"forecaster": "sources", "series": "series"} | {
+    role: f"{role}s" for role in ("question", "option", "event", "topic")
+}
 _WORTH_ANALYZING = 1000
 
 
@@ -85,9 +88,8 @@ def _load(database: Database, request: Request) -> Result[Load]:
             if database.rows(_BINDING) != binding:
                 raise Failure(f"the binding changed while {request.name} was read", "Try again.")
             given = stage(database, destination.name, columns, batches, lines)
-            _note_lookalikes(database, destination, "forecaster", "sources")
-            if request.of_series:
-                _note_lookalikes(database, destination, "series", "series")
+            for role in sorted(_LABELS.keys() & columns.keys()):
+                _note_lookalikes(database, destination, role)
             with _in_turn(database, destination, request):
                 destination.admit(database, header)
                 merge = Merge(database, destination, columns, request)
@@ -126,10 +128,10 @@ def _in_turn(database: Database, destination: Destination, request: Request) -> 
         ) from None
 
 
-def _note_lookalikes(database: Database, destination: Destination, role: str, what: str) -> None:
+def _note_lookalikes(database: Database, destination: Destination, role: str) -> None:
     for twins in database.rows(_LOOKALIKES.format(role)):
         names = " and ".join(map(quoted, twins["names"][:5]))
-        note = f"{names} look alike, but count as separate {what}."
+        note = f"{names} look alike, but count as separate {_LABELS[role]}."
         destination.notes[note] = 1
 
 

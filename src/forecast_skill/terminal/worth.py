@@ -64,7 +64,7 @@ def explanation_page(row: Row) -> str:
     if bins := list(map(_bin, row["calibration"])):
         parts.append(f"How often what it said came true:\n{table(bins, list(bins[0]))}")
     if extremes := list(map(_extreme, row["best_and_worst"])):
-        parts.append(f"What moved its skill most:\n{table(extremes, list(extremes[0]))}")
+        parts.append(table(extremes, list(extremes[0])))
     return "\n\n".join(parts)
 
 
