@@ -2,7 +2,7 @@ CREATE OR REPLACE FUNCTION skill._name_key(forecaster text)
 RETURNS text
 LANGUAGE sql STABLE PARALLEL SAFE
 RETURN rtrim(lower(regexp_replace(
-    CASE getdatabaseencoding() WHEN 'UTF8' THEN normalize(forecaster, NFKC) ELSE forecaster END,
+    CASE getdatabaseencoding() WHEN 'UTF8' THEN normalize(forecaster, nfkc) ELSE forecaster END,
     E'[\\s\\u00a0\\u200b\\ufeff]', '', 'g'
 )), '.');
 
