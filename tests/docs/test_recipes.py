@@ -76,6 +76,7 @@ def test_decimal_odds_are_not_taken_for_percentages(db, title):
     rows.to_csv("odds.csv", index=False)
     rows.rename(columns={"odds": title}).to_csv("mine.csv", index=False)
     listed, _, *rest = recipe_for(db, "mine.csv", f"--map=probability={title}")
+    assert listed == blocks(SECTIONS["odds"])[0]
     if title == "odds":
         assert recipe_for(db, "odds.csv")[0] == listed
         assert "corner 2 0.190 0.333 +0.430" in follow(listed, *rest)
@@ -111,9 +112,22 @@ def test_several_kinds_of_question(db, capsys):
     assert capsys.readouterr().out.startswith("1 forecasts left out")
 
 
+@pytest.mark.parametrize(("kind", "scores"), [("binary", r"3 \S+ 0.097"), ("choice", "1 0.190")])
+def test_that_recipe_needs_only_one_kind(kind, scores):
+    rows = pd.read_csv(CASES / "mixed_question_types.csv")
+    rows[rows.type.str.endswith(kind)].to_csv("mixed.csv", index=False)
+    assert re.search(f"owl {scores}", follow(*blocks(SECTIONS["several-kinds-of-question"])))
+
+
 def test_a_numeric_forecast_is_not_taken_for_a_percentage(db):
     Path("mixed.csv").write_text("forecaster,type,probability,outcome\nowl,numeric,40,41.5\n")
     assert recipe_for(db, "mixed.csv") == blocks(SECTIONS["several-kinds-of-question"])
+
+
+@pytest.mark.parametrize("more", ["type\n40,1,update", "type,option\n40,1,multiple_choice,A"])
+def test_a_type_alone_does_not_hide_percentages(db, more):
+    text = f"probability,outcome,{more}\n"
+    assert "add --percent" in db.run("load", "-", "--forecaster=owl", input=text, expect=1).stderr
 
 
 def test_a_shared_prize_has_one_warning_and_a_way_out(db):
@@ -141,6 +155,13 @@ def test_a_nixtla_backtest(db, capsys, numbered):
 def test_a_prophet_backtest(db):
     shutil.copy(CASES / "backtest_one_model.csv", "prophet.csv")
     assert "prophet 4 0.918 4.597 +0.800" in follow(*recipe_for(db, "--series", "prophet.csv"))
+
+
+def test_two_series_in_one_prophet_backtest_are_refused():
+    backtest = pd.read_csv(CASES / "backtest_one_model.csv")
+    pd.concat([backtest, backtest.assign(y=1)]).to_csv("prophet.csv", index=False)
+    with pytest.raises(AssertionError, match="one series"):
+        follow(*blocks(SECTIONS["a-prophet-backtest"]))
 
 
 @pytest.mark.parametrize(

@@ -26,8 +26,8 @@ _PLAIN_SLICES = {"since", "until", "topic", "min_questions"}
 
 @click.command()
 @click.option("--live", is_flag=True, help="Compute it now. Any slice implies this.")
-@click.option("--since", type=click.DateTime(), metavar="DATE", help="Resolved from then (UTC).")
-@click.option("--until", type=click.DateTime(), metavar="DATE", help="Resolved before then (UTC).")
+@click.option("--since", type=click.DateTime(), metavar="DATE", help="Due from then (UTC).")
+@click.option("--until", type=click.DateTime(), metavar="DATE", help="Due before then (UTC).")
 @click.option("--min-questions", type=TYPES["min_questions"], metavar="N")
 @click.option("--reference", type=TYPES["reference"])
 @click.option("--topic")

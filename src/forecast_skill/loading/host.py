@@ -273,5 +273,5 @@ class HostTable(Destination):
     def warnings(self, database: Database, header: Header) -> Warnings:
         if "question" not in header.positions:
             return {}
-        choices = excluded_choices(database) if "option" in header.positions else {}
+        choices = excluded_choices(database, header) if "option" in header.positions else {}
         return conflicting_outcomes(database, self._void if self._has_void else None) | choices

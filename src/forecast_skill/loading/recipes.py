@@ -18,7 +18,7 @@ _LAYOUTS = [
     (["HomeTeam", "FTR"], "a sheet of odds", "odds"),
     (["odds"], "a list of odds", "odds"),
 ]
-_OTHER_KIND = re.compile("choice|categor|numeric|continuous|discrete|date", re.IGNORECASE)
+_OTHER_KIND = re.compile(r"choice|categor|numeric|continuous|discrete|^date$", re.IGNORECASE)
 
 
 def recipe_for(header: Header) -> list[str]:
@@ -36,7 +36,8 @@ def with_recipe(
     if role not in ("probability", "outcome") or "probability" not in header.positions:
         return bad
     place = header.positions["probability"]
-    if _is_another_kind(header, row) or row[place].lower() in BLANKS:
+    is_unusual = _is_another_kind(header, row) or row[place].lower() in BLANKS
+    if is_unusual and "option" not in header.positions:
         return BadCell(
             f"{bad.complaint}: some rows seem to be another kind of question",
             recipe("mixes yes/no questions with others", "several-kinds-of-question"),
