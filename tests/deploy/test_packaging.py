@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -35,8 +36,8 @@ def test_it_upgrades_and_checks_from_anywhere(bare, tmp_path, origin):
     assert call(sys.executable, "-c", where, **elsewhere).startswith(str(site))
 
     manual = call(site / "bin" / "forecast-skill", "--help", **elsewhere).split()[-1]
-    assert (site / manual / "recipes.md").is_relative_to(site)
-    assert (site / manual / "recipes.md").is_file()
+    assert Path(manual).is_relative_to(site)
+    assert Path(manual, "recipes.md").is_file()
 
     call(site / "bin" / "forecast-skill", "upgrade", **elsewhere)
     bare.answer("good", *record(GOOD, 30))

@@ -239,8 +239,9 @@ def test_a_metaculus_export(db, capsys, titles):
     assert capsys.readouterr().out.startswith("1 forecasts left out")
     # The owl withdrew from its second question at half time, and scores as the reference after.
     brier = ((0.4**2 + 0.2**2) / 2 + (0.2**2 + 0.25) / 2) / 2
-    assert re.search(rf"owl 2 .*?0.250 {re.escape(f'{1 - brier / 0.25:+.3f}')}", shown)
-    assert re.search(rf"fox 2 \S* ?{(0.19 + 0.04) / 2:.3f}", shown)
+    assert f"owl 2 0.750 0.500 {brier:.3f} 0.250 {1 - brier / 0.25:+.3f}" in shown
+    assert f"fox 2 1.000 {(0.19 + 0.04) / 2:.3f} 0.333" in shown
+    assert "Added 13 rows" in shown
     assert "geometric_mean" not in shown
 
 

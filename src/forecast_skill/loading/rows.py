@@ -100,6 +100,7 @@ class FileRows:
                     doubt = bad
                     continue
                 titles = " + ".join(quoted(self._header.titles[i]) for i in parts or [position])
+                # This uses up rows, so no caller may go on after the failure.
                 later = (fields for _, fields in islice(self._rows, 200))
                 told = with_recipe(bad, role, self._header, cells, later)
                 cause = f"{quoted(text)} in column {titles} {told.complaint}"
