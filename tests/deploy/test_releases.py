@@ -22,6 +22,7 @@ def test_no_released_file_has_changed():
     [
         *("versions/0001_scoring.py", "tables/0002/series_forecast.sql", "snapshots/0003.sql"),
         *("versions/0004_real_schemas.py", "tables/0004/learned.sql", "snapshots/0004.sql"),
+        *("versions/0005_right_by_default.py", "tables/0005/policy.sql", "snapshots/0005.sql"),
     ],
 )
 def test_editing_or_deleting_a_released_file_is_caught(tmp_path, name):

@@ -6,7 +6,7 @@ import subprocess
 from tests.support.office import ROOT, spawn
 
 #: The commit of each release, by the revision that it installs.
-RELEASES = {"0003": "0efff62", "0004": "42838f0"}
+RELEASES = {"0003": "0efff62", "0004": "42838f0", "0005": "4d9cf50"}
 LAST_RELEASED = max(RELEASES)
 
 
