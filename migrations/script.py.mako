@@ -1,5 +1,6 @@
 """${message}"""
 
+from forecast_skill.schema import scripts
 from forecast_skill.schema.swap import swap
 
 revision = ${repr(up_revision)}
@@ -7,10 +8,9 @@ down_revision = ${repr(down_revision)}
 
 
 def upgrade() -> None:
-    with swap(down_revision, revision):
-        pass  # Changes to tables go here.
+    scripts.create_tables(revision, [])
 
 
 def downgrade() -> None:
     with swap(revision, down_revision):
-        pass
+        scripts.refuse_to_discard()

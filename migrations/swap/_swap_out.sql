@@ -19,7 +19,7 @@ BEGIN
         RAISE '% is not ours, but this revision needs its name', taken
         USING ERRCODE = 'duplicate_object', HINT = 'Rename it, or move it to another schema.';
     END IF;
-    PERFORM skill._swap_lock(names);
+    PERFORM skill._swap_lock(names) WHERE names <> '{}';
     INSERT INTO skill._swap_kept_grants SELECT * FROM skill._swap_grants WHERE name = ANY (names);
     PERFORM skill._swap_keep_settings(names, settings);
 

@@ -1,7 +1,7 @@
 """One Alembic run: a single transaction around the revisions and the binding, then the indexes."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
 import psycopg
@@ -17,6 +17,7 @@ from forecast_skill.db.revisions import refuse_newer
 from forecast_skill.errors import Failure, explain, explained
 from forecast_skill.schema import host_run, indexes, losses
 from forecast_skill.schema.scripts import as_owner, execute, objects_at, run
+from forecast_skill.schema.swap import in_one_swap
 
 _OPTIONS = ("url", "index_wait", "allow_publication", "discard_data")
 
@@ -214,7 +215,7 @@ def _migrate(binding: dict[str, str]) -> list[str]:
         return []
 
     run("take_turn")
-    if _installed():
+    if installed := _installed():
         run("lower_gates")
     planned = _planned()
     removes_all = command == "downgrade" and "0001" in planned
@@ -225,7 +226,8 @@ def _migrate(binding: dict[str, str]) -> list[str]:
     elif context.is_offline_mode() and "0001" in planned:
         # The script creates this table, which an earlier downgrade may have left, empty.
         execute(_DROP_AN_EMPTY_HISTORY)
-    context.run_migrations()
+    with in_one_swap(installed, planned[-1]) if planned and command == "upgrade" else nullcontext():
+        context.run_migrations()
 
     if planned and not removes_all:
         execute("SELECT skill._renew_grants()")

@@ -21,13 +21,33 @@ _ACT_AS_OWNER = """
 DO $$ BEGIN
     PERFORM set_config('skill.deploying_role', current_setting('role'), true);
     PERFORM set_config('role', pg_get_userbyid(relowner), true)
-    FROM pg_class WHERE oid = 'skill._lock'::regclass AND pg_has_role(relowner, 'MEMBER');
+    FROM pg_class WHERE oid = to_regclass('skill._lock') AND pg_has_role(relowner, 'MEMBER');
 END $$"""
 _ACT_AS_BEFORE = """
 DO $$ BEGIN PERFORM set_config('role', current_setting('skill.deploying_role'), true); END $$"""
 
 
 def execute(script: str) -> None:
+    if is_changing_tables_only():
+        context.config.attributes["postponed"].append(script)
+    else:
+        _send(script)
+
+
+@contextmanager
+def changing_tables_only() -> Iterator[list[str]]:
+    """Revisions then run `create_tables` alone. Gives what they passed to `execute`, for later."""
+    try:
+        yield context.config.attributes.setdefault("postponed", [])
+    finally:
+        del context.config.attributes["postponed"]
+
+
+def is_changing_tables_only() -> bool:
+    return "postponed" in context.config.attributes
+
+
+def _send(script: str) -> None:
     script = script.strip().removesuffix(";")
     # The host's driver may be asyncpg, which sends one statement at a time.
     if context.config.attributes.get("host") and not context.is_offline_mode():
@@ -52,7 +72,7 @@ def as_owner() -> Iterator[None]:
 def create_tables(revision: str, tables: Iterable[str]) -> None:
     scripts = [_table_script(revision, name) for name in tables]
     for script in scripts:
-        execute(script)
+        _send(script)
     if not _is_set("allow_publication"):
         _refuse_if_published(re.findall(r"(?:CREATE|ALTER) TABLE skill\.(\w+)", "".join(scripts)))
 
@@ -69,8 +89,9 @@ def objects_at(revision: str) -> list[tuple[str, str]]:
 
 def install(revision: str, objects: Iterable[str]) -> None:
     """Create or replace views and functions as they were at that revision."""
-    for name in objects:
-        execute(files_at(revision)[name])
+    if not is_changing_tables_only():
+        for name in objects:
+            execute(files_at(revision)[name])
 
 
 def drop(revision: str, objects: Sequence[str], tables: Sequence[str] = ()) -> None:
@@ -100,7 +121,7 @@ def refuse_to_discard(_tables: Mapping[str, str] | None = None) -> None:
 
 def _refuse_if_published(tables: list[str]) -> None:
     """A subscriber that lacks a published table, or a column of it, stops applying anything."""
-    execute(f"""
+    _send(f"""
         DO $$ DECLARE publications text := (
             SELECT string_agg(DISTINCT quote_ident(pubname), ', ') FROM pg_publication_tables
             WHERE schemaname = 'skill' AND tablename = ANY ({quote(tables)}::name[]));
