@@ -16,6 +16,8 @@ _HINTS = {
     "57014": "Nothing was changed. If the work needs longer, raise --timeout, or the role's "
     "statement_timeout if that is the shorter.",
     "25P03": "Nothing was changed. Raise the role's idle_in_transaction_session_timeout.",
+    "25P04": "Nothing was changed. Raise the role's transaction_timeout.",
+    "53200": "The server is out of memory. Nothing was changed; give it more, or try again.",
     "22021": "Some stored text is not UTF-8, as a SQL_ASCII database allows. Convert those rows.",
     "25006": "This command writes, so it needs the primary server and a role that may write.",
 }
@@ -24,10 +26,11 @@ _HINTS = {
 # The server's own advice here would have someone drop others' views, or switch off row security.
 _DEPENDANTS = "Nothing was changed. Drop or change what depends on it, then run this again."
 _ROW_SECURITY = (
-    "A part of the rows would give wrong verdicts. Use a role with BYPASSRLS, or bind a view that "
-    "is owned by the table's owner: forecast-skill bind table=VIEW. Everyone with access then "
-    "reads all that the view shows."
+    "A part of the rows would give wrong verdicts. Use a role with BYPASSRLS or a policy USING "
+    "(true), or bind a view that is owned by the table's owner: forecast-skill bind table=VIEW. "
+    "Everyone with access then reads all that the view shows."
 )
+_MEMORY = "Give this process more: docs/performance.md says what an office of your size takes."
 
 
 class Failure(Exception):
@@ -75,4 +78,7 @@ def explained() -> Iterator[None]:
         raise explain(error) from error
     except UnicodeEncodeError as error:
         text = error.object[error.start : error.end]
-        raise Failure(f"{text!a} is not valid {error.encoding} text") from None
+        way_out = "Write it in UTF-8. If the locale has another encoding, set PYTHONUTF8=1."
+        raise Failure(f"{text!a} is not valid {error.encoding} text", way_out) from None
+    except MemoryError:
+        raise Failure("out of memory", _MEMORY) from None

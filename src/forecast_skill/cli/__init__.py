@@ -12,7 +12,7 @@ import click
 from forecast_skill.cli import analyst, cron, deploy, files, operator, worth
 from forecast_skill.cli.options import database_url
 from forecast_skill.db.revisions import MANUAL
-from forecast_skill.errors import explained, hide_passwords
+from forecast_skill.errors import hide_passwords
 from forecast_skill.terminal.streams import ending_cleanly
 
 
@@ -23,8 +23,7 @@ class _Program(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with explained():
-                return super().invoke(ctx)
+            return super().invoke(ctx)
         except click.UsageError as error:
             # A URL in the wrong place would be echoed whole.
             message = error.format_message()

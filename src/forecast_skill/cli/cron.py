@@ -8,11 +8,14 @@ import click
 from forecast_skill import api
 from forecast_skill.cli import options
 from forecast_skill.cli.health import health
+from forecast_skill.results import Result, Standing
 from forecast_skill.terminal.digest import MOST_IN_FULL, digest
 from forecast_skill.terminal.output import print_rows
 from forecast_skill.terminal.pages import print_warnings, verdict_table
+from forecast_skill.terminal.streams import ending_cleanly
 
 _CHANGED = 3
+_STORED = "The check is stored, so the next will not repeat its news: see skill.standing_history."
 _silent = click.option("--quiet", is_flag=True, help="Print nothing unless it fails.")
 
 
@@ -70,6 +73,13 @@ def check(
         )
 
     written = not (dry_run or preset or policy_changes is not None)
+    with ending_cleanly(if_unwritten=_STORED if written else None):
+        _print_check(rows, output_format, quiet=quiet, written=written)
+    if fail_on_change and any(row.changed for row in rows):
+        sys.exit(_CHANGED)
+
+
+def _print_check(rows: Result[Standing], output_format: str, *, quiet: bool, written: bool) -> None:
     print_warnings(rows.warnings)
     is_told = bool(rows) or not quiet
     if output_format != "table":
@@ -88,8 +98,6 @@ def check(
             print(note, file=sys.stderr)
         if not written:
             print("Dry run: nothing was written.", file=sys.stderr)
-    if fail_on_change and any(row.changed for row in rows):
-        sys.exit(_CHANGED)
 
 
 @click.command()
