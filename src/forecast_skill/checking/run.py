@@ -40,6 +40,7 @@ def run_check(
         policy = Policy.load(database, policy_changes)
         database.value("SELECT skill._require_true_record()")
         tallies = probes.read_tallies(database)
+        require_few_sources(database, len(tallies.names))
         states = read_states(database, tallies.names)
         require_few_sources(database, len(states))
         scored = Scored.read(database, policy)

@@ -23,8 +23,8 @@ _NIGHTS = """
     WHERE night < %s"""
 
 _CONTRIBUTORS = """
-    SELECT count(*), coalesce(sum(rows), 0) FROM (
-        SELECT sum(rows) AS rows FROM (
+    SELECT coalesce(array_agg(seat), '{}'), coalesce(sum(rows), 0) FROM (
+        SELECT seat, sum(rows) AS rows FROM (
             SELECT coalesce(newest, forecaster) AS seat, count(*) AS rows
             FROM skill._host_rows() LEFT JOIN skill._versions USING (forecaster)
             WHERE is_resolved AND question_id IS NOT NULL AND skill._is_named(forecaster)
@@ -34,14 +34,17 @@ _CONTRIBUTORS = """
     ) AS sources"""
 
 
-def contributors(database: Database, fewest: int) -> tuple[int, int]:
-    """How many sources have that many resolved questions, and their rows. It scores nothing."""
+def contributors(database: Database, fewest: int) -> tuple[list[str], int]:
+    """The newest version of each source with that many resolved questions, and all their rows.
+
+    It scores nothing.
+    """
     ((sources, rows),) = database.connection.execute(_CONTRIBUTORS, [fewest])
     return sources, int(rows)
 
 
-def require_few_contributors(database: Database, fewest: int) -> None:
-    if (count := contributors(database, fewest)[0]) > MOST_CONTRIBUTORS:
+def require_few_contributors(count: int, fewest: int) -> None:
+    if count > MOST_CONTRIBUTORS:
         raise Failure(
             f"{count:,} sources have {fewest} questions or more, and the limit for contribution "
             f"is {MOST_CONTRIBUTORS}",

@@ -4,14 +4,26 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
 from forecast_skill.db.database import Database
-from forecast_skill.db.limits import require_few_contributors
+from forecast_skill.db.limits import contributors, require_few_contributors, require_few_sources
 from forecast_skill.db.policy import Policy
 from forecast_skill.errors import Failure
-from forecast_skill.judging.scored import Scored
+from forecast_skill.judging.scored import QUESTION, Scored
 from forecast_skill.judging.versions import Versions
 
-_REFERENCES = "SELECT forecaster FROM skill._sources WHERE kind = 'reference'"
+# The references but the one given, and how many others there are, with versions counted once.
+_SOURCES = """
+    SELECT
+        coalesce(array_agg(forecaster) FILTER (WHERE is_left_out), '{}'),
+        count(DISTINCT coalesce(newest, forecaster) COLLATE "C") FILTER (WHERE NOT is_left_out)
+    FROM (SELECT DISTINCT forecaster FROM skill._host_rows()) AS names
+    LEFT JOIN skill._sources USING (forecaster)
+    LEFT JOIN skill._versions USING (forecaster),
+        LATERAL (SELECT (kind = 'reference') IS TRUE AND forecaster IS DISTINCT FROM %s)
+            AS reference (is_left_out)
+    WHERE skill._is_named(forecaster)"""
 
 
 @dataclass(frozen=True)
@@ -34,13 +46,19 @@ class Office:
             database.value("SELECT skill._require_source(%s)", [given])
         policy = replace(Policy.load(database), ensemble="learned")
         fewest = fewest or policy.min_questions
-        require_few_contributors(database, fewest)
-        scored, versions = Scored.read(database, policy), Versions.read(database)
+        ((references, sources),) = database.connection.execute(_SOURCES, [given])
+        require_few_sources(database, sources)
+        newest, _ = contributors(database, fewest)
+        require_few_contributors(len(newest), fewest)
 
-        references = {name for (name,) in database.connection.execute(_REFERENCES)} - {given}
-        contenders = scored.forecasts.keys() - references
+        versions = Versions.read(database)
+        earlier = [name for name in versions.rows if versions.newest(name) in newest]
+        wanted = sorted({*newest, *earlier} - {*references})
+        scored = (
+            Scored.read(database, policy, only=wanted) if wanted else Scored(np.empty(0, QUESTION))
+        )
         answered: dict[str, set[int]] = defaultdict(set)
-        for name in contenders:
+        for name in scored.forecasts:
             numbers = scored.forecasts[name]["question"]
             answered[versions.newest(name)].update(numbers[scored.questions["has_id"][numbers]])
         enough = {seat for seat, own in answered.items() if len(own) >= fewest}
@@ -49,9 +67,9 @@ class Office:
             raise Failure(cause, "Give another source, or lower --min-questions.")
 
         left_out = {
-            "References left out": len(scored.forecasts) - len(contenders),
-            f"Sources left out with fewer than {fewest} questions": len(answered) - len(enough),
+            "References left out": len(references),
+            f"Sources left out with fewer than {fewest} questions": sources - len(enough),
         }
         notes = [f"{why}: {count:,}." for why, count in left_out.items() if count]
-        names = [name for name in contenders if versions.newest(name) in enough]
+        names = [name for name in scored.forecasts if versions.newest(name) in enough]
         return cls(policy, scored, versions, names, given, fewest, notes)

@@ -55,7 +55,8 @@ _SUMMARIES = """
         coalesce(answers, ''), is_ordered IS TRUE, coalesce(forecasts, '')
     FROM skill._summaries(
         jsonb_populate_record(NULL::skill.policy, %s),
-        with_answers => TRUE, with_forecasts => %s)"""
+        with_answers => TRUE, with_forecasts => %s)
+    WHERE (forecaster = ANY (%s::text[])) IS NOT FALSE"""
 
 
 @dataclass(frozen=True)
@@ -71,12 +72,19 @@ class Scored:
     waits: dict[str, tuple[Times, Times]] = field(default_factory=dict)
 
     @classmethod
-    def read(cls, database: Database, policy: Policy, *, for_replay: bool = False) -> Self:
+    def read(
+        cls,
+        database: Database,
+        policy: Policy,
+        *,
+        for_replay: bool = False,
+        only: list[str] | None = None,
+    ) -> Self:
         with database.stream("TABLE skill._packed_questions") as rows:
             ((questions,),) = rows
         scored = cls(np.frombuffer(questions or b"", QUESTION))
         with_forecasts = for_replay or policy.ensemble == "learned"
-        with database.stream(_SUMMARIES, [as_json(vars(policy)), with_forecasts]) as rows:
+        with database.stream(_SUMMARIES, [as_json(vars(policy)), with_forecasts, only]) as rows:
             for name, listing, packed, is_ordered, stood in rows:
                 answers, forecasts = np.frombuffer(packed, ANSWER), np.frombuffer(stood, FORECAST)
                 opened, closed = scored._waits(answers)

@@ -23,8 +23,8 @@ class Worth:
 
 
 def read_office(database: Database, policy: Policy) -> Office | str | None:
-    sources, rows = contributors(database, policy.min_questions)
-    if sources < 2:
+    names, rows = contributors(database, policy.min_questions)
+    if (sources := len(names)) < 2:
         return None
     if sources > MOST_CONTRIBUTORS or sources * rows > _MOST_WORK:
         return f"{sources:,} sources with {rows:,} rows would take too long here"
