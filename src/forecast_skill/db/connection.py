@@ -21,6 +21,14 @@ _WHERE_FROM = "The database comes from --database-url (-x url=), else DATABASE_U
 
 # These yield to the URL, a service file and libpq's variables.
 _DEFAULTS = {"connect_timeout": "10", "application_name": "forecast-skill"}
+# What libpq calls each of asyncpg's options, or None if it has nothing of the kind.
+_ASYNCPG = {
+    "ssl": "sslmode",
+    "timeout": "connect_timeout",
+    **dict.fromkeys(["prepared_statement_cache_size", "statement_cache_size", "async_fallback"]),
+    **dict.fromkeys(["max_cached_statement_lifetime", "max_cacheable_statement_size"]),
+    "command_timeout": None,
+}
 _UNKNOWN_OPTION = re.compile(r'invalid (?:URI query parameter:|connection option) "([\w.-]+)"')
 
 
@@ -76,7 +84,7 @@ def _conninfo(url: str | None) -> str:
         "@ / : ? # % or space in the password.",
     )
     try:
-        given = conninfo_to_dict(re.sub(r"^postgres(ql)?\+\w+://", "postgresql://", url))
+        given = conninfo_to_dict(_for_libpq(url))
     except (psycopg.Error, UnicodeError) as error:
         raise _unknown_option(url, str(error)) or unreadable from None
     host, port, database = (str(given.get(key, "")) for key in ("host", "port", "dbname"))
@@ -88,6 +96,20 @@ def _conninfo(url: str | None) -> str:
         raise unreadable
 
     return make_conninfo("", **{**_DEFAULTS, **_settled(given), **given, "client_encoding": "UTF8"})
+
+
+def _for_libpq(url: str) -> str:
+    """SQLAlchemy's URLs name a driver, and that of asyncpg has options of its own."""
+    plain = re.sub(r"^postgres(ql)?\+\w+://", "postgresql://", url)
+    if not url.partition("://")[0].endswith("+asyncpg"):
+        return plain
+    address, _, query = plain.partition("?")
+    options = [
+        f"{_ASYNCPG.get(name, name)}{equals}{value}"
+        for name, equals, value in (option.partition("=") for option in query.split("&"))
+        if _ASYNCPG.get(name, name)
+    ]
+    return f"{address}?{'&'.join(options)}"
 
 
 def _settled(given: Mapping[str, Any]) -> dict[str, str]:

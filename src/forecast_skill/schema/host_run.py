@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psycopg
 import sqlalchemy
@@ -11,9 +11,12 @@ from alembic.runtime.migration import MigrationContext
 
 from forecast_skill.db.connection import Address, relay, session
 
-_WHO_AND_WHERE = """
-    SELECT concat_ws(' ', current_user, current_database(),
-        extract(epoch FROM pg_postmaster_start_time()))"""
+# SET ROLE and SET SESSION AUTHORIZATION leave usename as it was at the login.
+_WHERE_AND_WHO = """
+    SELECT
+        concat_ws(' ', current_database(), extract(epoch FROM pg_postmaster_start_time())),
+        usename::text, session_user::text, current_user::text
+    FROM pg_stat_activity WHERE pid = pg_backend_pid()"""
 
 
 @contextmanager
@@ -32,18 +35,31 @@ def set_aside() -> Iterator[MigrationContext | None]:
 
 
 def can_join(host: MigrationContext, address: Address) -> bool:
-    """Whether the address means the host's database and role, where we would wait for its locks."""
+    """Whether the address means the host's database, and a role that the host is or logged in as.
+
+    There a connection of our own would wait for the host's locks, and outlast its rollback.
+    """
     if host.dialect.name != "postgresql":
         return False
     if host.as_sql or host.connection is None:
         return True
-    if address is None and "DATABASE_URL" not in os.environ:
+    if address is None and (address := os.environ.get("DATABASE_URL")) is None:
         return True
     if address in (host.connection, host.connection.connection.driver_connection):
         return True
+    if isinstance(address, str) and _is_url_of(host.connection.engine, address):
+        return True
     with session(address) as connection:
-        ours = connection.execute(_WHO_AND_WHERE).fetchone()
-    return ours == (host.connection.exec_driver_sql(_WHO_AND_WHERE).scalar(),)
+        ((database, *roles),) = connection.execute(_WHERE_AND_WHO)
+    hosts_database, *hosts_roles = host.connection.exec_driver_sql(_WHERE_AND_WHO).one()
+    return database == hosts_database and not set(roles).isdisjoint(hosts_roles)
+
+
+def _is_url_of(engine: sqlalchemy.Engine, url: str) -> bool:
+    """Such a URL may be of no use to libpq: the host may add a password, or another driver."""
+    with suppress(sqlalchemy.exc.ArgumentError, ValueError):
+        return sqlalchemy.make_url(url).set(drivername=engine.url.drivername) == engine.url
+    return False
 
 
 @contextmanager
