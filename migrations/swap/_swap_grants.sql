@@ -13,7 +13,7 @@ WITH lists AS (
         a.attname::text AS only_column,
         a.attacl AS acl
     FROM skill._swap_objects AS o
-    INNER JOIN pg_attribute AS a ON o.oid = a.attrelid AND o.kind = 'VIEW'
+    INNER JOIN pg_attribute AS a ON o.oid = a.attrelid AND o.class = 'relation'
 )
 
 SELECT

@@ -1,4 +1,4 @@
-"""Install today's views and functions."""
+"""Put the last two tables of results behind views, which ask who reads them."""
 
 from forecast_skill.schema import scripts
 from forecast_skill.schema.swap import swap
@@ -6,11 +6,42 @@ from forecast_skill.schema.swap import swap
 revision = "0006"
 down_revision = "0005"
 
+TAKE_THE_TABLES_FROM_GRANTEES = """
+DO $$ DECLARE grantee text; BEGIN
+    FOR grantee IN SELECT DISTINCT role FROM skill.grantees LOOP
+        EXECUTE format('REVOKE ALL ON skill._source, skill._check_run FROM %I', grantee);
+    END LOOP;
+END $$"""
+
+# Otherwise a view would read past the policies that the owner has put on its table.
+KEEP_THE_OWNERS_ROW_SECURITY = """
+DO $$ DECLARE name text; BEGIN
+    FOR name IN
+        SELECT substr(relname, 2) FROM pg_class
+        WHERE relrowsecurity AND oid IN ('skill._source'::regclass, 'skill._check_run'::regclass)
+    LOOP
+        IF current_setting('server_version_num')::integer < 150000 THEN
+            RAISE 'skill.% becomes a view, which needs PostgreSQL 15 to keep your row security',
+                name
+            USING ERRCODE = 'FS001', HINT = format('Upgrade the server or, to drop the protection, '
+                'run: ALTER TABLE skill.%s DISABLE ROW LEVEL SECURITY', name);
+        END IF;
+        EXECUTE format('ALTER VIEW skill.%I SET (security_invoker = true)', name);
+    END LOOP;
+END $$"""
+
+UNDO_TABLE_CHANGES = """
+ALTER TABLE skill._source RENAME TO source;
+ALTER TABLE skill._check_run RENAME TO check_run"""
+
 
 def upgrade() -> None:
-    pass
+    scripts.create_tables(revision, ["private"])
+    scripts.execute(TAKE_THE_TABLES_FROM_GRANTEES)
+    scripts.execute(KEEP_THE_OWNERS_ROW_SECURITY)
 
 
 def downgrade() -> None:
     with swap(revision, down_revision):
+        scripts.execute(UNDO_TABLE_CHANGES)
         scripts.refuse_to_discard()

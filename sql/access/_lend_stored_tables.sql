@@ -1,5 +1,4 @@
--- A table cannot ask who reads it, as a view does, without row security of its own; and that would
--- fail the backups of every host. So the grants follow instead, whenever something is stored.
+-- Our views read the stored tables with their owner's rights, so most offices lend none of them.
 CREATE OR REPLACE FUNCTION skill._lend_stored_tables()
 RETURNS void
 LANGUAGE plpgsql
@@ -8,36 +7,32 @@ DECLARE
     statement text;
 BEGIN
     FOR statement IN
-        WITH readers AS MATERIALIZED (
-            SELECT g.oid, g.rolname, EXISTS (
-                SELECT FROM pg_roles AS member
-                WHERE CASE WHEN pg_has_role(member.oid, g.oid, 'USAGE')
-                    THEN skill._hidden_from(member.rolname) IS NOT NULL END
-            ) AS is_restricted
-            FROM pg_roles AS g WHERE g.rolname IN (SELECT role FROM skill.grantees)
-        ),
-        tables AS (
-            SELECT *, NOT starts_with(name, '_') OR EXISTS (
+        WITH loans AS MATERIALIZED (
+            SELECT stored, has_own_policies, reader.oid AS reader, EXISTS (
+                SELECT FROM pg_class AS c, aclexplode(c.relacl)
+                WHERE c.oid = stored AND grantee = reader.oid AND privilege_type = 'SELECT'
+            ) AS is_held, EXISTS (
                 SELECT FROM pg_depend AS d
-                JOIN pg_rewrite AS rule ON (rule.tableoid, rule.oid) = (d.classid, d.objid)
-                JOIN pg_class AS v ON v.oid = rule.ev_class
-                CROSS JOIN pg_options_to_table(v.reloptions)
-                WHERE (d.refclassid, d.refobjid) = (v.tableoid, stored)
-                    AND v.relnamespace = 'skill'::regnamespace AND option_name = 'security_invoker'
+                LEFT JOIN pg_proc AS f ON (f.tableoid, f.oid) = (d.classid, d.objid)
+                LEFT JOIN pg_rewrite AS rule ON (rule.tableoid, rule.oid) = (d.classid, d.objid)
+                LEFT JOIN pg_class AS v ON v.oid = rule.ev_class
+                WHERE (d.refclassid, d.refobjid) = ('pg_class'::regclass, stored) AND (
+                    f.pronamespace <> 'skill'::regnamespace OR v.relowner <> owner
+                    OR v.relnamespace = 'skill'::regnamespace AND skill._is_invoker(v.reloptions))
             ) AS is_needed
-            FROM skill._stored_tables
+            FROM skill._stored_tables, pg_roles AS reader
+            WHERE reader.rolname IN (SELECT role FROM skill.grantees)
         )
         SELECT format(
-            CASE WHEN is_held THEN 'REVOKE SELECT ON %s FROM %I' ELSE 'GRANT SELECT ON %s TO %I'
-            END, stored, rolname)
-        FROM readers, tables, LATERAL (
-            SELECT has_own_policies OR NOT is_restricted AS is_safe, EXISTS (
-                SELECT FROM pg_class AS c, aclexplode(c.relacl)
-                WHERE c.oid = stored AND grantee = readers.oid AND privilege_type = 'SELECT'
-            ) AS is_held
-        ) AS state
-        WHERE CASE WHEN is_held THEN NOT is_safe ELSE is_safe AND is_needed END
-        ORDER BY rolname, name
+            CASE WHEN is_held THEN 'REVOKE SELECT ON %s FROM %s' ELSE 'GRANT SELECT ON %s TO %s'
+            END, stored, reader::regrole)
+        FROM loans
+        WHERE CASE WHEN is_held OR is_needed THEN is_held <> (has_own_policies OR NOT EXISTS (
+            SELECT FROM pg_roles AS member
+            WHERE CASE WHEN pg_has_role(member.oid, reader, 'USAGE')
+                THEN skill._hidden_from(member.rolname) IS NOT NULL END))
+        END
+        ORDER BY 1
     LOOP
         EXECUTE statement;
     END LOOP;
@@ -45,7 +40,8 @@ END
 $$;
 
 COMMENT ON FUNCTION skill._lend_stored_tables IS
-'Lets grantees read the stored tables that are public, or behind a view that the owner has made
-security_invoker. Takes all of them from one whom row security restricts.';
+'Lets grantees read a stored table where they need that: for a view of ours that the owner has made
+security_invoker, or for their own views and functions on it. Takes all of these tables from a
+grantee that has a member whom row security restricts.';
 
 REVOKE ALL ON FUNCTION skill._lend_stored_tables FROM public;

@@ -1,11 +1,11 @@
 CREATE OR REPLACE VIEW skill._stored_tables AS
 SELECT
     oid::regclass AS stored,
-    relname AS name,
+    relowner AS owner,
     relrowsecurity AS has_own_policies
 FROM pg_class
 WHERE relnamespace = 'skill'::regnamespace AND relname IN (
-        'source', 'check_run', '_standing', '_history', '_leaderboard', '_published', '_fits',
+        '_source', '_check_run', '_standing', '_history', '_leaderboard', '_published', '_fits',
         '_weight_history'
     );
 

@@ -12,7 +12,7 @@ RETURNS TABLE (
     row_label text,
     is_last boolean
 )
-LANGUAGE sql STABLE PARALLEL SAFE
+LANGUAGE sql STABLE
 AS $$
     WITH heard AS (
         SELECT

@@ -2,7 +2,7 @@ CREATE OR REPLACE FUNCTION skill._mixes(choices boolean)
 RETURNS TABLE (
     question_id text, option text, members bigint, mean float8, weighted float8, probability float8
 )
-LANGUAGE sql STABLE PARALLEL SAFE
+LANGUAGE sql STABLE
 AS $$
     WITH offers AS (
         SELECT

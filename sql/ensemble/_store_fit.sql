@@ -13,7 +13,7 @@ BEGIN
     LOCK TABLE skill._lock IN EXCLUSIVE MODE;
 
     -- Of two checks that overlap, the later one has whichever fit is stored last.
-    run := (SELECT max(id) FROM skill.check_run);
+    run := (SELECT max(id) FROM skill._check_run);
     DELETE FROM skill._fits WHERE check_id = run;
     INSERT INTO skill._fits VALUES (run, sharpness, bias, decay, questions);
     UPDATE skill._standing SET log_weight = coalesce((log_weights -> forecaster)::float8, 0)

@@ -6,7 +6,7 @@ SELECT
     w.weight,
     run.policy ->> 'ensemble' AS ensemble
 FROM skill._weight_history AS w
-INNER JOIN skill.check_run AS run ON w.check_id = run.id
+INNER JOIN skill._check_run AS run ON w.check_id = run.id
 WHERE (SELECT skill._require_all_rows(current_user, in_series => FALSE))
 ORDER BY w.check_id ASC, w.weight DESC, w.forecaster ASC;
 

@@ -15,7 +15,9 @@ BEGIN
         FROM skill._hours_since_check
         UNION ALL
         SELECT 'broken_binding', 1, finding, NULL FROM skill._binding_problem() AS finding
-        WHERE finding IS NOT NULL;
+        WHERE finding IS NOT NULL
+        UNION ALL
+        SELECT 'exposed_rows', roles, finding, NULL FROM skill._exposure();
     END IF;
     IF 'offers' = ANY (passes) THEN
         RETURN QUERY

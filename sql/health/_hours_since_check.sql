@@ -5,7 +5,7 @@ SELECT
         to_char(timezone('UTC', max(checked_at)), '"the last was at" YYYY-MM-DD HH24:MI "UTC"'),
         'none has run'
     ) AS finding
-FROM skill._checks;
+FROM skill.check_run;
 
 COMMENT ON VIEW skill._hours_since_check IS
 'The age of the last check; NULL before the first.';

@@ -67,7 +67,8 @@ VALUES
 (
     19, 'inverted_sources', 0, 'warn', 'rows', '{question,forecast_at}', '{check}',
     'they have begun to say the opposite of the others: repair them, or retire them'
-);
+),
+(20, 'exposed_rows', 0, 'fail', 'state', '{}', '{check}', NULL);
 
 COMMENT ON VIEW skill._probes IS
 'The probes: the most that is healthy, how bad more is, the pass that measures it, the roles that

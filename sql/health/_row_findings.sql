@@ -25,7 +25,7 @@ AS $$
     -- Rows dated after the install, or that came after the check with the fewest.
     unsigned AS (
         SELECT
-            greatest(sum(since_install), sum(rows) - (SELECT min(unattributed) FROM skill._checks))
+            greatest(sum(since_install), sum(rows) - (SELECT min(unattributed) FROM skill.check_run))
                 AS amount,
             bool_and(skill._is_blank(forecaster)) AS are_blank
         FROM unnest(tallies) WHERE NOT skill._is_named(forecaster)

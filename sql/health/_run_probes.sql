@@ -15,6 +15,7 @@ DECLARE
         SELECT probe FROM skill._probes
         WHERE (command IS NULL OR command = ANY (shown_by)) AND (pass = 'state' OR NOT broken));
 BEGIN
+    PERFORM skill._refuse_hidden_rows(current_user);
     FOR probe, value, target, status, detail, by_source IN
         WITH found AS (
             SELECT

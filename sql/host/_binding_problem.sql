@@ -1,6 +1,8 @@
 CREATE OR REPLACE FUNCTION skill._binding_problem()
 RETURNS text
 LANGUAGE plpgsql STABLE
+-- It reads no row, so it matters not whether some are hidden.
+SET row_security = on
 AS $$
 BEGIN
     PERFORM FROM skill._host_rows() LIMIT 0;

@@ -5,7 +5,7 @@ AS $$
 DECLARE
     settings jsonb := (
         SELECT jsonb_object_agg(
-            role, regexp_replace(coalesce(chosen ->> role, by_default), '\s*,\s*', ',', 'g'))
+            role, regexp_replace(coalesce(chosen ->> role, by_default), E'\\s*,\\s*', ',', 'g'))
         FROM skill._roles WHERE families IS NULL AND role <> 'table');
     zone text := settings ->> 'timezone';
     resolved text[] := skill._as_words(settings ->> 'resolved');

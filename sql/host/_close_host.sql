@@ -1,13 +1,11 @@
--- Supabase gives every new table in public to anon and authenticated, who are anyone on the web.
 CREATE OR REPLACE FUNCTION skill._close_host(host regclass)
 RETURNS void
 LANGUAGE plpgsql
 AS $$
 DECLARE
     strangers text := (
-        SELECT concat_ws(', ', 'public', string_agg(rolname, ', ')) FROM pg_roles
-        WHERE rolname IN ('anon', 'authenticated')
-            AND oid <> (SELECT relowner FROM pg_class WHERE oid = host));
+        SELECT string_agg(name, ', ') FROM skill._strangers
+        WHERE oid <> (SELECT relowner FROM pg_class WHERE oid = host));
     others text;
 BEGIN
     EXECUTE format('REVOKE ALL ON %s, %s FROM %s',

@@ -12,7 +12,7 @@ BEGIN
     host := coalesce(host, (
         SELECT min(c.oid) FROM pg_class AS c JOIN pg_namespace AS n ON n.oid = c.relnamespace
         WHERE n.nspname || '.' || c.relname = name));
-    IF host IS NULL AND name ~ '^("([^"]|"")+"|[^"\s.]+)(\.("([^"]|"")+"|[^"\s.]+))?$' THEN
+    IF host IS NULL AND name ~ E'^("([^"]|"")+"|[^"\\s.]+)([.]("([^"]|"")+"|[^"\\s.]+))?$' THEN
         host := to_regclass(name);
     END IF;
 

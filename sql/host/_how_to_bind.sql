@@ -12,8 +12,9 @@ AS $$
         CASE WHEN NOT spec.required THEN ' (an empty name leaves it unbound)' END,
         CASE WHEN spec.role IN ('probability', 'outcome') THEN format(
             E'\nIf it is in another table or inside JSON, bind a view (docs/binding.md has two):\n'
-            '  CREATE VIEW forecasts_to_score AS SELECT f.*, %s;\n'
-            '  forecast-skill upgrade --bind table=forecasts_to_score --bind forecaster=COLUMN',
+            '  CREATE SCHEMA scoring;  -- In public, default privileges may open it to anybody.\n'
+            '  CREATE VIEW scoring.forecasts AS SELECT f.*, %s;\n'
+            '  forecast-skill upgrade --bind table=scoring.forecasts --bind forecaster=COLUMN',
             format(CASE spec.role
                 WHEN 'outcome' THEN
                     E'q.COLUMN AS %s\n  FROM %s AS f JOIN QUESTIONS AS q ON q.id = f.question_id'

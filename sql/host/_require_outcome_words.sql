@@ -28,7 +28,7 @@ BEGIN
             USING ERRCODE = 'FS001', HINT = hint;
         ELSIF given.is_own AND (
             given.word <> ALL (skill._as_words(labels)) AND labels IS NOT NULL
-            OR given.word !~ '^-?(0|[1-9]\d*)(\.\d+)?$' AND family = 'number')
+            OR given.word !~ '^-?(0|[1-9][0-9]*)([.][0-9]+)?$' AND family = 'number')
         THEN
             RAISE 'column "%" can only hold %, but % has "%"', outcome,
                 coalesce(labels, 'numbers such as -1 or 0.5'), given.meanings[1], given.word

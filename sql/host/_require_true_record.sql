@@ -10,6 +10,7 @@ DECLARE
     causes text[];
     pairs text[];
 BEGIN
+    PERFORM skill._refuse_hidden_rows(current_user);
     FOR doubt IN
         WITH columns AS (
             SELECT role, name, name AS likely FROM skill._likely_columns WHERE NOT is_declined

@@ -10,8 +10,10 @@ AS $$
         -- would make the host's INSERT fail on a question too long for an index entry.
         SELECT 'source', format(CASE family WHEN 'text' THEN '%I' ELSE '(%I::text)' END, name)
         FROM root, skill._host_columns(root.host)
-        -- PostgreSQL cannot index an enum as text.
-        WHERE name = skill._bound('forecaster') AND family <> 'enum'
+        JOIN pg_attribute ON attname = name
+        -- PostgreSQL can index neither an enum as text, nor a virtual generated column.
+        WHERE attrelid = root.host AND name = skill._bound('forecaster')
+            AND family <> 'enum' AND attgenerated <> 'v'
         UNION ALL
         -- The adapter reads the question as text, which hides the host's own index on it.
         SELECT 'question', format('(%I::text)', c.name)

@@ -61,8 +61,7 @@ BEGIN
 
     -- The planner inlines it only while it is STABLE, in SQL, and has no SET or SECURITY DEFINER.
     EXECUTE format(
-        'CREATE OR REPLACE FUNCTION skill._host_rows() RETURNS %s '
-        'LANGUAGE sql STABLE PARALLEL SAFE AS %L',
+        'CREATE OR REPLACE FUNCTION skill._host_rows() RETURNS %s LANGUAGE sql STABLE AS %L',
         pg_get_function_result('skill._host_rows'::regproc),
         format('SELECT %s FROM %s AS h', concat_ws(E',\n',
             CASE WHEN key_is_serial THEN host_column ->> 'row_key' ELSE 'NULL' END || '::numeric',
@@ -86,6 +85,7 @@ BEGIN
             format('nullif(%s, '''')', format(as_text, host_column ->> 'event')),
             format(to_day_end, host_column ->> 'withdrawn_at', skill._zone())
         ), skill._bound('table')));
+    PERFORM skill._allow_parallel();
 END
 $$;
 

@@ -44,6 +44,7 @@ BEGIN
     WHERE skill._is_table(host) AND binding ->> 'forecaster' = 'forecaster';
     PERFORM skill._write_adapter();
     PERFORM skill._renew_grants();
+    PERFORM skill._warn_of_exposure();
 END
 $$;
 

@@ -1,6 +1,6 @@
 CREATE OR REPLACE FUNCTION skill._published_spans()
 RETURNS SETOF skill._span
-LANGUAGE plpgsql STABLE PARALLEL RESTRICTED
+LANGUAGE plpgsql STABLE
 SET enable_nestloop = off
 SET work_mem = '64MB'
 SET jit = off

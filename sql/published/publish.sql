@@ -1,14 +1,17 @@
 CREATE OR REPLACE FUNCTION skill.publish()
 RETURNS bigint
-LANGUAGE sql
+LANGUAGE plpgsql
 SET row_security = off
 SET jit = off
 AS $$
+BEGIN
+    PERFORM skill._refuse_hidden_rows(current_user);
+
     -- A lock alone would let a REPEATABLE READ caller go on without seeing the publish before it.
     INSERT INTO skill._publishing DEFAULT VALUES
     ON CONFLICT (only_row) DO UPDATE SET turn = DEFAULT;
 
-    SELECT skill._store_published(
+    RETURN skill._store_published(
         array_agg(f.question_id), array_agg(f.probability), array_agg(f.members),
         array_agg(f.by_option))
     FROM (
@@ -30,6 +33,7 @@ AS $$
         SELECT FROM jsonb_each_text(f.by_option)
         WHERE abs(coalesce(value::float8, -1) - coalesce((last.by_option ->> key)::float8, -1))
             >= 1e-9);
+END
 $$;
 
 COMMENT ON FUNCTION skill.publish IS

@@ -1,6 +1,6 @@
 CREATE OR REPLACE FUNCTION skill._series_quantiles()
 RETURNS SETOF skill.series_quantile
-LANGUAGE sql STABLE PARALLEL SAFE
+LANGUAGE sql STABLE
 AS $$ SELECT * FROM skill.series_quantile $$;
 
 COMMENT ON FUNCTION skill._series_quantiles IS

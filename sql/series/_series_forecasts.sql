@@ -1,6 +1,6 @@
 CREATE OR REPLACE FUNCTION skill._series_forecasts()
 RETURNS SETOF skill.series_forecast
-LANGUAGE sql STABLE PARALLEL SAFE
+LANGUAGE sql STABLE
 AS $$ SELECT * FROM skill.series_forecast $$;
 
 COMMENT ON FUNCTION skill._series_forecasts IS

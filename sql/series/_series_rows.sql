@@ -16,7 +16,7 @@ RETURNS TABLE (
     counts boolean,
     fresh boolean
 )
-LANGUAGE sql STABLE PARALLEL SAFE
+LANGUAGE sql STABLE
 AS $$
     WITH chosen AS NOT MATERIALIZED (
         SELECT coalesce(kind, series_error) AS error FROM skill.policy

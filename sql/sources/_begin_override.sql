@@ -22,7 +22,7 @@ BEGIN
     FROM skill._subjects(ARRAY(
         SELECT forecaster FROM skill._host_rows() WHERE forecaster = name LIMIT 1)) AS s
     WHERE s.forecaster = name AND s.standing IS NULL;
-    INSERT INTO skill.source (forecaster) VALUES (name) ON CONFLICT DO NOTHING;
+    INSERT INTO skill._source (forecaster) VALUES (name) ON CONFLICT DO NOTHING;
 
     SELECT array_agg(s) INTO before FROM skill._standing AS s
     WHERE s.forecaster = name AND s.series = coalesce(only_series, s.series);

@@ -1,6 +1,6 @@
 CREATE OR REPLACE FUNCTION skill._has_rows(name text)
 RETURNS boolean
-LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE
+LANGUAGE plpgsql STABLE STRICT
 SET row_security = on
 AS $$
 BEGIN

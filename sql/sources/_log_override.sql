@@ -18,7 +18,7 @@ BEGIN
             ELSE 'unranked'
         END),
         coalesce(s.final, action = 'retire'), _log_override.reason
-    FROM skill.source
+    FROM skill._source AS source
     LEFT JOIN unnest(before) AS was ON true
     LEFT JOIN skill._standing AS s ON s.forecaster = name AND s.series = was.series
     WHERE source.forecaster = name

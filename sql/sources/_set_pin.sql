@@ -11,7 +11,7 @@ BEGIN
         RAISE '"%" has been replaced by "%"', name, successor
         USING ERRCODE = 'FS004', HINT = 'Pin that one.';
     END IF;
-    UPDATE skill.source SET pinned = pin WHERE forecaster = name AND only_series IS NULL;
+    UPDATE skill._source SET pinned = pin WHERE forecaster = name AND only_series IS NULL;
     UPDATE skill._standing SET pinned = pin
     WHERE forecaster = name AND series = coalesce(only_series, series);
     IF pin AND before IS NULL THEN

@@ -7,7 +7,7 @@ DECLARE
     rival text;
 BEGIN
     LOCK TABLE skill._lock IN EXCLUSIVE MODE;
-    SELECT forecaster INTO rival FROM skill.source WHERE replaces = predecessor;
+    SELECT forecaster INTO rival FROM skill._source WHERE replaces = predecessor;
     IF rival <> name THEN
         RAISE '"%" is replaced by "%" already', predecessor, rival
         USING ERRCODE = 'FS004', HINT = 'Replace the newest version.';
@@ -18,7 +18,7 @@ BEGIN
         before := skill._begin_override(predecessor, NULL, 'replaced');
         PERFORM skill._log_override('register', predecessor, before, 'replaced by ' || name);
     END IF;
-    UPDATE skill.source SET replaces = predecessor WHERE forecaster = name;
+    UPDATE skill._source SET replaces = predecessor WHERE forecaster = name;
 END
 $$;
 

@@ -7,7 +7,7 @@ SELECT
     pinned,
     retired_because,
     replaces IS NOT NULL AS is_successor
-FROM skill.source
+FROM skill._source
 WHERE (SELECT skill._hidden_from(current_user) IS NULL) OR skill._has_rows(forecaster);
 
 COMMENT ON VIEW skill._sources IS

@@ -2,7 +2,7 @@ CREATE OR REPLACE FUNCTION skill._version_runs()
 RETURNS TABLE (
     forecaster text, newest text, began timestamptz, ended timestamptz, succeeded timestamptz
 )
-LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 10
+LANGUAGE plpgsql STABLE ROWS 10
 SET plan_cache_mode = force_custom_plan
 SET jit = off
 AS $$

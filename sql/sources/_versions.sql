@@ -5,10 +5,10 @@ WITH RECURSIVE line AS (
         s.forecaster AS newest,
         0 AS age,
         s.replaces
-    FROM skill.source AS s
+    FROM skill._source AS s
     WHERE s.replaces IS NOT NULL
         AND NOT EXISTS (
-            SELECT FROM skill.source AS later
+            SELECT FROM skill._source AS later
             WHERE later.replaces = s.forecaster
         )
     UNION ALL
@@ -18,7 +18,7 @@ WITH RECURSIVE line AS (
         line.age + 1 AS age,
         s.replaces
     FROM line
-    INNER JOIN skill.source AS s ON line.replaces = s.forecaster
+    INNER JOIN skill._source AS s ON line.replaces = s.forecaster
 )
 
 SELECT

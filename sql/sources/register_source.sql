@@ -13,7 +13,7 @@ AS $$
 DECLARE
     name constant text := forecaster;
     before skill._standing[];
-    source skill.source;
+    source skill._source;
 BEGIN
     PERFORM skill._require_name(name);
     IF kind NOT IN ('model', 'agent', 'human', 'reference') THEN
@@ -21,7 +21,7 @@ BEGIN
         USING ERRCODE = 'FS004';
     ELSIF is_new OR replaces <> '' THEN
         LOCK TABLE skill._lock IN EXCLUSIVE MODE;
-        INSERT INTO skill.source VALUES (name) ON CONFLICT DO NOTHING;
+        INSERT INTO skill._source VALUES (name) ON CONFLICT DO NOTHING;
     END IF;
     PERFORM skill._set_predecessor(name, nullif(replaces, '')) WHERE replaces IS NOT NULL;
     before := skill._begin_override(name, NULL, 'registered');
@@ -29,7 +29,7 @@ BEGIN
         PERFORM skill._require('a knowledge cutoff', 'resolved_at');
     END IF;
 
-    UPDATE skill.source AS s
+    UPDATE skill._source AS s
     SET kind = coalesce(register_source.kind, s.kind),
         pinned = s.pinned AND register_source.kind IS DISTINCT FROM 'reference',
         in_use = coalesce(register_source.in_use, s.in_use),
@@ -38,7 +38,7 @@ BEGIN
     WHERE s.forecaster = name
     RETURNING s.* INTO source;
     IF EXISTS (
-        SELECT FROM skill._versions AS v INNER JOIN skill.source AS s USING (forecaster)
+        SELECT FROM skill._versions AS v INNER JOIN skill._source AS s USING (forecaster)
         WHERE s.kind = 'reference')
     THEN
         RAISE 'a reference has no place in the ensemble, so it neither replaces nor is replaced'
@@ -46,7 +46,7 @@ BEGIN
     END IF;
 
     UPDATE skill._standing AS s
-    SET standing = 'reference', final = false, pinned = false,
+    SET standing = 'reference', final = false, final_n = NULL, final_loss = NULL, pinned = false,
         reason = 'registered as a reference: scored, never judged'
     WHERE s.forecaster = name AND register_source.kind = 'reference';
     UPDATE skill._standing AS s

@@ -12,7 +12,7 @@ DECLARE
         SELECT array_agg(s) FROM unnest(standings) AS s WHERE s.standing = 'retired');
     has_times boolean := num_nonnulls(skill._bound('forecast_at'), skill._bound('resolved_at')) > 0;
 BEGIN
-    UPDATE skill.source AS s SET retired_because = NULL
+    UPDATE skill._source AS s SET retired_because = NULL
     WHERE s.forecaster = name AND s.retired_because IS NOT NULL AND series IS NULL;
     IF retired IS NULL AND NOT FOUND THEN
         RAISE '"%" is not retired, so there is nothing to reinstate', name USING ERRCODE = 'FS004';

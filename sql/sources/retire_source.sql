@@ -9,12 +9,12 @@ DECLARE
     before skill._standing[] := skill._begin_override(name, series, reason);
     verdict text := format('retired by hand: %s; final until `source reinstate`', reason);
 BEGIN
-    IF EXISTS (SELECT FROM skill.source AS s WHERE s.forecaster = name AND kind = 'reference') THEN
+    IF EXISTS (SELECT FROM skill._source AS s WHERE s.forecaster = name AND kind = 'reference') THEN
         RAISE '"%" is a reference, which is never judged', name
         USING ERRCODE = 'FS004', HINT = 'Register it as another kind first.';
     END IF;
 
-    UPDATE skill.source AS s SET retired_because = verdict, pinned = false
+    UPDATE skill._source AS s SET retired_because = verdict, pinned = false
     WHERE s.forecaster = name AND series IS NULL;
     UPDATE skill._standing AS s
     SET standing = 'retired', final = true, reason = verdict, pinned = false,

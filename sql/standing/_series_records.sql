@@ -1,6 +1,6 @@
 CREATE OR REPLACE FUNCTION skill._series_records(kind text)
 RETURNS TABLE (forecaster text, series text, forecasts bytea)
-LANGUAGE sql STABLE PARALLEL SAFE
+LANGUAGE sql STABLE
 AS $$
     -- One series at a time, so that the caller can judge it while the next is scored.
     SELECT models.* FROM (SELECT DISTINCT series FROM skill.series_forecast) AS one, LATERAL (

@@ -213,6 +213,8 @@ def leaderboard(
     reads_host = not (of_series or quantiles)
 
     with Database.open(url, timeout) as database, database.transaction(reads_host=reads_host):
+        if not reads_host:
+            database.refuse_hidden_rows(in_series=True)
         if quantiles:
             return boards.quantile_models(database, one or None, given)
         if overall:

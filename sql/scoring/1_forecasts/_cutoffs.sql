@@ -1,7 +1,7 @@
 CREATE OR REPLACE FUNCTION skill._cutoffs()
 RETURNS TABLE (forecaster text, unknown_from timestamptz)
 -- Inlined, it would look up the time zone for every forecast, or else rule out parallel plans.
-LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 10
+LANGUAGE plpgsql STABLE ROWS 10
 AS $$
 BEGIN
     RETURN QUERY

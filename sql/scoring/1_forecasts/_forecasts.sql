@@ -31,7 +31,7 @@ RETURNS TABLE (
     made float8, -- In seconds. Without a time, it comes before all others.
     unknown_from timestamptz -- Its source's knowledge cutoff.
 )
-LANGUAGE sql STABLE PARALLEL SAFE
+LANGUAGE sql STABLE
 AS $$
     SELECT
         f.*,

@@ -1,6 +1,6 @@
 CREATE OR REPLACE FUNCTION skill._mostly_percent()
 RETURNS text[]
-LANGUAGE sql STABLE PARALLEL SAFE
+LANGUAGE sql STABLE
 AS $$
     SELECT ARRAY(
         SELECT forecaster FROM skill._host_rows() GROUP BY forecaster

@@ -23,7 +23,7 @@ RETURNS TABLE (
 )
 -- The planner takes skill._questions to have a row for each forecast, and would sort them all. With
 -- 200 rows, its default number of distinct keys, it expects one question for each forecast.
-LANGUAGE plpgsql STABLE PARALLEL RESTRICTED ROWS 200
+LANGUAGE plpgsql STABLE ROWS 200
 SET plan_cache_mode = force_custom_plan
 SET enable_nestloop = off
 SET work_mem = '64MB'

@@ -2,7 +2,7 @@ CREATE OR REPLACE FUNCTION skill._spans(
     policy skill.policy DEFAULT NULL, with_published boolean DEFAULT FALSE
 )
 RETURNS SETOF skill._span
-LANGUAGE sql STABLE PARALLEL SAFE
+LANGUAGE sql STABLE
 AS $$
     -- Each forecast learns when its source's next one was made. Times are in seconds here.
     WITH followed AS (

@@ -10,7 +10,7 @@ WITH fates AS (
         forecaster,
         NULL AS fate,
         0 AS n
-    FROM skill.source
+    FROM skill._source
     WHERE (SELECT skill._hidden_from(current_user) IS NULL)
 )
 

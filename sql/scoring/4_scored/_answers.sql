@@ -26,7 +26,7 @@ RETURNS TABLE (
     resolved_at timestamptz,
     due_at timestamptz
 )
-LANGUAGE sql STABLE PARALLEL SAFE
+LANGUAGE sql STABLE
 AS $$
     SELECT
         forecaster COLLATE "C",

@@ -33,7 +33,7 @@ RETURNS TABLE (
     resolved_at timestamptz,
     due_at timestamptz
 )
-LANGUAGE sql STABLE PARALLEL SAFE
+LANGUAGE sql STABLE
 AS $$
     WITH answers AS NOT MATERIALIZED (
         SELECT

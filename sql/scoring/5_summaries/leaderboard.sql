@@ -1,6 +1,6 @@
 CREATE OR REPLACE VIEW skill.leaderboard AS
 WITH last_check AS (
-    SELECT policy FROM skill.check_run
+    SELECT policy FROM skill._check_run
     ORDER BY id DESC
     LIMIT 1
 )

@@ -1,15 +1,17 @@
 CREATE OR REPLACE FUNCTION skill.refresh()
 RETURNS bigint
-LANGUAGE sql
--- Off means an error wherever a policy would hide rows, instead of a ranking of the rest.
+LANGUAGE plpgsql
 SET row_security = off
 -- JSON then holds every digit, whatever the session's setting.
 SET extra_float_digits = 1
 AS $$
+BEGIN
     LOCK TABLE skill._lock IN EXCLUSIVE MODE;
+    PERFORM skill._refuse_hidden_rows(current_user);
 
-    SELECT skill._store_leaderboard(json_agg(board))
+    RETURN skill._store_leaderboard(json_agg(board))
     FROM skill._summaries(skill._amended_policy('{}')) AS board WHERE is_listed;
+END
 $$;
 
 COMMENT ON FUNCTION skill.refresh IS

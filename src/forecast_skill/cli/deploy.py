@@ -64,8 +64,18 @@ def upgrade(revision: str, sql: bool, **keywords: Any) -> None:
     is_flag=True,
     help="Go on although stored rows, policy keys or bindings will be lost.",
 )
+@click.option(
+    "--allow-misreading",
+    is_flag=True,
+    help="Go on although the older release will pass over a role that your rows use.",
+)
+@click.option(
+    "--allow-exposure",
+    is_flag=True,
+    help="Go on although the older release will show stored results to restricted roles.",
+)
 @options.database_url
-def downgrade(revision: str, discard_data: bool) -> None:
+def downgrade(revision: str, **accepted: bool) -> None:
     """Go back to REVISION, or remove the toolkit. The host table and its names stay.
 
     \b
@@ -74,7 +84,7 @@ def downgrade(revision: str, discard_data: bool) -> None:
     """
     from forecast_skill.schema import migrate
 
-    migrate.downgrade(options.chosen_url(), revision, discard_data=discard_data)
+    migrate.downgrade(options.chosen_url(), revision, **accepted)
 
 
 @click.command()

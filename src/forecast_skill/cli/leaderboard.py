@@ -105,6 +105,7 @@ def leaderboard(
             if series is None and given.keys() <= _PLAIN_SLICES:
                 rows = boards.with_adjusted_ranks(database, rows, given)
             if series is not None:
+                database.refuse_hidden_rows(in_series=True)
                 print(series_page(database, rows, head, missing_from=None if given else series))
             elif live or given:
                 print(live_leaderboard_table(rows, slices["against"]))

@@ -69,6 +69,7 @@ class Database:
                 {_SAME_EVERYWHERE}
             """)
             require_current(self.connection, write=write)
+            self.refuse_hidden_rows()
             if reads_host:
                 self.require_sound_binding()
             yield
@@ -101,6 +102,10 @@ class Database:
     def _usual_limits(self) -> str:
         lock_wait = min(self.timeout or _LONGEST_LOCK_WAIT, _LONGEST_LOCK_WAIT)
         return self.limits(statement=self.timeout, idle=self.timeout, lock=lock_wait * 0.9)
+
+    def refuse_hidden_rows(self, *, in_series: bool | None = None) -> None:
+        """For this transaction. Without it, even a policy that hides nothing is an error."""
+        self.value("SELECT skill._refuse_hidden_rows(current_user, %s)", [in_series])
 
     def require_sound_binding(self) -> None:
         if problem := self.value("SELECT skill._binding_problem()"):

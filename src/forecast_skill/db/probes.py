@@ -18,14 +18,14 @@ _TALLIES = """
     FROM (SELECT * FROM skill._tallies LIMIT %s) AS t"""
 _FOR_A_CHECK = """
     SELECT probe, detail, sources, (
-        (SELECT warned_of FROM skill._checks ORDER BY id DESC LIMIT 1) -> probe @> sources
+        (SELECT warned_of FROM skill.check_run ORDER BY id DESC LIMIT 1) -> probe @> sources
     ) IS NOT TRUE, by_source
     FROM skill._run_probes('check', convert_from(%s, 'SQL_ASCII')::skill._tallies[]),
         jsonb_path_query_array(by_source, '$[*].source') AS sources
     WHERE value > target"""
 _AT_THE_LAST_CHECK = """
     SELECT probe, warnings ->> probe
-    FROM skill._probes, (SELECT warnings FROM skill._checks ORDER BY id DESC LIMIT 1) AS last
+    FROM skill._probes, (SELECT warnings FROM skill.check_run ORDER BY id DESC LIMIT 1) AS last
     WHERE warnings ? probe AND %s = ANY (shown_by)
     ORDER BY position"""
 

@@ -41,7 +41,7 @@ def judge_night(
     measured = dict(zip(on_questions, figures_of(list(on_questions.values()), policy), strict=True))
     measured |= {key: records[key].figures(policy) for key in records.keys() - on_questions}
 
-    judged = {}
+    judged, never_final = {}, replace(policy, final="never")
     for subject, record in records.items():
         state, figures = states[subject], measured[subject]
         if policy.is_steady and (breakdown := breakdown_of(subject)):
@@ -49,7 +49,7 @@ def judge_night(
         verdict = decide(
             figures,
             Verdict() if _has_lost_its_grounds(state, record, figures, policy) else state.verdict,
-            policy,
+            never_final if state.pinned else policy,
             is_reference=state.is_reference,
             unit=record.unit,
             is_successor=state.is_successor,

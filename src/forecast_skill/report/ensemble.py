@@ -24,7 +24,7 @@ _CHECKS = """
         SELECT
             id, checked_at, policy ->> 'ensemble' AS ensemble,
             row_number() OVER (ORDER BY id) - 1 AS place, count(*) OVER () AS total
-        FROM skill._checks WHERE id >= (SELECT min(check_id) FROM skill.weight_history)
+        FROM skill.check_run WHERE id >= (SELECT min(check_id) FROM skill.weight_history)
     ) AS checks
     WHERE place IN (
         SELECT step * (total - 1) / (%(most)s - 1) FROM generate_series(0, %(most)s - 1) AS step)

@@ -130,7 +130,7 @@ def read_snapshot(database: Database, featured: Sequence[str]) -> Snapshot:
             period = database.value(_PERIOD, [[source["forecaster"] for source in chosen]])
         return Snapshot(
             taken_at=database.value("SELECT now()"),
-            checked_at=database.value("SELECT max(checked_at) FROM skill._checks"),
+            checked_at=database.value("SELECT max(checked_at) FROM skill.check_run"),
             policy=policy,
             health=database.rows(_HEALTH),
             sources=sources,

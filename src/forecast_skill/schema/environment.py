@@ -15,11 +15,14 @@ from forecast_skill.db.connection import session
 from forecast_skill.db.database import as_json
 from forecast_skill.db.revisions import refuse_newer
 from forecast_skill.errors import Failure, explain, explained
-from forecast_skill.schema import host_run, indexes, losses
+from forecast_skill.schema import host_run, indexes, losses, older_release
 from forecast_skill.schema.scripts import as_owner, execute, objects_at, run
 from forecast_skill.schema.swap import in_one_swap
 
-_OPTIONS = ("url", "index_wait", "allow_publication", "discard_data")
+_OPTIONS = (
+    *("url", "index_wait", "discard_data"),
+    *("allow_publication", "allow_misreading", "allow_exposure"),
+)
 
 # Under any other paramstyle, every % in the script would be doubled.
 _OFFLINE = {"dialect_name": "postgresql", "dialect_opts": {"paramstyle": "named"}}
@@ -28,6 +31,12 @@ _WARN_OF_THE_BINDING = """
 DO $$ BEGIN
     IF EXISTS (SELECT FROM skill._binding) AND skill._binding_problem() IS NOT NULL THEN
         RAISE WARNING 'Warning: %. Run: forecast-skill bind ROLE=NAME', skill._binding_problem();
+    END IF;
+END $$"""
+_WARN_OF_EXPOSURE = """
+DO $$ BEGIN
+    IF to_regproc('skill._warn_of_exposure') IS NOT NULL THEN
+        PERFORM skill._warn_of_exposure();
     END IF;
 END $$"""
 # A revision marks its new roles as left empty on purpose, so an upgrade names those as well.
@@ -52,11 +61,12 @@ DO $$ BEGIN
         DROP TABLE skill.alembic_version;
     END IF;
 END $$"""
-_COPY_TIMEOUTS = """
+_COPY_SETTINGS = """
 DO $$ BEGIN
     PERFORM set_config('{to}' || name, current_setting('{source}' || name), true)
-    FROM unnest('{{lock_timeout,statement_timeout,idle_in_transaction_session_timeout}}'::text[])
-        AS name;
+    FROM unnest(ARRAY[
+        'lock_timeout', 'statement_timeout', 'idle_in_transaction_session_timeout',
+        'standard_conforming_strings']) AS name;
 END $$"""
 
 
@@ -82,14 +92,14 @@ def run_migrations() -> None:
 
 
 def _run_inside(host: MigrationContext, binding: dict[str, str]) -> None:
-    """In the host's transaction or script, which goes on afterwards with the timeouts it had."""
+    """In the host's transaction or script, which goes on afterwards with the settings it had."""
 
     def migrate(**target: Any) -> list[str]:
         _configure(transactional_ddl=False, **target)
-        execute(_COPY_TIMEOUTS.format(source="", to="skill.hosts_"))
+        execute(_COPY_SETTINGS.format(source="", to="skill.hosts_"))
         revisions = _migrate(binding)
         run("build_small_indexes")
-        execute(_COPY_TIMEOUTS.format(source="skill.hosts_", to=""))
+        execute(_COPY_SETTINGS.format(source="skill.hosts_", to=""))
         return revisions
 
     if host.as_sql or host.connection is None:
@@ -176,10 +186,8 @@ def _binding(arguments: dict[str, str]) -> dict[str, str]:
     for key in arguments:
         if key not in _OPTIONS and not key.startswith("bind."):
             name = key.partition(":")[0]
-            raise Failure(
-                f"there is no option -x {name}",
-                "Use url=, bind.ROLE=, index_wait=, allow_publication= or discard_data=.",
-            )
+            options = ", ".join(f"{option}=" for option in _OPTIONS)
+            raise Failure(f"there is no option -x {name}", f"Use {options} or bind.ROLE=.")
     return {
         key.removeprefix("bind."): value
         for key, value in arguments.items()
@@ -221,8 +229,8 @@ def _migrate(binding: dict[str, str]) -> list[str]:
     removes_all = command == "downgrade" and "0001" in planned
     if command == "downgrade":
         context.config.attributes["undone"] = planned
-        if "0004" in planned and not removes_all:
-            execute(losses.REQUIRE_A_READABLE_HOST)
+        if not removes_all:
+            older_release.refuse_to_harm(planned)
     elif context.is_offline_mode() and "0001" in planned:
         # The script creates this table, which an earlier downgrade may have left, empty.
         execute(_DROP_AN_EMPTY_HISTORY)
@@ -234,6 +242,8 @@ def _migrate(binding: dict[str, str]) -> list[str]:
         if not (binding and command == "upgrade"):
             execute(_WARN_OF_THE_BINDING)
     if command == "upgrade":
+        if not binding:
+            execute(_WARN_OF_EXPOSURE)
         condition = "" if binding else " WHERE NOT EXISTS (SELECT FROM skill._binding)"
         execute(f"SELECT skill.bind({quote(as_json(binding))}){condition}")
         is_new = bool(planned) and "0001" not in planned

@@ -15,10 +15,9 @@ LONGEST_WAIT = 86_400
 _STATEMENTS = "SELECT * FROM skill._index_statements()"
 _LOCK_KEY = "hashtext('forecast-skill'), 1"
 _POLL_SECONDS = 0.2
-_TIMEOUTS = "SELECT current_setting('statement_timeout'), current_setting('lock_timeout')"
-_SET_TIMEOUTS = (
-    "SELECT set_config('statement_timeout', %s, false), set_config('lock_timeout', %s, false)"
-)
+# Not every server has all of them.
+_TIMEOUTS = """pg_settings
+    WHERE name IN ('statement_timeout', 'transaction_timeout', 'lock_timeout')"""
 
 
 def psql_script(wait: int) -> str:
@@ -33,7 +32,7 @@ def build(connection: psycopg.Connection[Any], wait: int = DEFAULT_WAIT) -> None
     """Needs autocommit, and no pooler. An index that fails is only missed."""
     if not pending(connection):
         return
-    timeouts = connection.execute(_TIMEOUTS).fetchone()
+    timeouts = connection.execute(f"SELECT name, setting FROM {_TIMEOUTS}").fetchall()
     connection.execute(_settings(wait))
     has_turn = False
     try:
@@ -49,12 +48,14 @@ def build(connection: psycopg.Connection[Any], wait: int = DEFAULT_WAIT) -> None
     finally:
         if not connection.broken:
             connection.execute(f"SELECT pg_advisory_unlock({_LOCK_KEY}) WHERE %s", [has_turn])
-            connection.execute(_SET_TIMEOUTS, timeouts)
+            for timeout in timeouts:
+                connection.execute("SELECT set_config(%s, %s, false)", timeout)
 
 
 def _settings(wait: int) -> str:
     # A build takes as long as the table is large. Only its waits for others are limited.
-    return f"SET statement_timeout = 0; SET lock_timeout = '{wait}s'"
+    value = f"CASE name WHEN 'lock_timeout' THEN '{wait}s' ELSE '0' END"
+    return f"DO $$ BEGIN PERFORM set_config(name, {value}, false) FROM {_TIMEOUTS}; END $$"
 
 
 def _take_turn(connection: psycopg.Connection[Any], wait: int) -> bool:

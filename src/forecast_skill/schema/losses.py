@@ -77,29 +77,17 @@ _LOSSES = [
     ("0001", _binding(_CHOSEN)),
 ]
 
-# Revision 0004 looks for what 0003 would misread only if it can read the host.
-REQUIRE_A_READABLE_HOST = """
-DO $$ BEGIN
-    IF coalesce(skill._bound('option'), skill._bound('closes_at')) IS NOT NULL
-        AND skill._binding_problem() IS NOT NULL
-    THEN
-        RAISE 'cannot tell if revision 0003 would misread choice questions or late forecasts, '
-            'since %', skill._binding_problem()
-        USING ERRCODE = 'FS001', HINT = 'Bind the new name first: forecast-skill bind ROLE=NAME';
-    END IF;
-END $$"""
-
 
 def refusal(undone: Collection[str]) -> str:
     """SQL that fails if undoing these revisions would lose anything, and names it all."""
     queries = ", ".join(f"({query})" for revision, query in _LOSSES if revision in undone)
     # A first install binds a role by its default name, and an upgrade does not.
     queries = queries.replace("{stays}", str("0001" not in undone))
-    tables = ", ".join(dict.fromkeys(re.findall(r"FROM (skill\.\w+)", queries)))
+    tables = ", ".join(dict.fromkeys(["skill._lock", *re.findall(r"FROM (skill\.\w+)", queries)]))
     return f"""
         DO $$ DECLARE lost text; BEGIN
-            LOCK TABLE skill._lock, {tables} IN EXCLUSIVE MODE;
-            lost := concat_ws('; ', {queries});
+            LOCK TABLE {tables} IN EXCLUSIVE MODE;
+            lost := array_to_string(ARRAY[{queries}]::text[], '; ');
             IF lost <> '' THEN
                 RAISE 'this downgrade would discard %', lost USING HINT =
                     'Save it as "Roll back" in docs/deploy.md shows, then pass '

@@ -42,8 +42,10 @@ def upgrade(
     return list(config.attributes.get("revisions", []))
 
 
-def downgrade(url: Address, revision: str = "base", *, discard_data: bool = False) -> None:
-    with _configured(url, revision, [f"discard_data={discard_data}"]) as (config, _):
+def downgrade(url: Address, revision: str = "base", **accepted: bool) -> None:
+    """The keywords are discard_data, allow_misreading and allow_exposure."""
+    arguments = [f"{name}={value}" for name, value in accepted.items()]
+    with _configured(url, revision, arguments) as (config, _):
         command.downgrade(config, revision)
 
 

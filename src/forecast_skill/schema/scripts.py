@@ -16,12 +16,20 @@ from forecast_skill.schema import losses
 from forecast_skill.schema.snapshots import files_at
 
 _CREATED = re.compile(r"(?m)^CREATE (?:OR REPLACE |UNLOGGED )?(VIEW|FUNCTION|TABLE) skill\.(\w+)")
+_RENAMED = re.compile(r"(?m)^ALTER TABLE skill\.(\w+) RENAME TO (\w+)")
 
 _ACT_AS_OWNER = """
-DO $$ BEGIN
+DO $$ DECLARE owner name := (
+    SELECT pg_get_userbyid(relowner) FROM pg_class
+    WHERE oid = to_regclass('skill._lock') AND pg_has_role(relowner, 'MEMBER'));
+BEGIN
     PERFORM set_config('skill.deploying_role', current_setting('role'), true);
-    PERFORM set_config('role', pg_get_userbyid(relowner), true)
-    FROM pg_class WHERE oid = to_regclass('skill._lock') AND pg_has_role(relowner, 'MEMBER');
+    PERFORM set_config('role', owner, true) WHERE owner IS NOT NULL;
+EXCEPTION WHEN insufficient_privilege THEN
+    RAISE '% may not SET ROLE to %, who must own what a migration creates', session_user, owner
+    USING ERRCODE = 'insufficient_privilege', HINT = format(
+        'Connect as %1$I, or have a DBA run: GRANT %1$I TO %2$I WITH SET TRUE',
+        owner, session_user);
 END $$"""
 _ACT_AS_BEFORE = """
 DO $$ BEGIN PERFORM set_config('role', current_setting('skill.deploying_role'), true); END $$"""
@@ -73,18 +81,26 @@ def create_tables(revision: str, tables: Iterable[str]) -> None:
     scripts = [_table_script(revision, name) for name in tables]
     for script in scripts:
         _send(script)
-    if not _is_set("allow_publication"):
-        _refuse_if_published(re.findall(r"(?:CREATE|ALTER) TABLE skill\.(\w+)", "".join(scripts)))
+    if not is_set("allow_publication"):
+        changed = re.findall(r"(?:CREATE|ALTER) TABLE skill\.(\w+)", "".join(scripts))
+        _refuse_if_published(_as_renamed(changed, "".join(scripts)))
 
 
 def objects_at(revision: str) -> list[tuple[str, str]]:
     """The kind and name of each table, view and overload, each after those that it uses."""
-    tables = [
+    changes = "\n".join(
         path.read_text(encoding="utf-8")
         for path in sorted((MIGRATIONS / "tables").glob("*/*.sql"))
         if path.parent.name <= revision
-    ]
-    return _CREATED.findall("\n".join([*tables, *files_at(revision).values()]))
+    )
+    tables = _as_renamed((name for _, name in _CREATED.findall(changes)), changes)
+    others = _CREATED.findall("\n".join(files_at(revision).values()))
+    return [*(("TABLE", name) for name in tables), *others]
+
+
+def _as_renamed(tables: Iterable[str], changes: str) -> list[str]:
+    new_names = dict(_RENAMED.findall(changes))
+    return [new_names.get(name, name) for name in tables]
 
 
 def install(revision: str, objects: Iterable[str]) -> None:
@@ -115,7 +131,7 @@ def refuse_to_discard(_tables: Mapping[str, str] | None = None) -> None:
     are listed in losses.py: released revisions pass a list of their own, which is not complete.
     """
     undone = context.config.attributes.pop("undone", None)
-    if undone and not _is_set("discard_data"):
+    if undone and not is_set("discard_data"):
         execute(losses.refusal(undone))
 
 
@@ -137,7 +153,7 @@ def _refuse_if_published(tables: list[str]) -> None:
         END $$""")
 
 
-def _is_set(flag: str) -> bool:
+def is_set(flag: str) -> bool:
     return context.get_x_argument(as_dictionary=True).get(flag, "").lower() == "true"
 
 
