@@ -2,14 +2,18 @@
 PYTHON ?= python3
 DEV := .venv/dev/bin
 DEMO := .venv/demo/bin
+PYTEST := $(DEV)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-slow lint bench
 
 demo: .venv/demo/installed
 	@$(DEMO)/forecast-skill demo $(ARGS)
 
 test: .venv/dev/installed
-	$(DEV)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: .venv/dev/installed
+	$(PYTEST) -m slow $(ARGS)
 
 lint: .venv/dev/installed
 	$(DEV)/ruff check

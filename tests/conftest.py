@@ -2,6 +2,8 @@
 
 import gc
 import os
+import re
+import subprocess
 
 # As the command does, before NumPy is loaded: each test process has one core.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -11,6 +13,8 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 import pytest
 
 from forecast_skill.demo.cluster import Cluster
+from forecast_skill.demo.programs import find_programs
+from tests.support import strangers
 from tests.support.server import USE_CLASSIC, Server, folder_in_memory, install, install_unbound
 
 
@@ -21,6 +25,13 @@ def server():
     # On tables this small, compiling a query takes longer than running it.
     quick = {"jit": "off", "full_page_writes": "off"}
     with Cluster(within=folder_in_memory(), **hostile, **quick) as cluster:
+        yield Server(cluster)
+
+
+@pytest.fixture(scope="module")
+def small_server():
+    """For a standby, which copies every database of its primary."""
+    with Cluster(within=folder_in_memory()) as cluster:
         yield Server(cluster)
 
 
@@ -47,6 +58,25 @@ def unbound(server):
 
 
 @pytest.fixture
+def baseball(server):
+    """Ten seasons of real forecasts."""
+    with server.after(install, load_baseball) as database:
+        yield database
+
+
+def load_baseball(database):
+    database.load("mlb.csv.gz")
+
+
+@pytest.fixture
+def supabase(server):
+    """An empty database, in which all that is created in public is open to anybody."""
+    strangers.create_roles(server)
+    with server.after(strangers.DEFAULT_PRIVILEGES) as database:
+        yield database
+
+
+@pytest.fixture
 def load(tmp_path):
     """Save text or bytes as a file, and load it."""
 
@@ -56,6 +86,15 @@ def load(tmp_path):
         return database.run("load", path, *options, expect=expect)
 
     return load
+
+
+def pytest_collection_modifyitems(config, items):
+    """Leaves out the tests of what this server lacks. CI has the newest server run them."""
+    banner = subprocess.check_output([find_programs() / "postgres", "--version"], text=True)
+    version = int(re.search(r"\d+", banner)[0])
+    later = [i for i in items if any(m.args[0] > version for m in i.iter_markers("since_postgres"))]
+    config.hook.pytest_deselected(items=later)
+    items[:] = [item for item in items if item not in later]
 
 
 def pytest_collection_finish():

@@ -21,11 +21,11 @@ def clustered(differences, days):
     return model.fit(cov_type="cluster", cov_kwds={"groups": days}, use_t=True)
 
 
-def test_the_published_baseball_differences(db):
-    db.load("mlb.csv.gz")
+@pytest.mark.slow
+def test_the_published_baseball_differences(baseball):
     published = {"fivethirtyeight": 0.00163, "constant": 0.00914, "k29": 0.01148}
     for name, difference in published.items():
-        row = compare(db, name, "vegas")
+        row = compare(baseball, name, "vegas")
         assert (row.n, round(row.difference, 5)) == (25_165, difference)
         assert row.verdict == "vegas is better"
 
@@ -66,6 +66,7 @@ def test_without_resolution_times_it_is_the_paired_t_test_and_says_so(db):
     assert (row.p_value, row.clustered_by) == (expected, "question")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sizes", BATCHES.values(), ids=BATCHES)
 def test_equal_sources_are_told_apart_one_time_in_twenty(db, sizes):
     alarms, naive = false_alarms(db, sizes, pairs=600)
@@ -158,6 +159,7 @@ def test_too_many_sources_are_refused_but_a_choice_of_them_is_not(db):
     assert rows == [("s1", "s2", 26), ("s1", "waiting", 0), ("s2", "waiting", 0)]
 
 
+@pytest.mark.slow
 def test_too_many_shared_questions_are_refused(db):
     db.execute("""
         INSERT INTO forecast_resolution

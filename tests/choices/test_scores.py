@@ -31,6 +31,7 @@ def close(rows):
     return [approx(tuple(row)) for row in rows]
 
 
+@pytest.mark.slow
 def test_soccer_has_the_scores_of_other_libraries(db):
     db.run("load", shared_data.path("soccer_choice.csv.gz"))
     expected = shared_data.read_frame("expected_choice.csv").set_index("forecaster")

@@ -2,7 +2,11 @@ import re
 import shlex
 import subprocess
 
+import pytest
+
 from tests.support.office import spawn
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_demo_tells_its_story_and_leaves_your_database_alone(bare, tmp_path):

@@ -1,6 +1,7 @@
 """Work that is too large or too slow ends early, with its cause."""
 
 import itertools
+import tracemalloc
 
 import pytest
 
@@ -8,10 +9,12 @@ import forecast_skill
 from forecast_skill import Failure
 from forecast_skill.db import limits
 from tests.support.office import day
-from tests.support.records import GOOD, record
+from tests.support.records import GOOD, SLIGHTLY_GOOD, record
 
 
-@pytest.mark.parametrize("command", [["check"], ["replay"], ["report", "-o", "-"]])
+@pytest.mark.parametrize(
+    "command", [["check"], ["replay"], ["report", "-o", "-"], ["contribution"]]
+)
 def test_too_many_sources_are_refused(db, monkeypatch, command):
     monkeypatch.setattr(limits, "MOST_SOURCES", 2)
     for name in "ab":
@@ -19,6 +22,38 @@ def test_too_many_sources_are_refused(db, monkeypatch, command):
     db.run(*command)
     db.answer("c", *record(GOOD, 3))
     assert "there are 3 sources, and the limit is 2" in db.run(*command, expect=1).stderr
+
+
+def test_contribution_holds_nothing_in_memory_of_the_sources_that_it_leaves_out(db):
+    def peak():
+        tracemalloc.start()
+        try:
+            return forecast_skill.contribution(db.url), tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    db.answer("a", *record(GOOD, 30))
+    db.answer("b", *record(SLIGHTLY_GOOD, 30))
+    forecast_skill.contribution(db.url)
+    alone, usual = peak()
+    db.insert((f"s{k}", "q000000", 0.5, True, "resolved", day(0), day(0.25)) for k in range(3000))
+    crowded, most = peak()
+    assert crowded == alone
+    assert crowded.notes == ["Sources left out with fewer than 25 questions: 3,000."]
+    assert most < usual + 100 * 3000
+
+
+@pytest.mark.parametrize(
+    ("command", "failing", "status"),
+    [
+        ("check", "api.with_preset", 1),
+        ("leaderboard", "db.boards.with_adjusted_ranks", 1),
+        ("health", "results.from_query", 3),
+    ],
+)
+def test_running_out_of_memory_is_one_clear_error(db, monkeypatch, command, failing, status):
+    monkeypatch.setattr(f"forecast_skill.{failing}", lambda *_: bytearray(2**60))
+    assert db.run(command, expect=status).stderr.startswith("Error: out of memory\nGive this")
 
 
 def test_too_many_nights_are_refused_but_fewer_of_them_are_not(db):

@@ -9,9 +9,11 @@ from pathlib import Path
 import pytest
 
 from tests.support.office import ROOT, run, spawn
+from tests.support.records import GOOD, record
 
 FULL = "Error: cannot write the output: No space left on device\n"
 CLOSED = "Error: cannot write the output: it is closed\n"
+STORED = "The check is stored, so the next will not repeat its news: see skill.standing_history.\n"
 
 
 @pytest.mark.parametrize(
@@ -22,6 +24,7 @@ CLOSED = "Error: cannot write the output: it is closed\n"
         ("alembic upgrade head --sql > /dev/full", 1, FULL),
         ("forecast-skill health > /dev/full", 3, FULL),
         ("forecast-skill health > /dev/full 2>&1", 3, ""),
+        ("forecast-skill check --format=json > /dev/full", 1, FULL + STORED),
         ("forecast-skill status >&-", 1, CLOSED),
         ("forecast-skill refresh --quiet >&- 2>&-", 0, ""),
         (
@@ -36,6 +39,21 @@ def test_one_line_and_no_traceback(db, command, status, message):
     variables = {"PATH": path, "DATABASE_URL": db.url, "PYTHONPATH": str(ROOT / "src")}
     result = subprocess.run(command, shell=True, cwd=ROOT, env=variables, capture_output=True)
     assert (result.returncode, result.stderr.decode()) == (status, message)
+
+
+@pytest.mark.parametrize(
+    "locale",
+    [{"LC_ALL": "C", "PYTHONUTF8": "0"}, {"PYTHONIOENCODING": "latin-1"}],
+    ids=["ASCII", "Latin-1"],
+)
+@pytest.mark.parametrize("output_format", ["table", "csv"])
+def test_news_is_told_in_utf_8_whatever_the_locale(db, locale, output_format):
+    db.answer("Zoë 王", *record(GOOD, 30))
+    db.answer("zoë 王", *record(GOOD, 30))
+    arguments = ("check", "--quiet", f"--format={output_format}")
+    result = spawn("forecast-skill", *arguments, DATABASE_URL=db.url, **locale)
+    assert "Zoë 王" in result.stdout
+    assert "Zoë 王" in result.stderr
 
 
 def test_health_that_cannot_measure_says_so_where_the_monitor_reads(bare, tmp_path):
@@ -54,6 +72,7 @@ def test_health_that_cannot_measure_says_so_where_the_monitor_reads(bare, tmp_pa
     assert list(tmp_path.iterdir()) == [file]
 
 
+@pytest.mark.slow
 def test_health_is_unknown_when_the_server_is_silent(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pg")
     with socket.socket(socket.AF_UNIX) as silent:

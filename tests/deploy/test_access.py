@@ -1,14 +1,17 @@
 """Least privilege, asked of the catalog so that it covers objects added later."""
 
+import json
 from contextlib import contextmanager
 
+import psycopg
 import pytest
 from psycopg.errors import CheckViolation, InsufficientPrivilege, ObjectNotInPrerequisiteState
 
 from tests.support import engine
 from tests.support.quantiles import QUARTILES, predict
 from tests.support.readings import fill, queries, readings
-from tests.support.records import BAD, record
+from tests.support.records import BAD, GOOD, record
+from tests.support.server import install
 
 WRITABLE = """
     SELECT DISTINCT relname FROM pg_class
@@ -21,6 +24,18 @@ WRITERS = """
     WHERE pronamespace = 'skill'::regnamespace AND provolatile = 'v'
         AND prorettype <> 'trigger'::regtype AND has_function_privilege(%s, oid, 'EXECUTE')"""
 PUBLISHING = {"publish", "_store_published", "_publishing"}
+STORE = """
+    SELECT skill._store_verdicts(json_agg(to_jsonb(s) || %s), 0, '{}')
+    FROM skill._verdicts AS s WHERE forecaster = %s"""
+
+
+def overrule(db):
+    for name in ("pinned", "yardstick"):
+        db.answer(name, *record(GOOD, 60))
+    db.run("source", "retire", "bad", "--reason", "by hand")
+    db.run("source", "pin", "pinned", "--reason", "trusted")
+    db.run("source", "register", "yardstick", "--kind", "reference")
+    db.check()
 
 
 def powers(db, role):
@@ -92,20 +107,49 @@ def test_crons_function_keeps_final_retirements_pins_history_and_the_signature(s
     db.run("source", "retire", "bad", "--reason", "by hand")
     db.run("source", "pin", "good", "--reason", "trusted")
     history = db.rows("SELECT * FROM skill.standing_history ORDER BY id")
-    store = """
-        SELECT skill._store_verdicts(json_agg(to_jsonb(s) || %s), 0, '{}')
-        FROM skill._verdicts AS s WHERE forecaster = %s"""
     with granted(server, db, "cron") as cron:
         with pytest.raises(InsufficientPrivilege, match="is final"):
-            cron.execute(store, '{"standing": "promoted", "final": false}', "bad")
+            cron.execute(STORE, '{"standing": "promoted", "final": false}', "bad")
         with pytest.raises(CheckViolation):
-            cron.execute(store, '{"standing": "promoted"}', "bad")
+            cron.execute(STORE, '{"standing": "promoted"}', "bad")
         cron.execute(
-            store, '{"standing": "shadow", "pinned": false, "changed_by": "owner"}', "good"
+            STORE, '{"standing": "shadow", "pinned": false, "changed_by": "owner"}', "good"
         )
     assert db.value("SELECT pinned FROM skill.standing WHERE forecaster = 'good'")
     *old, new = db.rows("SELECT * FROM skill.standing_history ORDER BY id")
     assert (old, new.changed_by) == (history, cron.role)
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict", "refusal"),
+    [
+        ("pinned", {"standing": "retired", "final": True, "final_n": 60}, "is pinned"),
+        ("good", {"standing": "retired", "final": True}, "only an operator retires"),
+        ("bad", {"final_n": 60}, "is final"),
+        ("yardstick", {"standing": "promoted"}, "is a reference"),
+        ("good", {"standing": "reference"}, "is a reference"),
+        ("good", {"merit": -1}, "from 0 to 1"),
+        ("good", {"merit": "NaN"}, "from 0 to 1"),
+    ],
+)
+def test_cron_can_neither_undo_nor_imitate_an_operator(server, name, verdict, refusal):
+    with server.after(install, fill, overrule) as db, granted(server, db, "cron") as cron:
+        with pytest.raises(psycopg.Error, match=refusal):
+            cron.execute(STORE, json.dumps(verdict), name)
+        cron.execute(STORE, "{}", name)
+
+
+def test_whatever_cron_stores_of_a_pinned_source_lasts_only_until_a_true_check(server):
+    figures = "SELECT * FROM skill.ensemble_weights JOIN skill.standing USING (forecaster)"
+    with server.after(install, fill, overrule) as db, granted(server, db, "cron") as cron:
+        before = {row.forecaster: (row.standing, row.weight) for row in db.rows(figures)}
+        cron.execute(STORE, '{"standing": "retired", "merit": 0}', "pinned")
+        cron.execute("""SELECT skill._store_fit(1, 0, 1, 60, '{"pinned": -100}')""")
+        assert db.row(f"{figures} WHERE forecaster = 'pinned'").in_ensemble
+        assert db.history("pinned")[-1].changed_by == cron.role
+
+        cron.check()
+        assert {row.forecaster: (row.standing, row.weight) for row in db.rows(figures)} == before
 
 
 def test_an_engine_adds_series_forecasts_and_actuals_but_cannot_revise_a_forecast(server, db):

@@ -22,6 +22,10 @@ WAYS = {
     "postgres://": {"DATABASE_URL": "postgres://{login}@{host}/{database}"},
     "postgresql://": {"DATABASE_URL": "postgresql://{login}@{host}:5432/{database}"},
     "socket, driver": {"DATABASE_URL": "postgresql+psycopg://{login}@/{database}?host={folder}"},
+    "asyncpg": {
+        "DATABASE_URL": "postgresql+asyncpg://{login}@{host}/{database}"
+        "?ssl=prefer&prepared_statement_cache_size=0"
+    },
     "variables": {
         "PGHOST": "{folder}",
         "PGUSER": "{user}",
@@ -33,6 +37,7 @@ WAYS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", WAYS)
 def test_both_programs_find_the_database(server, bare, user, way, tmp_path, monkeypatch):
     folder = str(server.cluster.folder)
@@ -49,6 +54,11 @@ def test_both_programs_find_the_database(server, bare, user, way, tmp_path, monk
     assert f"Revision {known_revisions()[-1]}" in run("status").stdout
     owner = "SELECT nspowner::regrole::text FROM pg_namespace WHERE nspname = 'skill'"
     assert bare.value(owner) == user
+
+
+def test_asyncpgs_demand_for_encryption_is_kept(db):
+    with connect(f"{db.url}&ssl=verify-full".replace("postgresql", "postgresql+asyncpg")) as made:
+        assert made.info.get_parameters()["sslmode"] == "verify-full"
 
 
 def test_an_option_outranks_the_environment(bare, db, monkeypatch):

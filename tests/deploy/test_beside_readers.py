@@ -11,6 +11,8 @@ from tests.support.processes import finish, schema_dump, started, wait_until, wa
 from tests.support.readings import fill, queries, readings
 from tests.support.server import install, visit
 
+pytestmark = pytest.mark.slow
+
 REVISION = "SELECT version_num FROM skill.alembic_version"
 BLOCKED = """
     SELECT count(*) FROM pg_stat_activity

@@ -11,6 +11,8 @@ from tests.support import engine
 from tests.support.processes import finish, schema_dump, started, wait_until, waiting
 from tests.support.server import install
 
+pytestmark = pytest.mark.slow
+
 TAKE_A_SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT 1"
 
 

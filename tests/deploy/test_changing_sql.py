@@ -8,6 +8,8 @@ from tests.support.checkouts import LAST_RELEASED, Checkout
 from tests.support.processes import schema_dump
 from tests.support.readings import fill
 
+pytestmark = pytest.mark.slow
+
 HEAD = known_revisions()[-1]
 
 NEW_COLUMN = (

@@ -4,6 +4,8 @@ import pytest
 
 from forecast_skill.db.policy import PRESETS
 
+pytestmark = pytest.mark.slow
+
 CLASSIC, DEFAULT = PRESETS["classic"], PRESETS["recommended"]
 
 

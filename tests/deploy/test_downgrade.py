@@ -9,6 +9,8 @@ from tests.support.quantiles import QUARTILES, predict
 from tests.support.readings import fill
 from tests.support.server import install
 
+pytestmark = pytest.mark.slow
+
 TABLES = """
     SELECT tablename FROM pg_tables WHERE schemaname = 'skill'
         AND tablename NOT IN ('_binding', '_installation', '_publishing')"""

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.support import engine
 from tests.support.office import spawn
 from tests.support.processes import schema_dump
@@ -42,6 +44,7 @@ def test_a_second_upgrade_changes_nothing(db):
     assert "Applied" not in db.run("upgrade").stderr
 
 
+@pytest.mark.slow
 def test_ten_seasons_of_baseball_are_ranked_and_judged(bare, tmp_path):
     bare.execute(engine.TABLE)
     bare.alembic("upgrade", "head")

@@ -13,6 +13,8 @@ from tests.support.readings import fill, queries, readings
 from tests.support.records import BAD, GOOD, SLIGHTLY_BAD, SLIGHTLY_GOOD, record
 from tests.support.server import USE_CLASSIC
 
+pytestmark = pytest.mark.slow
+
 GONE = ["open_on_resolved", "unsupported_retirements", "late_forecasts", "unscheduled_questions"]
 READING = [
     "status",
@@ -72,9 +74,23 @@ def revision(request):
     return request.param
 
 
-@pytest.fixture(scope="module")
-def release(tmp_path_factory, revision):
-    return Checkout.of_release(tmp_path_factory.mktemp("release"), revision)
+@pytest.fixture
+def release(revision):
+    return Checkout.of_release(revision)
+
+
+@pytest.fixture
+def installed(server, release):
+    """As that release's own upgrade leaves an empty database."""
+    with server.after(release.install) as db:
+        yield db
+
+
+def upgrade(db, revision):
+    """Keeping the policy. The releases before 0005 had the classic one by default."""
+    db.run("upgrade")
+    if revision < "0005":
+        db.run(*USE_CLASSIC)
 
 
 def commands(checkout, db, *lines):
@@ -88,7 +104,6 @@ def succeed(checkout, db, *lines):
 
 def build_an_office(release, db):
     """With something in every table, and every standing and override."""
-    succeed(release, db, "upgrade")
     errors = {"lucky": SLIGHTLY_GOOD, "unlucky": SLIGHTLY_BAD, "yardstick": [0.5], "gone": GOOD}
     for name, off_by in {**errors, "mended": BAD, "pinned": BAD}.items():
         db.answer(name, *record(off_by, 60))
@@ -140,28 +155,30 @@ def assert_same_answers(now, before):
                 assert new[key] == was, (line, key)
 
 
-def test_an_office_upgrades_with_everything_intact(server, bare, release, revision):
-    build_an_office(release, bare)
+def test_an_office_upgrades_with_everything_intact(server, installed, release, revision):
+    build_an_office(release, installed)
     analyst, cron, reader = server.role(), server.role(), server.role()
-    succeed(release, bare, f"grant {analyst} --as analyst", f"grant {cron} --as cron --as engine")
-    bare.execute(f"GRANT USAGE ON SCHEMA skill TO {reader}")
-    bare.execute(f"GRANT SELECT ON skill.leaderboard TO {reader}")
-    server.as_superuser(f"CREATE SCHEMA mine AUTHORIZATION {analyst}", bare.name)
+    succeed(
+        release, installed, f"grant {analyst} --as analyst", f"grant {cron} --as cron --as engine"
+    )
+    installed.execute(f"GRANT USAGE ON SCHEMA skill TO {reader}")
+    installed.execute(f"GRANT SELECT ON skill.leaderboard TO {reader}")
+    server.as_superuser(f"CREATE SCHEMA mine AUTHORIZATION {analyst}", installed.name)
 
-    with server.session(bare, analyst) as ana:
+    with server.session(installed, analyst) as ana:
         ana.execute(VIEWS)
         shapes = {
-            query: columns(ana, query) for query in [*queries(bare), "mine.stored", "mine.live"]
+            query: columns(ana, query)
+            for query in [*queries(installed), "mine.stored", "mine.live"]
         }
         del shapes["skill.alembic_version"]
         asked = {query: [name for name, _ in shape] for query, shape in shapes.items()}
-        read, said = readings(ana, asked), answers(release, bare, READING)
-        signatures, privileges = bare.rows(SIGNATURES), bare.rows(PRIVILEGES)
-        assert len({row.standing for row in bare.rows("TABLE skill.standing")}) == 6
+        read, said = readings(ana, asked), answers(release, installed, READING)
+        signatures, privileges = installed.rows(SIGNATURES), installed.rows(PRIVILEGES)
+        assert len({row.standing for row in installed.rows("TABLE skill.standing")}) == 6
         assert sum(bool(rows) for _, rows in said.values()) == len(READING) - 4
 
-        bare.run("upgrade")
-        bare.run(*USE_CLASSIC)
+        upgrade(installed, revision)
 
         again = readings(ana, asked)
         health = read["skill.system_health"]
@@ -171,39 +188,37 @@ def test_an_office_upgrades_with_everything_intact(server, bare, release, revisi
         assert again == read
         for query, shape in shapes.items():
             assert columns(ana, query)[: len(shape)] == shape, query
-    now = {name: rest for name, *rest in bare.rows(SIGNATURES)}
+    now = {name: rest for name, *rest in installed.rows(SIGNATURES)}
     for name, arguments, volatility in signatures:
         assert (now[name][0][: len(arguments)], now[name][1]) == (arguments, volatility), name
     names = {row.relname for row in privileges}
-    kept = {row for row in bare.rows(PRIVILEGES) if row.relname in names}
+    kept = {row for row in installed.rows(PRIVILEGES) if row.relname in names}
     assert kept <= set(privileges)
     # Cron wrote to that table itself under 0003.
-    taken = {"check_run", "check_run_id_seq"} if revision == "0003" else {"check_run_id_seq"}
-    assert {row.relname for row in set(privileges) - kept} == taken
-    assert_same_answers(answers(Checkout(ROOT), bare, READING), said)
+    taken = {"0003": {"check_run", "check_run_id_seq"}, "0004": {"check_run_id_seq"}, "0005": set()}
+    assert {row.relname for row in set(privileges) - kept} == taken[revision]
+    assert_same_answers(answers(Checkout(ROOT), installed, READING), said)
 
-    history = bare.rows("TABLE skill.standing_history")
-    with server.session(bare, cron) as nightly, server.session(bare, reader) as guest:
+    history = installed.rows("TABLE skill.standing_history")
+    with server.session(installed, cron) as nightly, server.session(installed, reader) as guest:
         assert nightly.run("check", "--quiet", "--fail-on-change").stdout == ""
         assert guest.value("SELECT count(*) FROM skill.leaderboard") == len(read["mine.stored"]) > 0
-    assert bare.rows("TABLE skill.standing_history") == history
+    assert installed.rows("TABLE skill.standing_history") == history
 
-    bare.run("downgrade", revision, "--discard-data")
-    assert release.run(bare, "check", "--quiet", "--fail-on-change").stdout == ""
-    assert bare.rows("TABLE skill.standing_history") == history
+    installed.run("downgrade", revision, "--discard-data")
+    assert release.run(installed, "check", "--quiet", "--fail-on-change").stdout == ""
+    assert installed.rows("TABLE skill.standing_history") == history
 
 
-def test_baseball_is_ranked_and_judged_as_it_was(bare, release):
-    succeed(release, bare, "upgrade")
-    bare.load("mlb.csv.gz")
-    succeed(release, bare, "check")
+def test_baseball_is_ranked_and_judged_as_it_was(installed, release, revision):
+    installed.load("mlb.csv.gz")
+    succeed(release, installed, "check")
     lines = ["check", "leaderboard", *(f"leaderboard --reference {r}" for r in ("pooled", "known"))]
-    before = answers(release, bare, lines)
+    before = answers(release, installed, lines)
     assert [len(rows) for _, rows in before.values()] == [7] * 4
 
-    bare.run("upgrade")
-    bare.run(*USE_CLASSIC)
-    assert_same_answers(answers(Checkout(ROOT), bare, lines), before)
+    upgrade(installed, revision)
+    assert_same_answers(answers(Checkout(ROOT), installed, lines), before)
 
 
 @pytest.mark.parametrize("table", ["SELECT", engine.PARTITIONED_TABLE], ids=["none", "partitioned"])
@@ -217,7 +232,7 @@ def test_the_schema_of_a_revision_is_the_same_by_any_road(server, bare, release,
 
     def fresh(target):
         with server.after(table, ("upgrade", target)) as other:
-            if (target, table) == ("head", "SELECT"):
+            if (target, table) == ("head", "SELECT") and revision < "0005":
                 # Only a table that is created anew has these.
                 of_0004 = ["opened_at", "closes_at", "option", "option_order"]
                 for column in ["event", "withdrawn_at", *of_0004 * (revision == "0003")]:
@@ -233,10 +248,11 @@ def test_the_schema_of_a_revision_is_the_same_by_any_road(server, bare, release,
     assert schema_dump(server, bare) == released
 
 
-def test_every_released_option_keeps_its_spelling_default_and_limits(release):
+def test_every_released_option_keeps_its_spelling_default_and_limits(release, revision):
     before, now = (json.loads(c.python("-c", OPTIONS).stdout) for c in (release, Checkout(ROOT)))
     assert before[" check --timeout"][2] == 900
-    # These accept more than they did.
-    before[" leaderboard --error"][-1]["choices"].insert(0, "auto")
-    before[" leaderboard --horizon"][-1]["min"] = -(2**31 - 1)
+    if revision < "0005":
+        # These accept more than they did.
+        before[" leaderboard --error"][-1]["choices"].insert(0, "auto")
+        before[" leaderboard --horizon"][-1]["min"] = -(2**31 - 1)
     assert {name: now.get(name) for name in before} == before

@@ -10,6 +10,8 @@ from alembic.migration import MigrationContext
 
 from tests.support.office import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 def host_model():
     model = sa.MetaData()

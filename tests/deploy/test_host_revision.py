@@ -14,6 +14,8 @@ from tests.support import engine
 from tests.support.processes import psql, schema_dump
 from tests.support.server import install
 
+pytestmark = pytest.mark.slow
+
 ENV = """
 import asyncio
 import sqlalchemy as sa
@@ -58,12 +60,12 @@ CALL = "forecast_skill.upgrade()"
 
 @pytest.fixture
 def deploy(bare, tmp_path):
-    def deploy(body=CALL, driver="psycopg", *, table=engine.TABLE, sql=False):
+    def deploy(body=CALL, driver="psycopg", *, table=engine.TABLE, sql=False, url=None):
         (tmp_path / "versions").mkdir(exist_ok=True)
         (tmp_path / "env.py").write_text(ENV)
         script = REVISION.format(table=table, body=textwrap.indent(body, "    "))
         (tmp_path / "versions" / "host.py").write_text(script)
-        url = bare.url.replace("postgresql", f"postgresql+{driver}")
+        url = (url or bare.url).replace("postgresql", f"postgresql+{driver}")
         config = Config(attributes={"url": url}, output_buffer=io.StringIO())
         config.set_main_option("script_location", str(tmp_path))
         command.upgrade(config, "head", sql=sql)
@@ -106,6 +108,45 @@ def test_it_sees_the_table_that_the_revision_made_and_gives_the_usual_schema(
 )
 def test_every_way_to_name_the_hosts_database(bare, deploy, body):
     deploy(body)
+    assert_both_are_done(bare)
+
+
+@pytest.mark.parametrize("named_by", ["the same URL", "another URL", "DATABASE_URL"])
+def test_after_set_role_it_stays_in_the_hosts_transaction_and_role(
+    server, bare, deploy, monkeypatch, named_by
+):
+    login = server.role("IN ROLE owner")
+    url = server.cluster.url(bare.name, login)
+    ours = url if named_by == "the same URL" else f"{url}&application_name=ours"
+    monkeypatch.setenv("DATABASE_URL", ours)
+    call = CALL if named_by == "DATABASE_URL" else f"forecast_skill.upgrade({ours!r})"
+    options = {"table": f"SET ROLE owner; {engine.TABLE}", "url": url}
+
+    with pytest.raises(sa.exc.DataError):
+        deploy(f"{call}; op.execute('SELECT 1 / 0')", **options)
+    assert bare.value("SELECT to_regnamespace('skill')") is None
+
+    deploy(f"{call}; op.execute('RESET ROLE')", **options)
+    owners = "SELECT DISTINCT relowner::regrole FROM pg_class WHERE relnamespace = %s::regnamespace"
+    assert bare.rows(owners, "skill") == [("owner",)]
+
+
+@pytest.mark.parametrize(
+    ("driver", "is_the_hosts"),
+    [("+asyncpg", True), ("", True), ("+asyncpg", False)],
+    ids=["the host's own URL", "that without its driver", "another"],
+)
+def test_asyncpgs_own_options_are_no_obstacle(bare, deploy, monkeypatch, driver, is_the_hosts):
+    url = f"{bare.url}&ssl=prefer&prepared_statement_cache_size=0"
+    monkeypatch.setenv("DATABASE_URL", url.replace("postgresql", f"postgresql{driver}"))
+    deploy(driver="asyncpg", url=url if is_the_hosts else None)
+    assert_both_are_done(bare)
+
+
+def test_the_host_gets_its_own_way_with_backslashes_back(bare, deploy):
+    bare.execute(f"ALTER DATABASE {bare.name} SET standard_conforming_strings = off")
+    show = "op.get_bind().exec_driver_sql('SHOW standard_conforming_strings').scalar()"
+    deploy(f"{CALL}; assert {show} == 'off'")
     assert_both_are_done(bare)
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 ROLES = "SELECT role, bound_to FROM skill.binding WHERE role IN ('event', 'withdrawn_at', 'other')"
 TABLE = """
     CREATE TABLE forecast_resolution (

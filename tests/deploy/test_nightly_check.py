@@ -66,6 +66,7 @@ def test_a_check_cut_short_writes_nothing_and_the_next_writes_all(db, how):
     assert db.row(WRITTEN) == (1, 2, 2, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", ["skill._lock", "forecast_resolution", "skill.alembic_version"])
 def test_a_lock_that_is_never_released_ends_in_a_timeout(db, table):
     with (
@@ -76,6 +77,7 @@ def test_a_lock_that_is_never_released_ends_in_a_timeout(db, table):
     assert db.row(WRITTEN) == (0, 0, 0, 0)
 
 
+@pytest.mark.slow
 def test_a_server_that_falls_silent_ends_in_a_timeout(db):
     with engine.long_transaction(db, BLOCK_THE_WRITE), started(db, "check", "--timeout=3") as check:
         (backend,) = waiting(db, "_store_verdicts")
@@ -87,6 +89,7 @@ def test_a_server_that_falls_silent_ends_in_a_timeout(db):
     assert db.row(WRITTEN) == (0, 0, 0, 0)
 
 
+@pytest.mark.slow
 def test_a_check_that_freezes_does_not_hold_up_the_next(db):
     with (
         engine.long_transaction(db, BLOCK_THE_WRITE) as blocker,
@@ -99,6 +102,7 @@ def test_a_check_that_freezes_does_not_hold_up_the_next(db):
     assert db.row(WRITTEN) == (1, 2, 2, 2)
 
 
+@pytest.mark.slow
 def test_a_server_that_never_answers_ends_in_a_timeout(tmp_path):
     with socket.socket(socket.AF_UNIX) as silent:
         silent.bind(str(tmp_path / ".s.PGSQL.5432"))

@@ -10,6 +10,8 @@ import pytest
 from tests.support.office import ROOT
 from tests.support.records import GOOD, record
 
+pytestmark = pytest.mark.slow
+
 
 def call(*command, **options):
     result = subprocess.run(command, capture_output=True, text=True, **options)

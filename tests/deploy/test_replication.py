@@ -1,9 +1,13 @@
 """An upgrade under a real publication, with a real subscriber."""
 
+import pytest
+
 from forecast_skill.demo import engine
 from forecast_skill.demo.cluster import Cluster
 from tests.support.processes import wait_until
 from tests.support.server import visit
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_upgrade_stops_and_its_advice_keeps_replication_going():

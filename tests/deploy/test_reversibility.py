@@ -8,6 +8,8 @@ from tests.support.office import spawn
 from tests.support.processes import psql, schema_dump
 from tests.support.server import install
 
+pytestmark = pytest.mark.slow
+
 ODD_NAME = "Q :id 100%"
 HOSTS = {
     "no table": ("SELECT", []),

@@ -28,6 +28,10 @@ RESTRICT = """
     CREATE POLICY no_secrets ON {0} FOR SELECT USING (forecaster !~* 'secret')"""
 HOST = RESTRICT.format("forecast_resolution")
 SERIES = ";".join(RESTRICT.format(f"skill.series_{kind}") for kind in ("forecast", "quantile"))
+READING = [
+    *("status", "leaderboard", "leaderboard --live", "leaderboard --series", "explain good"),
+    *("compare good bad", "contribution", "check --dry-run", "replay"),
+]
 
 RELATIONS = """
     SELECT oid::regclass::text FROM pg_class
@@ -79,14 +83,14 @@ def telling(db, reader, *signs):
     return found
 
 
-@pytest.mark.parametrize("granted", ["before", "after", "by revision 0004"])
+@pytest.mark.parametrize("granted", ["before", "after", "by revision 0004", "by revision 0005"])
 def test_no_relation_or_function_gives_anything_of_a_hidden_row(db, ana, granted):
     if granted == "before":
         db.run("grant", ana.role, "--as=analyst")
     db.execute(f"{HOST}; {SERIES}")
     store_everything(db)
-    if granted == "by revision 0004":
-        db.run("downgrade", "0004")
+    if granted.startswith("by revision"):
+        db.run("downgrade", granted[-4:])
     if granted != "before":
         db.execute("SELECT skill.grant_access(%s, '{analyst}')", ana.role)
     db.run("upgrade")
@@ -96,14 +100,59 @@ def test_no_relation_or_function_gives_anything_of_a_hidden_row(db, ana, granted
     assert telling(db, ana, "secret", "0.8765") == set()
 
 
-def test_row_security_that_comes_later_closes_views_at_once_and_tables_at_the_next_check(db, ana):
+def test_row_security_that_comes_later_holds_at_once(db, ana):
     db.run("grant", ana.role, "--as=analyst")
     store_everything(db)
     assert {"skill.published", "skill.source"} <= telling(db, ana, "secret")
     db.execute(f"{HOST}; {SERIES}")
-    assert telling(db, ana, "secret", "0.8765") == {"skill.source", "skill.check_run"}
-    db.run("check")
     assert telling(db, ana, "secret", "0.8765") == set()
+
+
+def test_so_it_does_for_a_role_that_joins_a_granted_group(server, db, ana):
+    group = server.role("BYPASSRLS")
+    db.execute(f"{HOST}; {SERIES}")
+    db.run("grant", group, "--as=analyst")
+    store_everything(db)
+    server.as_superuser(f"GRANT {group} TO {ana.role}")
+    assert telling(db, ana, "secret", "0.8765") == set()
+    with server.session(db, group) as unrestricted:
+        assert {"skill.source", "skill.check_run"} <= telling(db, unrestricted, "secret")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("table", ["source", "check_run"])
+def test_what_was_built_on_the_tables_of_0005_works_on_until_its_owner_is_restricted(
+    server, db, ana, table
+):
+    store_everything(db)
+    db.run("downgrade", "0005")
+    db.execute("SELECT skill.grant_access(%s, '{analyst}')", ana.role)
+    server.as_superuser(f"CREATE SCHEMA mine AUTHORIZATION {ana.role}", db.name)
+    ana.execute(f"CREATE VIEW mine.copy AS TABLE skill.{table}")
+    db.run("upgrade")
+    assert ana.rows("TABLE mine.copy") == ana.rows(f"TABLE skill.{table}") != []
+
+    db.execute(HOST)
+    db.run("bind")
+    with pytest.raises(InsufficientPrivilege):
+        ana.execute("TABLE mine.copy")
+
+
+@pytest.mark.slow
+def test_the_owners_policy_and_grants_on_those_tables_hold_or_stop_the_upgrade(server, db, ana):
+    store_everything(db)
+    db.run("downgrade", "0005")
+    db.execute(f"""
+        {RESTRICT.format("skill.source")};
+        GRANT USAGE ON SCHEMA skill TO {ana.role};
+        GRANT SELECT ON skill.source TO {ana.role};
+        GRANT SELECT (id) ON skill.check_run TO {ana.role}""")
+    if db.connection.info.server_version < 150000:
+        assert "needs PostgreSQL 15 to keep your row security" in db.run("upgrade", expect=1).stderr
+    else:
+        db.run("upgrade")
+    assert ana.rows("SELECT forecaster FROM skill.source") == [("open_desk",)]
+    assert ana.rows("SELECT id FROM skill.check_run") == [(1,)]
 
 
 def test_every_view_of_a_table_of_forecasts_or_results_asks_who_reads_it(db):
@@ -151,6 +200,44 @@ def test_who_may_see_all_rows_reads_what_is_stored(server, db, ana, change, sees
     db.execute(f"GRANT SELECT ON skill.leaderboard TO {ana.role}")
     server.as_superuser(change.format(ana=ana.role), db.name)
     assert ("skill.leaderboard" in telling(db, ana, "promoted")) == sees_all
+
+
+@pytest.mark.slow
+def test_a_policy_that_hides_nothing_lets_a_role_run_every_command(db, ana):
+    fill(db)
+    db.run("grant", ana.role, "--as=cron")
+    for table in ("forecast_resolution", "skill.series_forecast", "skill.series_quantile"):
+        db.execute(RESTRICT.format(table))
+        db.execute(f"CREATE POLICY everything ON {table} TO {ana.role} USING (true)")
+    for command in ("refresh", "publish", "check"):
+        ana.run(command)
+    assert readings(ana) == readings(db)
+    for line in READING:
+        assert ana.run(*line.split()).stdout == db.run(*line.split()).stdout != "", line
+    assert ana.json("health", expect=1)[0]["status"] == "ok"
+
+    db.execute("DROP POLICY everything ON forecast_resolution")
+    for line in [*READING, "refresh", "publish", "check"]:
+        reads_no_forecast = line in ("status", "leaderboard --series")
+        said = ana.run(*line.split(), expect=0 if reads_no_forecast else 1)
+        assert reads_no_forecast or "row-level security" in said.stderr, line
+    assert "row-level security" in ana.run("health", expect=3).stderr
+
+
+def test_but_not_if_the_view_calls_a_function_that_reads_a_table_with_hidden_rows(db, ana):
+    fill(db)
+    db.execute(f"""
+        CREATE TABLE answers AS SELECT id, forecaster, outcome FROM forecast_resolution;
+        {RESTRICT.format("answers")}; GRANT SELECT ON answers TO {ana.role};
+        CREATE FUNCTION answer(bigint) RETURNS boolean LANGUAGE sql STABLE
+        AS 'SELECT outcome FROM public.answers WHERE id = $1';
+        CREATE VIEW v AS SELECT forecaster, point_probability, answer(id) AS outcome
+        FROM forecast_resolution;
+        ALTER TABLE skill.series_forecast ENABLE ROW LEVEL SECURITY;
+        CREATE POLICY everything ON skill.series_forecast USING (true)""")
+    db.run("bind", "table=v")
+    db.run("grant", ana.role, "--as=cron")
+    assert 'policy for table "answers"' in ana.run("check", expect=1).stderr
 
 
 def test_a_grant_of_one_stored_view_is_enough_to_read_it(server, bare):

@@ -1,8 +1,5 @@
 """The table that we create, under default privileges like Supabase's."""
 
-from contextlib import suppress
-
-import psycopg
 import pytest
 
 from tests.support import engine
@@ -11,18 +8,6 @@ ACCESS = """
     SELECT DISTINCT grantee::regrole::text FROM pg_class, aclexplode(relacl)
     WHERE starts_with(relname, 'forecast_resolution') AND grantee <> relowner"""
 EVERYONE = {"-", "anon", "authenticated", "service_role"}
-
-
-@pytest.fixture
-def supabase(server, bare):
-    for role in sorted(EVERYONE - {"-"}):
-        with suppress(psycopg.errors.DuplicateObject):
-            server.as_superuser(f"CREATE ROLE {role}")
-    for kind in ("TABLES", "SEQUENCES", "FUNCTIONS"):
-        bare.execute(f"""
-            ALTER DEFAULT PRIVILEGES IN SCHEMA public
-            GRANT ALL ON {kind} TO public, anon, authenticated, service_role""")
-    return bare
 
 
 def with_access(db):

@@ -10,6 +10,8 @@ from tests.support.processes import finish, psql, schema_dump, started, waiting
 from tests.support.readings import fill, queries
 from tests.support.server import install
 
+pytestmark = pytest.mark.slow
+
 HEAD = known_revisions()[-1]
 REVISION = "SELECT version_num FROM skill.alembic_version"
 

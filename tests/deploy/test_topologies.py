@@ -7,8 +7,10 @@ from tests.support.office import run
 from tests.support.processes import client, schema_dump
 from tests.support.readings import fill, readings
 from tests.support.records import BAD, record
-from tests.support.server import OWNER, visit
+from tests.support.server import OWNER, install, visit
 from tests.support.topology import Standby, pooler
+
+pytestmark = pytest.mark.slow
 
 SESSION_STATE = """
     SELECT pg_backend_pid(),
@@ -35,11 +37,13 @@ def test_crons_commands_work_through_pgbouncer_and_leave_nothing_in_the_session(
     assert [change.to_standing for change in db.history("good")] == ["promoted", "retired"]
 
 
-def test_an_analyst_can_ask_a_hot_standby_anything(server, db):
-    fill(db)
-    role = server.role()
-    db.run("grant", role, "--as", "analyst")
-    with Standby(server.cluster) as standby, visit(standby.url(db.name, role)) as analyst:
+def test_an_analyst_can_ask_a_hot_standby_anything(small_server):
+    role = small_server.role()
+    with (
+        small_server.after(install, fill, ("grant", role, "--as=analyst")) as db,
+        Standby(small_server.cluster) as standby,
+        visit(standby.url(db.name, role)) as analyst,
+    ):
         assert analyst.value("SELECT pg_is_in_recovery()")
         assert readings(analyst) == readings(db)
         for command in (["status"], ["leaderboard"], ["check", "--dry-run"], ["policy", "show"]):

@@ -6,13 +6,15 @@ from tests.support.server import visit
 from tests.support.shards import two_servers
 from tests.support.topology import Standby
 
+pytestmark = pytest.mark.slow
+
 # These hold the time of the check, or describe the table itself.
 OF_THEIR_OWN = ("standing", "history", "check_run", "skill.leaderboard", "binding", "grantees")
 
 
 @pytest.fixture(scope="module")
-def sharded(server):
-    with two_servers(server, split=day(30)) as (db, archive):
+def sharded(small_server):
+    with two_servers(small_server, split=day(30)) as (db, archive):
         fill(db)
         assert archive.value("SELECT count(*) FROM archived") == 61
         yield db
@@ -28,10 +30,13 @@ def test_every_answer_equals_that_of_one_table(sharded, db):
     assert sharded.rows(verdicts) == db.rows(verdicts)
 
 
-def test_analysts_on_a_standby_read_both_servers(server, sharded):
-    role = server.role()
+def test_analysts_on_a_standby_read_both_servers(small_server, sharded):
+    role = small_server.role()
     sharded.run("grant", role, "--as", "analyst")
-    with Standby(server.cluster) as standby, visit(standby.url(sharded.name, role)) as analyst:
+    with (
+        Standby(small_server.cluster) as standby,
+        visit(standby.url(sharded.name, role)) as analyst,
+    ):
         assert readings(analyst) == readings(sharded)
 
 

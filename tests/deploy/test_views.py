@@ -124,8 +124,8 @@ def test_a_view_is_never_written_and_stays_the_hosts_to_drop(normalised):
 def test_an_install_that_lacks_a_column_shows_the_way(bare, probability):
     normalised = normalise(bare)
     message = normalised.run("upgrade", "--bind=table=forecasts", *probability, expect=1).stderr
-    assert "CREATE VIEW forecasts_to_score" in message
-    assert "forecast-skill upgrade --bind table=forecasts_to_score" in message
+    assert "CREATE SCHEMA scoring;" in message
+    assert "forecast-skill upgrade --bind table=scoring.forecasts" in message
     assert normalised.value("SELECT to_regnamespace('skill')") is None
 
 

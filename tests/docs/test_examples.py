@@ -15,7 +15,10 @@ OBJECTS = """
     WHERE relnamespace = 'skill'::regnamespace AND relkind IN ('r', 'v')"""
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path",
+    [pytest.param(p, id=p.name, marks=[pytest.mark.slow] * (p.stem == "agents")) for p in PAGES],
+)
 def test_every_sql_block_runs_and_prints_what_the_page_shows(server, path):
     page = path.read_text("utf-8")
     assert page == with_real_output(server, page), "see tests/docs/examples.py"

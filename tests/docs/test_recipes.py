@@ -13,6 +13,8 @@ import pytest
 from tests.support.office import CASES, ROOT, run
 from tests.support.shared_data import read_frame
 
+pytestmark = pytest.mark.slow
+
 OPENING, *_SECTIONS = (ROOT / "docs" / "recipes.md").read_text("utf-8").split("\n## ")
 SECTIONS = {text.partition("\n")[0].lower().replace(" ", "-"): text for text in _SECTIONS}
 

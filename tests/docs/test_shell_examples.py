@@ -11,6 +11,8 @@ from forecast_skill.demo import engine
 from tests.docs.examples import fill, psql, readers_variables
 from tests.support.office import ROOT
 
+pytestmark = pytest.mark.slow
+
 _BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 _VENV = Path(sys.executable).parents[1]
 

@@ -163,6 +163,7 @@ def test_wrong_options_are_named(db, arguments, status, words):
     assert words in db.run("load", *arguments, expect=status).stderr
 
 
+@pytest.mark.slow
 def test_the_clients_memory_does_not_grow_with_the_files(db, tmp_path):
     def peak(questions):
         """In MB. Long names make large files of few rows."""

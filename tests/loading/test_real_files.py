@@ -7,7 +7,13 @@ EXAMPLE = ROOT / "src" / "forecast_skill" / "demo" / "worked_example.csv"
 
 
 @pytest.mark.parametrize(
-    "name", ["worked_example.csv", "governors.csv.gz", "forecastbench_markets.csv.gz", "mlb.csv.gz"]
+    "name",
+    [
+        "worked_example.csv",
+        "governors.csv.gz",
+        "forecastbench_markets.csv.gz",
+        pytest.param("mlb.csv.gz", marks=pytest.mark.slow),
+    ],
 )
 def test_a_file_gives_the_rows_and_the_leaderboard_of_a_plain_copy(server, db, name):
     db.run("load", path(name))
@@ -31,6 +37,7 @@ def test_series_give_the_rows_of_a_plain_copy(db):
     assert sorted(db.rows("SELECT * FROM skill.series_forecast")) == sorted(copied)
 
 
+@pytest.mark.slow
 def test_the_demo_ranks_a_file_and_leaves_your_database_alone(bare):
     shown = spawn("forecast-skill", "demo", EXAMPLE, DATABASE_URL=bare.url).stdout
     for words in ("Added 120 rows", "+0.143", "-0.095", "shadow"):
@@ -38,6 +45,7 @@ def test_the_demo_ranks_a_file_and_leaves_your_database_alone(bare):
     assert bare.rows("SELECT * FROM pg_stat_user_tables") == []
 
 
+@pytest.mark.slow
 def test_the_demo_scores_a_file_that_is_too_short_to_judge(tmp_path):
     (file := tmp_path / "mine.csv").write_text("Chance;Outcome\n80;yes\n20;no\n")
     options = ("--forecaster", "me", "--map", "probability=Chance", "--percent")

@@ -34,9 +34,9 @@ def test_none_fires_on_the_worked_example(db):
     assert found(db) == {}
 
 
-def test_none_fires_on_baseball(db):
-    db.load("mlb.csv.gz")
-    assert found(db) == {}
+@pytest.mark.slow
+def test_none_fires_on_baseball(baseball):
+    assert found(baseball) == {}
 
 
 def test_forecastbench_ranks_sources_that_share_no_question(db):

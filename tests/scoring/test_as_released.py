@@ -9,6 +9,8 @@ from pytest import approx
 from tests.support import choices
 from tests.support.office import COLUMNS, day
 
+pytestmark = pytest.mark.slow
+
 FORECASTS, REFERENCES = ["latest", "first", "lead"], ["own", "pooled", "known"]
 SCORED = """
     SELECT forecaster, question_id, outcome, option, options, forecast_at, resolved_at, topic,
@@ -54,26 +56,31 @@ def scores(db):
     return found
 
 
+@pytest.fixture
+def of_0004(server):
+    with server.after(("upgrade", "0004")) as db:
+        yield db
+
+
 @pytest.mark.parametrize("seed", range(3))
-def test_untidy_tables_score_the_same_under_each_forecast_and_reference(bare, seed):
-    bare.run("upgrade", "0004")
+def test_untidy_tables_score_the_same_under_each_forecast_and_reference(of_0004, seed):
     statement = f"COPY forecast_resolution ({COLUMNS}, opened_at, closes_at, topic) FROM STDIN"
-    with bare.connection.cursor().copy(statement) as copy:
+    with of_0004.connection.cursor().copy(statement) as copy:
         for row in untidy(seed):
             copy.write_row(row)
     picks = [pick._replace(closes=pick.resolved) for pick in choices.generated(seed, questions=30)]
     picks += [pick._replace(said={"A": 0.4, "Q": 0.2}, made=pick.made + 0.5) for pick in picks[::9]]
-    choices.write(bare, *(pick._replace(question=f"choice {pick.question}") for pick in picks))
-    bare.execute("""
+    choices.write(of_0004, *(pick._replace(question=f"choice {pick.question}") for pick in picks))
+    of_0004.execute("""
         SELECT skill.register_source('llm', knowledge_cutoff => '2020-01-30');
         SELECT skill.register_source('wren 2', replaces => 'wren');
         DELETE FROM forecast_resolution
         WHERE forecaster = 'wren 2' AND forecast_at < '2020-02-20Z'
             OR forecaster = 'wren' AND forecast_at > '2020-02-22Z'""")
-    released = scores(bare)
+    released = scores(of_0004)
 
-    bare.run("upgrade")
-    for key, rows in scores(bare).items():
+    of_0004.run("upgrade")
+    for key, rows in scores(of_0004).items():
         assert len(rows) >= 3
         assert rows == [tuple(map(to_nine_places, row)) for row in released[key]], key
 

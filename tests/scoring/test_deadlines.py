@@ -128,6 +128,7 @@ def on_fixed_dates(rows):
     return [row._replace(resolved=row.closes) for row in rows]
 
 
+@pytest.mark.slow
 @EACH_OFFICE
 @WITH_OR_WITHOUT
 def test_a_new_office_puts_sound_sources_out_no_more_than_on_fixed_dates(
@@ -140,6 +141,7 @@ def test_a_new_office_puts_sound_sources_out_no_more_than_on_fixed_dates(
         assert all(row.n > 300 and row.in_ensemble for row in early.check().values())
 
 
+@pytest.mark.slow
 @EACH_OFFICE
 def test_nor_does_it_on_any_of_its_first_200_nights(server, updating):
     def replayed(rows):

@@ -71,6 +71,7 @@ def busiest_step(db, query):
     return work(db.value(f"EXPLAIN (ANALYZE, FORMAT json) SELECT * FROM {query}")[0]["Plan"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("statistics", ["none", "of one question", "of resolved rows", "fresh"])
 def test_no_view_loops_over_a_season_of_open_matches(db, statistics):
     db.execute("ALTER TABLE forecast_resolution SET (autovacuum_enabled = off)")

@@ -7,7 +7,8 @@ from sklearn.metrics import brier_score_loss
 
 from tests.support.shared_data import read_frame
 
-FILES = ["worked_example.csv", "governors.csv.gz", "forecastbench_markets.csv.gz", "mlb.csv.gz"]
+FILES = ["worked_example.csv", "governors.csv.gz", "forecastbench_markets.csv.gz"]
+FILES += [pytest.param("mlb.csv.gz", marks=pytest.mark.slow)]
 
 
 def test_the_worked_example(db):

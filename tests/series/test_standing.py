@@ -1,5 +1,5 @@
 import math
-from statistics import fmean
+from statistics import NormalDist, fmean
 
 import numpy as np
 import pytest
@@ -57,10 +57,20 @@ def test_the_interval_is_students_t_on_blocks_of_the_longest_horizon(db):
     assert (verdict.skill_low, verdict.skill_high) == approx(tuple(expected), abs=1e-6)
 
 
-@pytest.mark.parametrize("freedom", [1, 2, 4, 30, 100_000])
 @pytest.mark.parametrize("confidence", [0.5, 0.95, 0.9999])
-def test_t_bounds_agree_with_scipy(confidence, freedom):
-    assert t_bound(confidence, freedom) == approx(stats.t.interval(confidence, freedom)[1], 1e-5)
+def test_t_bounds_are_those_of_the_closed_forms(confidence):
+    # With one degree of freedom t is Cauchy's distribution, and with very many the normal.
+    assert t_bound(confidence, 1) == approx(math.tan(math.pi * confidence / 2))
+    assert t_bound(confidence, 2) == approx(confidence * math.sqrt(2 / (1 - confidence**2)))
+    assert t_bound(confidence, 10**7) == approx(NormalDist().inv_cdf((1 + confidence) / 2), 1e-5)
+
+
+@pytest.mark.parametrize(
+    ("confidence", "freedom", "bound"),
+    [(0.5, 4, 0.741), (0.95, 4, 2.776), (0.999, 4, 8.610), (0.95, 30, 2.042), (0.999, 30, 3.646)],
+)
+def test_t_bounds_are_those_of_the_printed_tables(confidence, freedom, bound):
+    assert t_bound(confidence, freedom) == approx(bound, abs=0.0005)
 
 
 @pytest.mark.classic
@@ -115,6 +125,7 @@ def test_health_doubts_a_final_retirement_after_actuals_are_corrected(db):
     assert "a on gold" in db.run("health", expect=1).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["literal", "steady"])
 def test_a_model_as_good_as_the_random_walk_is_seldom_caught(rules):
     shares = series_rules.simulate(rules, runs=20, days=200)

@@ -1,6 +1,7 @@
 import re
 
 import numpy as np
+import pytest
 from pytest import approx
 from scipy import stats
 
@@ -88,6 +89,7 @@ def test_the_lines_in_the_manual_mix_an_engines_predictions(db):
     assert mix(db.connection, "gold", {"holt_winters": 106}, 100) == approx(106)
 
 
+@pytest.mark.slow
 def test_learnt_weights_beat_the_fixed_ones_on_generated_prices(db):
     errors = gold_weights.mean_errors(db, weeks=60, seed=0)
     assert errors["learnt"] < errors["random_walk"] < errors["fixed"]

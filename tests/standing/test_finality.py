@@ -97,6 +97,7 @@ def test_rows_without_times_give_no_evidence(db):
     assert (verdict.standing, verdict.final, verdict.evidence) == ("retired", False, None)
 
 
+@pytest.mark.slow
 def test_evidence_stays_a_number_on_100000_questions(db):
     db.answer("awful", *record([1.0], 100_000))
     db.answer("perfect", *record([0.0], 100_000))

@@ -96,11 +96,12 @@ def test_a_pin_keeps_a_source_in_the_ensemble_and_hides_nothing(db):
     db.execute("SELECT skill.pin_source('a', 'incumbent')")
     assert standing(db).in_ensemble
     verdict = db.check()["a"]
-    assert (verdict.standing, verdict.in_ensemble) == ("retired", True)
+    assert (verdict.standing, verdict.final, verdict.in_ensemble) == ("retired", False, True)
 
     db.run("source", "unpin", "a")
     assert not standing(db).in_ensemble
     assert [entry.action for entry in db.history("a")] == ["pin", "check", "unpin"]
+    assert db.check()["a"].final
 
 
 def test_a_source_can_be_registered_and_pinned_before_its_first_forecast(db):

@@ -1,9 +1,13 @@
 """The study of verdicts in small. Its 400 runs a cell are in docs/measured.md."""
 
+import numpy as np
 import pytest
+from scipy import stats
 
 from tests.studies import verdicts
 from tests.support.scenarios import SCENARIOS
+
+pytestmark = pytest.mark.slow
 
 each_scenario = pytest.mark.parametrize("scenario", SCENARIOS[:3])
 
@@ -29,12 +33,15 @@ def test_the_classic_rules_often_retire_it_but_not_for_good(scenario):
     assert (retired > 50, final, changes > 1.5) == (True, 0, True)
 
 
-@each_scenario
-def test_a_source_without_skill_is_seldom_promoted(scenario):
-    promoted, final = figures(verdicts.unskilled, scenario, 15)
-    # One of these seeded runs goes final, as 3 of the study's 400 do.
-    finals = 1 if scenario == "resolving apart" else 0
-    assert (promoted <= 7, round(final * 15 / 100)) == (True, finals)
+def test_a_source_without_skill_is_seldom_promoted_and_seldom_retired_for_good():
+    def counts(preset, runs):
+        percents = [figures(verdicts.unskilled, name, runs, preset) for name in SCENARIOS[:3]]
+        return np.sum(percents, axis=0) * runs / 100
+
+    # Each bound is passed by one seed in a thousand, if the true rate is just at its target of 5%.
+    assert (counts("default", 30) <= stats.binom.ppf(0.999, 3 * 30, 0.05)).all()
+    # The classic rules, under which luck often promotes, show that so few runs can tell.
+    assert counts("classic", 10)[0] > stats.binom.ppf(0.999, 3 * 10, 0.05)
 
 
 @each_scenario

@@ -1,7 +1,11 @@
 """Other trees of this project: a release's, from git, and scratch copies to edit."""
 
+import atexit
 import shutil
 import subprocess
+import tempfile
+from functools import cache
+from pathlib import Path
 
 from tests.support.office import ROOT, spawn
 
@@ -17,7 +21,10 @@ class Checkout:
         assert imported.startswith(str(root))
 
     @classmethod
-    def of_release(cls, root, revision):
+    @cache
+    def of_release(cls, revision):
+        root = Path(tempfile.mkdtemp(prefix="forecast-skill-release-"))
+        atexit.register(shutil.rmtree, root)
         archive = subprocess.check_output(["git", "archive", RELEASES[revision]], cwd=ROOT)
         subprocess.run(["tar", "-x"], input=archive, cwd=root, check=True)
         return cls(root)
@@ -37,6 +44,10 @@ class Checkout:
     def run(self, db, *arguments, expect=0):
         """Its own forecast-skill command."""
         return self.python("-m", "forecast_skill", *arguments, expect=expect, DATABASE_URL=db.url)
+
+    def install(self, db):
+        """A step for `server.after`, which so builds each release's database once."""
+        self.run(db, "upgrade")
 
     def edit(self, name, *replacements):
         """Pairs of a text that occurs once in that file, and what takes its place."""

@@ -54,6 +54,7 @@ class Server:
         forget_libpq_variables()
         self.cluster = cluster
         self._numbers = count()
+        self._finished = None
         self._templates = {(): ("template0", Counter())}
         self._superuser = psycopg.connect(cluster.url(), autocommit=True)
         # From 15 on, the default copies page by page through the log, at twice the cost.
@@ -99,7 +100,10 @@ class Server:
                 yield db
             finally:
                 db.connection.close()
-                self.as_superuser(f"DROP DATABASE {db.name} WITH (FORCE)")
+                # DROP sleeps for 100 ms if a session has yet to end, so it takes the one before.
+                if self._finished:
+                    self.as_superuser(f"DROP DATABASE {self._finished} WITH (FORCE)")
+                self._finished = db.name
 
     @contextmanager
     def _copy(self, steps, purpose):
