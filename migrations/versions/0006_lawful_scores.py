@@ -6,10 +6,22 @@ from forecast_skill.schema.swap import swap
 revision = "0006"
 down_revision = "0005"
 
-TAKE_THE_TABLES_FROM_GRANTEES = """
-DO $$ DECLARE grantee text; BEGIN
-    FOR grantee IN SELECT DISTINCT role FROM skill.grantees LOOP
-        EXECUTE format('REVOKE ALL ON skill._source, skill._check_run FROM %I', grantee);
+# The swap has copied the tables' grants to the views. A role that was given our other private
+# tables by hand, such as an operator or a backup role, keeps these two as well.
+TAKE_BACK_THE_TABLES = """
+DO $$ DECLARE statement text; BEGIN
+    FOR statement IN
+        SELECT DISTINCT format('REVOKE %s ON %s FROM %s CASCADE', privilege_type, c.oid::regclass,
+            coalesce(nullif(grantee, 0)::regrole::text, 'public'))
+        FROM pg_class AS c,
+            unnest(relacl || ARRAY(SELECT unnest(attacl) FROM pg_attribute WHERE attrelid = c.oid))
+                AS entry,
+            aclexplode(ARRAY[entry])
+        WHERE c.oid IN ('skill._source'::regclass, 'skill._check_run'::regclass)
+            AND NOT has_table_privilege(grantee, 'skill._standing', 'SELECT, INSERT, UPDATE')
+            AND NOT (privilege_type = 'SELECT' AND skill._needs_table(grantee, c.oid))
+    LOOP
+        EXECUTE statement;
     END LOOP;
 END $$"""
 
@@ -37,8 +49,8 @@ ALTER TABLE skill._check_run RENAME TO check_run"""
 
 def upgrade() -> None:
     scripts.create_tables(revision, ["private"])
-    scripts.execute(TAKE_THE_TABLES_FROM_GRANTEES)
     scripts.execute(KEEP_THE_OWNERS_ROW_SECURITY)
+    scripts.execute(TAKE_BACK_THE_TABLES)
 
 
 def downgrade() -> None:

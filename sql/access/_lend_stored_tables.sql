@@ -11,15 +11,7 @@ BEGIN
             SELECT stored, has_own_policies, reader.oid AS reader, EXISTS (
                 SELECT FROM pg_class AS c, aclexplode(c.relacl)
                 WHERE c.oid = stored AND grantee = reader.oid AND privilege_type = 'SELECT'
-            ) AS is_held, EXISTS (
-                SELECT FROM pg_depend AS d
-                LEFT JOIN pg_proc AS f ON (f.tableoid, f.oid) = (d.classid, d.objid)
-                LEFT JOIN pg_rewrite AS rule ON (rule.tableoid, rule.oid) = (d.classid, d.objid)
-                LEFT JOIN pg_class AS v ON v.oid = rule.ev_class
-                WHERE (d.refclassid, d.refobjid) = ('pg_class'::regclass, stored) AND (
-                    f.pronamespace <> 'skill'::regnamespace OR v.relowner <> owner
-                    OR v.relnamespace = 'skill'::regnamespace AND skill._is_invoker(v.reloptions))
-            ) AS is_needed
+            ) AS is_held, skill._needs_table(reader.oid, stored) AS is_needed
             FROM skill._stored_tables, pg_roles AS reader
             WHERE reader.rolname IN (SELECT role FROM skill.grantees)
         )
@@ -40,8 +32,7 @@ END
 $$;
 
 COMMENT ON FUNCTION skill._lend_stored_tables IS
-'Lets grantees read a stored table where they need that: for a view of ours that the owner has made
-security_invoker, or for their own views and functions on it. Takes all of these tables from a
-grantee that has a member whom row security restricts.';
+'Lets a grantee read the stored tables that it needs. Takes all of them from a grantee that has a
+member whom row security restricts.';
 
 REVOKE ALL ON FUNCTION skill._lend_stored_tables FROM public;

@@ -33,11 +33,12 @@ BEGIN
         SELECT oid, asker, TRUE FROM pg_class
         WHERE relrowsecurity AND bound IS NOT NULL AND host IS NULL AND in_series IS NOT TRUE
         UNION ALL
-        -- A function that a bound view calls could read any table that its caller may.
-        SELECT t.oid, asker, f.proretset
-        FROM read JOIN pg_proc AS f ON (f.tableoid, f.oid) = (class, object), pg_class AS t
-        WHERE f.provolatile <> 'i' AND NOT f.prosecdef
-            AND t.relrowsecurity AND has_any_column_privilege(asker, t.oid, 'SELECT')
+        -- A function that a bound view calls could read any table that its rights allow.
+        SELECT t.oid, rights, f.proretset AND NOT f.prosecdef
+        FROM read JOIN pg_proc AS f ON (f.tableoid, f.oid) = (class, object), pg_class AS t,
+            LATERAL (SELECT CASE WHEN f.prosecdef THEN f.proowner ELSE asker END) AS ran (rights)
+        WHERE f.provolatile <> 'i'
+            AND t.relrowsecurity AND has_any_column_privilege(rights, t.oid, 'SELECT')
     )
     SELECT object::regclass, has_rows, skill._policies_show_all(t.oid, as_role, 'SELECT')
     FROM tables

@@ -1,7 +1,6 @@
 CREATE OR REPLACE VIEW skill._stored_tables AS
 SELECT
     oid::regclass AS stored,
-    relowner AS owner,
     relrowsecurity AS has_own_policies
 FROM pg_class
 WHERE relnamespace = 'skill'::regnamespace AND relname IN (

@@ -9,6 +9,8 @@ import psycopg
 from forecast_skill.text import printable
 
 _PASSWORD = re.compile(r"(://[^:/\s]*:)\S+(?=@)|(password\s*=\s*)(?:'[^']*'|[^\s&]+)")
+# How a library that cannot be loaded, and a thread, fail for want of memory.
+_NO_ROOM = re.compile("failed to map segment|can't start new thread")
 
 _HINTS = {
     "42501": "Use the role that ran the upgrade, or one given access with `forecast-skill grant`.",
@@ -19,6 +21,7 @@ _HINTS = {
     "25P04": "Nothing was changed. Raise the role's transaction_timeout.",
     "53200": "The server is out of memory. Nothing was changed; give it more, or try again.",
     "22021": "Some stored text is not UTF-8, as a SQL_ASCII database allows. Convert those rows.",
+    "25000": "If the host has gained a view or a policy since it was bound: forecast-skill bind",
     "25006": "This command writes, so it needs the primary server and a role that may write.",
 }
 
@@ -80,5 +83,7 @@ def explained() -> Iterator[None]:
         text = error.object[error.start : error.end]
         way_out = "Write it in UTF-8. If the locale has another encoding, set PYTHONUTF8=1."
         raise Failure(f"{text!a} is not valid {error.encoding} text", way_out) from None
-    except MemoryError:
+    except (MemoryError, ImportError, RuntimeError) as error:
+        if not (isinstance(error, MemoryError) or _NO_ROOM.search(str(error))):
+            raise
         raise Failure("out of memory", _MEMORY) from None

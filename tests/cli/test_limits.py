@@ -1,6 +1,7 @@
 """Work that is too large or too slow ends early, with its cause."""
 
 import itertools
+import threading
 import tracemalloc
 
 import pytest
@@ -54,6 +55,15 @@ def test_contribution_holds_nothing_in_memory_of_the_sources_that_it_leaves_out(
 def test_running_out_of_memory_is_one_clear_error(db, monkeypatch, command, failing, status):
     monkeypatch.setattr(f"forecast_skill.{failing}", lambda *_: bytearray(2**60))
     assert db.run(command, expect=status).stderr.startswith("Error: out of memory\nGive this")
+
+
+def test_so_is_a_thread_that_has_no_room_for_its_stack(db):
+    usual = threading.stack_size(2**60)
+    try:
+        said = db.run("check", expect=1).stderr
+    finally:
+        threading.stack_size(usual)
+    assert said.startswith("Error: out of memory")
 
 
 def test_too_many_nights_are_refused_but_fewer_of_them_are_not(db):

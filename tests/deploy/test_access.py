@@ -132,7 +132,7 @@ def test_crons_function_keeps_final_retirements_pins_history_and_the_signature(s
         ("good", {"merit": "NaN"}, "from 0 to 1"),
     ],
 )
-def test_cron_can_neither_undo_nor_imitate_an_operator(server, name, verdict, refusal):
+def test_cron_can_neither_undo_nor_take_an_operators_decision(server, name, verdict, refusal):
     with server.after(install, fill, overrule) as db, granted(server, db, "cron") as cron:
         with pytest.raises(psycopg.Error, match=refusal):
             cron.execute(STORE, json.dumps(verdict), name)

@@ -11,6 +11,7 @@ from alembic.config import Config
 from forecast_skill import Failure
 from forecast_skill.db.revisions import known_revisions
 from tests.support import engine
+from tests.support.office import run
 from tests.support.processes import psql, schema_dump
 from tests.support.server import install
 
@@ -129,6 +130,19 @@ def test_after_set_role_it_stays_in_the_hosts_transaction_and_role(
     deploy(f"{call}; op.execute('RESET ROLE')", **options)
     owners = "SELECT DISTINCT relowner::regrole FROM pg_class WHERE relnamespace = %s::regnamespace"
     assert bare.rows(owners, "skill") == [("owner",)]
+
+
+def test_what_the_login_installed_is_upgraded_under_a_role_that_may_not_touch_it(
+    server, bare, deploy
+):
+    url = server.cluster.url(bare.name, login := server.role("IN ROLE owner"))
+    bare.execute(engine.TABLE)
+    run("--database-url", url, "upgrade", "0005")
+    afterwards = "op.execute('CREATE TABLE who AS SELECT current_user'); op.execute('RESET ROLE')"
+    deploy(f"{CALL}; {afterwards}", table="SET ROLE owner", url=url)
+    assert bare.value("TABLE who") == "owner"
+    with server.session(bare, login) as session:
+        assert "up to date" in session.run("status").stdout
 
 
 @pytest.mark.parametrize(

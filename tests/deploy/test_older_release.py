@@ -32,8 +32,9 @@ def office(server):
         ("UPDATE forecast_resolution SET event = 'e'", "event=event, which your rows use"),
         (CHOICE.format("Other", "blue"), "other=other, which your rows use"),
         ("ALTER TABLE forecast_resolution RENAME topic TO t", "which your rows may use"),
+        (f"{WITHDRAW}; {RESTRICT}, FORCE ROW LEVEL SECURITY", "which your rows may use"),
     ],
-    ids=["withdrawn_at", "event", "other", "broken binding"],
+    ids=["withdrawn_at", "event", "other", "broken binding", "hidden from the owner"],
 )
 def test_a_role_in_use_stops_it_until_that_is_accepted(server, office, use, words):
     office.execute(use)
@@ -85,7 +86,7 @@ def test_a_restricted_reader_stops_it_until_that_is_accepted(server, office):
 
 
 def test_so_does_a_grant_of_the_owners_on_a_view_that_would_become_a_table(server, office):
-    role = server.role()
-    office.execute(f"{RESTRICT}; GRANT USAGE ON SCHEMA skill TO {role}")
-    office.execute(f"GRANT SELECT ON skill.source TO {role}")
-    assert f"show stored results to {role}" in office.run("downgrade", "0005", expect=1).stderr
+    office.run("grant", group := server.role(), "--as=analyst")
+    role = server.role(f"IN ROLE {group}")
+    office.execute(f"{RESTRICT}; GRANT SELECT ON skill.source TO {role}")
+    assert f"show stored results to {role}," in office.run("downgrade", "0005", expect=1).stderr

@@ -126,16 +126,40 @@ def test_what_was_built_on_the_tables_of_0005_works_on_until_its_owner_is_restri
 ):
     store_everything(db)
     db.run("downgrade", "0005")
-    db.execute("SELECT skill.grant_access(%s, '{analyst}')", ana.role)
+    for role in (ana.role, other := server.role()):
+        db.execute("SELECT skill.grant_access(%s, '{analyst}')", role)
     server.as_superuser(f"CREATE SCHEMA mine AUTHORIZATION {ana.role}", db.name)
     ana.execute(f"CREATE VIEW mine.copy AS TABLE skill.{table}")
     db.run("upgrade")
     assert ana.rows("TABLE mine.copy") == ana.rows(f"TABLE skill.{table}") != []
+    assert not db.value("SELECT has_table_privilege(%s, %s, 'SELECT')", other, f"skill._{table}")
 
     db.execute(HOST)
     db.run("bind")
     with pytest.raises(InsufficientPrivilege):
         ana.execute("TABLE mine.copy")
+
+
+@pytest.mark.slow
+def test_a_grant_on_those_tables_moves_to_the_views_but_an_operator_keeps_both(server, db, ana):
+    store_everything(db)
+    db.run("downgrade", "0005")
+    operator = server.role()
+    db.execute(f"""
+        GRANT USAGE ON SCHEMA skill TO {ana.role};
+        GRANT SELECT ON skill.source TO {ana.role};
+        GRANT SELECT (warnings) ON skill.check_run TO {ana.role};
+        SELECT skill.grant_access('{operator}', '{{analyst}}');
+        GRANT ALL ON ALL TABLES IN SCHEMA skill TO {operator};
+        GRANT ALL ON ALL FUNCTIONS IN SCHEMA skill TO {operator}""")
+    db.run("upgrade")
+    with server.session(db, operator) as session:
+        session.run("source", "unpin", "secret_desk")
+    assert telling(db, ana, "secret") == {"skill.source"}
+    assert ana.rows("SELECT warnings FROM skill.check_run") != []
+    assert not db.value(
+        "SELECT has_any_column_privilege(%s, 'skill._check_run', 'SELECT')", ana.role
+    )
 
 
 @pytest.mark.slow
@@ -224,12 +248,14 @@ def test_a_policy_that_hides_nothing_lets_a_role_run_every_command(db, ana):
     assert "row-level security" in ana.run("health", expect=3).stderr
 
 
-def test_but_not_if_the_view_calls_a_function_that_reads_a_table_with_hidden_rows(db, ana):
+@pytest.mark.parametrize("rights", ["INVOKER", "DEFINER"])
+def test_but_not_if_the_view_calls_a_function_that_reads_a_table_with_hidden_rows(db, ana, rights):
     fill(db)
     db.execute(f"""
         CREATE TABLE answers AS SELECT id, forecaster, outcome FROM forecast_resolution;
         {RESTRICT.format("answers")}; GRANT SELECT ON answers TO {ana.role};
-        CREATE FUNCTION answer(bigint) RETURNS boolean LANGUAGE sql STABLE
+        ALTER TABLE answers FORCE ROW LEVEL SECURITY;
+        CREATE FUNCTION answer(bigint) RETURNS boolean LANGUAGE sql STABLE SECURITY {rights}
         AS 'SELECT outcome FROM public.answers WHERE id = $1';
         CREATE VIEW v AS SELECT forecaster, point_probability, answer(id) AS outcome
         FROM forecast_resolution;

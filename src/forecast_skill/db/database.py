@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from typing import Any, Self, TypeVar
 
 import psycopg
@@ -134,7 +134,9 @@ class Database:
                 future.result()
             except BaseException:
                 if not future.done():
-                    self.connection.cancel_safe()
+                    # Out of memory, this fails too, and would hide that cause.
+                    with suppress(psycopg.OperationalError):
+                        self.connection.cancel_safe()
                 raise
 
     @contextmanager

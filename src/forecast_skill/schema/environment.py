@@ -66,7 +66,15 @@ DO $$ BEGIN
     PERFORM set_config('{to}' || name, current_setting('{source}' || name), true)
     FROM unnest(ARRAY[
         'lock_timeout', 'statement_timeout', 'idle_in_transaction_session_timeout',
-        'standard_conforming_strings']) AS name;
+        'standard_conforming_strings', 'role']) AS name;
+END $$"""
+# The host may have set a role that has no rights on what its login installed.
+_BECOME_THE_OWNER_IF_NEED_BE = """
+DO $$ BEGIN
+    PERFORM set_config('role', pg_get_userbyid(relowner), true)
+    FROM pg_class JOIN pg_namespace AS n ON n.oid = relnamespace
+    WHERE (nspname, relname) = ('skill', '_lock')
+        AND NOT pg_has_role(relowner, 'USAGE') AND pg_has_role(session_user, relowner, 'MEMBER');
 END $$"""
 
 
@@ -97,6 +105,7 @@ def _run_inside(host: MigrationContext, binding: dict[str, str]) -> None:
     def migrate(**target: Any) -> list[str]:
         _configure(transactional_ddl=False, **target)
         execute(_COPY_SETTINGS.format(source="", to="skill.hosts_"))
+        execute(_BECOME_THE_OWNER_IF_NEED_BE)
         revisions = _migrate(binding)
         run("build_small_indexes")
         execute(_COPY_SETTINGS.format(source="skill.hosts_", to=""))

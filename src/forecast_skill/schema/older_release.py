@@ -18,12 +18,8 @@ END $$"""
 
 # The catch-all option matters only where a forecast leaves out one of its question's options.
 _FIND_WHAT_0004_MISREADS = """
-    IF skill._binding_problem() IS NOT NULL THEN
-        SELECT 'pass over ' || string_agg(role || '=' || value, ' and ' ORDER BY role)
-            || ', which your rows may use (' || skill._binding_problem() || ')'
-        INTO misread
-        FROM skill._binding WHERE role IN ('event', 'withdrawn_at') AND value IS NOT NULL;
-    ELSE
+    BEGIN
+        SET LOCAL row_security = off;
         SELECT 'pass over ' || string_agg(role || '=' || skill._bound(role), ' and ')
             || ', which your rows use, and so misjudge sources'
         INTO misread
@@ -37,7 +33,13 @@ _FIND_WHAT_0004_MISREADS = """
                     < count(DISTINCT option) * count(DISTINCT (forecaster, forecast_at))))
         ) AS roles (role, is_used)
         WHERE is_used;
-    END IF;"""
+    -- The binding is broken, or some rows are hidden from us.
+    EXCEPTION WHEN OTHERS THEN
+        SELECT 'pass over ' || string_agg(role || '=' || value, ' and ' ORDER BY role)
+            || ', which your rows may use (' || SQLERRM || ')'
+        INTO misread
+        FROM skill._binding WHERE role IN ('event', 'withdrawn_at') AND value IS NOT NULL;
+    END;"""
 
 _FIND_WHO_WOULD_SEE_TOO_MUCH = """
     SELECT 'show stored results to ' || string_agg(quote_ident(rolname), ', ' ORDER BY rolname)
@@ -50,8 +52,12 @@ _FIND_WHO_WOULD_SEE_TOO_MUCH = """
             THEN has_any_column_privilege(r.oid, c.oid, 'SELECT') END)
     THEN skill._hidden_from(rolname) IS NOT NULL END;"""
 # There these two are tables, which that release takes only from roles that it has granted access.
-_OPEN_IN_0005 = """relname IN ('source', 'check_run') AND NOT EXISTS (
-    SELECT FROM skill.grantees AS g WHERE pg_has_role(r.oid, g.role, 'USAGE'))"""
+_OPEN_IN_0005 = """relname IN ('source', 'check_run') AND EXISTS (
+    SELECT
+    FROM unnest(relacl || ARRAY(SELECT unnest(attacl) FROM pg_attribute WHERE attrelid = c.oid))
+        AS entry, aclexplode(ARRAY[entry])
+    WHERE CASE grantee WHEN 0 THEN TRUE ELSE pg_has_role(r.oid, grantee, 'USAGE') END
+        AND pg_get_userbyid(grantee) NOT IN (SELECT role FROM skill.grantees))"""
 
 _REFUSE = """
 DO $$ DECLARE misread text; exposed text; risks text[]; BEGIN
