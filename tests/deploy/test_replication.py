@@ -56,3 +56,9 @@ def test_a_publication_of_the_hosts_table_alone_gets_a_warning(server, unbound):
     engine.create_table(unbound.connection)
     unbound.execute("CREATE PUBLICATION mine FOR TABLE forecast_resolution")
     assert "ADD COLUMN forecaster text" in unbound.run("upgrade").stderr
+
+
+def test_renaming_a_published_table_stops_the_upgrade_too(server):
+    with server.after(("upgrade", "0005")) as db:
+        db.execute("CREATE PUBLICATION mine FOR TABLE skill.check_run")
+        assert "publication mine" in db.run("upgrade", expect=1).stderr

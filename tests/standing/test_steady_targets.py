@@ -38,7 +38,7 @@ def test_a_source_without_skill_is_seldom_promoted_and_seldom_retired_for_good()
         percents = [figures(verdicts.unskilled, name, runs, preset) for name in SCENARIOS[:3]]
         return np.sum(percents, axis=0) * runs / 100
 
-    # Each bound is passed by one seed in a thousand, if the true rate is just at its target of 5%.
+    # If a true rate is just at its target of 5%, one seed in a thousand exceeds this bound.
     assert (counts("default", 30) <= stats.binom.ppf(0.999, 3 * 30, 0.05)).all()
     # The classic rules, under which luck often promotes, show that so few runs can tell.
     assert counts("classic", 10)[0] > stats.binom.ppf(0.999, 3 * 10, 0.05)
