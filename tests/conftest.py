@@ -2,8 +2,6 @@
 
 import gc
 import os
-import re
-import subprocess
 
 # As the command does, before NumPy is loaded: each test process has one core.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -13,7 +11,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 import pytest
 
 from forecast_skill.demo.cluster import Cluster
-from forecast_skill.demo.programs import find_programs
+from forecast_skill.demo.programs import find_programs, major_version
 from tests.support import strangers
 from tests.support.server import USE_CLASSIC, Server, folder_in_memory, install, install_unbound
 
@@ -90,8 +88,7 @@ def load(tmp_path):
 
 def pytest_collection_modifyitems(config, items):
     """Leaves out the tests of what this server lacks. CI has the newest server run them."""
-    banner = subprocess.check_output([find_programs() / "postgres", "--version"], text=True)
-    version = int(re.search(r"\d+", banner)[0])
+    version = major_version(find_programs())
     later = [i for i in items if any(m.args[0] > version for m in i.iter_markers("since_postgres"))]
     config.hook.pytest_deselected(items=later)
     items[:] = [item for item in items if item not in later]

@@ -1,7 +1,7 @@
 -- Alembic creates its version table before the first revision, so the schema cannot wait for one.
 -- CREATE SCHEMA IF NOT EXISTS would demand the right to create one even where a DBA already has.
 DO $$ BEGIN
-    -- The files of every release are written for this.
+    -- Released SQL files have backslashes in plain strings, which must not act as escapes.
     SET LOCAL standard_conforming_strings = on;
     SET LOCAL lock_timeout = '120s';
     PERFORM pg_advisory_xact_lock(hashtext('forecast-skill'), 0);

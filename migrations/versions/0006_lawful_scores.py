@@ -13,10 +13,7 @@ DO $$ DECLARE statement text; BEGIN
     FOR statement IN
         SELECT DISTINCT format('REVOKE %s ON %s FROM %s CASCADE', privilege_type, c.oid::regclass,
             coalesce(nullif(grantee, 0)::regrole::text, 'public'))
-        FROM pg_class AS c,
-            unnest(relacl || ARRAY(SELECT unnest(attacl) FROM pg_attribute WHERE attrelid = c.oid))
-                AS entry,
-            aclexplode(ARRAY[entry])
+        FROM pg_class AS c, skill._grants_on(c.oid)
         WHERE c.oid IN ('skill._source'::regclass, 'skill._check_run'::regclass)
             AND NOT has_table_privilege(grantee, 'skill._standing', 'SELECT, INSERT, UPDATE')
             AND NOT (privilege_type = 'SELECT' AND skill._needs_table(grantee, c.oid))

@@ -5,17 +5,13 @@ LANGUAGE sql STABLE
 AS $$
     WITH bound_view AS (
         SELECT
-            oid, relnamespace, relowner, relacl,
+            oid, relnamespace, relowner,
             format('%s.%I', relnamespace::regnamespace, relname) AS name
         FROM pg_class WHERE oid = to_regclass(skill._bound('table')) AND relkind IN ('v', 'm')
     ),
     grants AS (
         SELECT grantee, privilege_type AS command
-        FROM bound_view AS v,
-            LATERAL (
-                SELECT v.relacl UNION ALL SELECT attacl FROM pg_attribute WHERE attrelid = v.oid
-            ) AS lists (acl),
-            aclexplode(acl)
+        FROM bound_view AS v, skill._grants_on(v.oid)
         WHERE grantee <> v.relowner AND (
             privilege_type = 'SELECT'
             OR privilege_type IN ('INSERT', 'UPDATE', 'DELETE')
@@ -26,7 +22,7 @@ AS $$
             v.name AS bound_name, stranger.name AS stranger,
             CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END AS holder
         FROM bound_view AS v, skill._strangers AS stranger, grants
-        WHERE CASE grantee WHEN 0 THEN TRUE ELSE pg_has_role(stranger.oid, grantee, 'USAGE') END
+        WHERE skill._inherits(stranger.oid, grantee)
             AND has_schema_privilege(stranger.oid, v.relnamespace, 'USAGE')
             AND EXISTS (
                 SELECT FROM skill._read_through(v.oid, stranger.oid)

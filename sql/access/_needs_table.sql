@@ -11,7 +11,7 @@ AS $$
             f.pronamespace <> 'skill'::regnamespace
             OR skill._is_invoker(v.reloptions)
             OR v.relowner <> (SELECT relowner FROM pg_class WHERE oid = stored)
-            AND CASE reader WHEN 0 THEN TRUE ELSE pg_has_role(v.relowner, reader, 'USAGE') END))
+            AND skill._inherits(v.relowner, reader)))
 $$;
 
 COMMENT ON FUNCTION skill._needs_table IS

@@ -13,9 +13,7 @@ AS $$
     WHERE polrelid = secured
         AND polcmd::text IN ('*', CASE command
             WHEN 'SELECT' THEN 'r' WHEN 'INSERT' THEN 'a' WHEN 'UPDATE' THEN 'w' ELSE 'd' END)
-        AND EXISTS (
-            SELECT FROM unnest(polroles) AS role
-            WHERE CASE role WHEN 0 THEN TRUE ELSE pg_has_role(reader, role, 'USAGE') END)
+        AND EXISTS (SELECT FROM unnest(polroles) AS role WHERE skill._inherits(reader, role))
 $$;
 
 COMMENT ON FUNCTION skill._policies_show_all IS

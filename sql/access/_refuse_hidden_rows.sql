@@ -1,5 +1,5 @@
 -- With row_security off, PostgreSQL raises an error wherever a policy applies, even one that hides
--- nothing. So the setting is on for a role of whose policies the catalog proves that.
+-- nothing. So this switches the setting on where every policy that applies shows all rows.
 CREATE OR REPLACE FUNCTION skill._refuse_hidden_rows(reader name, in_series boolean DEFAULT NULL)
 RETURNS text
 LANGUAGE sql STABLE

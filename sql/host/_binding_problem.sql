@@ -1,7 +1,7 @@
 CREATE OR REPLACE FUNCTION skill._binding_problem()
 RETURNS text
 LANGUAGE plpgsql STABLE
--- It reads no row, so it matters not whether some are hidden.
+-- The query below reads no row, so a role that row security restricts may run it too.
 SET row_security = on
 AS $$
 BEGIN

@@ -125,6 +125,7 @@ def test_an_install_that_lacks_a_column_shows_the_way(bare, probability):
     normalised = normalise(bare)
     message = normalised.run("upgrade", "--bind=table=forecasts", *probability, expect=1).stderr
     assert "CREATE SCHEMA scoring;" in message
+    assert "CREATE VIEW scoring.forecasts" in message
     assert "forecast-skill upgrade --bind table=scoring.forecasts" in message
     assert normalised.value("SELECT to_regnamespace('skill')") is None
 

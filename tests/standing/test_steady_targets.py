@@ -34,14 +34,15 @@ def test_the_classic_rules_often_retire_it_but_not_for_good(scenario):
 
 
 def test_a_source_without_skill_is_seldom_promoted_and_seldom_retired_for_good():
-    def counts(preset, runs):
-        percents = [figures(verdicts.unskilled, name, runs, preset) for name in SCENARIOS[:3]]
-        return np.sum(percents, axis=0) * runs / 100
+    def percents(preset, runs):
+        return np.transpose([figures(verdicts.unskilled, s, runs, preset) for s in SCENARIOS[:3]])
 
-    # If a true rate is just at its target of 5%, one seed in a thousand exceeds this bound.
-    assert (counts("default", 30) <= stats.binom.ppf(0.999, 3 * 30, 0.05)).all()
+    promoted, final = percents("default", 30)
+    assert max(promoted) <= 7
+    # In the study, up to 3 runs of 400 go final. At that rate, one seed in 1,000 exceeds this.
+    assert round(sum(final) * 30 / 100) <= stats.binom.ppf(0.999, 3 * 30, 3 / 400)
     # The classic rules, under which luck often promotes, show that so few runs can tell.
-    assert counts("classic", 10)[0] > stats.binom.ppf(0.999, 3 * 10, 0.05)
+    assert round(sum(percents("classic", 10)[0]) * 10 / 100) > stats.binom.ppf(0.999, 3 * 10, 0.05)
 
 
 @each_scenario

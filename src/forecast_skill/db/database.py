@@ -134,7 +134,7 @@ class Database:
                 future.result()
             except BaseException:
                 if not future.done():
-                    # Out of memory, this fails too, and would hide that cause.
+                    # If memory has run out, cancelling fails too, and would hide that cause.
                     with suppress(psycopg.OperationalError):
                         self.connection.cancel_safe()
                 raise

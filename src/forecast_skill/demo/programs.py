@@ -34,12 +34,17 @@ def find_programs() -> Path:
 
 
 def _is_supported(folder: Path) -> bool:
+    return major_version(folder) >= _OLDEST
+
+
+def major_version(folder: Path) -> int:
+    """Of the server in that folder, or 0 if there is none."""
     server = folder / "postgres"
     if not server.exists():
-        return False
+        return 0
     banner = subprocess.run([server, "--version"], capture_output=True, text=True).stdout
     major = re.search(r"\d+", banner)
-    return major is not None and int(major[0]) >= _OLDEST
+    return int(major[0]) if major else 0
 
 
 def _cache() -> Path:

@@ -51,12 +51,11 @@ _FIND_WHO_WOULD_SEE_TOO_MUCH = """
         WHERE CASE WHEN relnamespace = 'skill'::regnamespace AND relkind IN ('r', 'v') AND {opened}
             THEN has_any_column_privilege(r.oid, c.oid, 'SELECT') END)
     THEN skill._hidden_from(rolname) IS NOT NULL END;"""
-# There these two are tables, which that release takes only from roles that it has granted access.
+# In revision 0005 these two views are tables. That release takes them from a restricted role only
+# if `grant` gave the access.
 _OPEN_IN_0005 = """relname IN ('source', 'check_run') AND EXISTS (
-    SELECT
-    FROM unnest(relacl || ARRAY(SELECT unnest(attacl) FROM pg_attribute WHERE attrelid = c.oid))
-        AS entry, aclexplode(ARRAY[entry])
-    WHERE CASE grantee WHEN 0 THEN TRUE ELSE pg_has_role(r.oid, grantee, 'USAGE') END
+    SELECT FROM skill._grants_on(c.oid)
+    WHERE skill._inherits(r.oid, grantee)
         AND pg_get_userbyid(grantee) NOT IN (SELECT role FROM skill.grantees))"""
 
 _REFUSE = """
