@@ -1,4 +1,4 @@
-"""Put the last two tables of results behind views, which ask who reads them."""
+"""Score by the laws, and put the last two tables of results behind views that ask who reads."""
 
 from forecast_skill.schema import scripts
 from forecast_skill.schema.swap import swap
@@ -39,18 +39,23 @@ DO $$ DECLARE name text; BEGIN
     END LOOP;
 END $$"""
 
-UNDO_TABLE_CHANGES = """
+DROP_THE_NEW_COLUMNS = """
+ALTER TABLE skill.policy DROP COLUMN deadline_days;
+ALTER TABLE skill._leaderboard DROP COLUMN adjusted_rank"""
+
+RESTORE_THE_NAMES = """
 ALTER TABLE skill._source RENAME TO source;
 ALTER TABLE skill._check_run RENAME TO check_run"""
 
 
 def upgrade() -> None:
-    scripts.create_tables(revision, ["private"])
+    scripts.create_tables(revision, ["private", "scores"])
     scripts.execute(KEEP_THE_OWNERS_ROW_SECURITY)
     scripts.execute(TAKE_BACK_THE_TABLES)
 
 
 def downgrade() -> None:
     with swap(revision, down_revision):
-        scripts.execute(UNDO_TABLE_CHANGES)
+        scripts.execute(RESTORE_THE_NAMES)
         scripts.refuse_to_discard()
+        scripts.execute(DROP_THE_NEW_COLUMNS)

@@ -1,56 +1,49 @@
-CREATE OR REPLACE FUNCTION skill._adjusted_scores(since timestamptz, until timestamptz, topic text)
+CREATE OR REPLACE FUNCTION skill._adjusted_scores(records skill._source_answers[])
 RETURNS TABLE (
     forecaster text,
-    n bigint,
+    adjusted_rank bigint,
     shared bigint,
-    brier float8,
     adjusted_brier float8,
     peer_score float8,
-    linked_to integer,
-    time_covered float8
+    linked_to integer
 )
-LANGUAGE plpgsql STABLE
-SET plan_cache_mode = force_custom_plan
+LANGUAGE plpgsql STABLE STRICT
+-- The planner cannot estimate the joins, and would loop over them.
+SET enable_nestloop = off
 SET jit = off
 SET work_mem = '64MB'
 AS $$
 #variable_conflict use_column
-DECLARE
-    policy skill.policy := (SELECT p FROM skill.policy AS p);
 BEGIN
-    -- A reference matters only where there are gaps for it to fill.
-    IF policy.forecast <> 'average' THEN
-        policy.reference := 'own';
-    END IF;
-
     RETURN QUERY
-    WITH losses AS MATERIALIZED (
+    WITH answers AS NOT MATERIALIZED (
         SELECT
-            forecaster, (dense_rank() OVER (ORDER BY forecaster))::integer AS source,
-            question_id COLLATE "C" AS question_id, ranked_loss AS loss, 1 - time_covered AS gap
-        FROM skill._scored(policy, since, until, _adjusted_scores.topic)
+            ordinality::integer AS source, unnest(questions) AS question,
+            unnest(covered) AS covered, unnest(losses) AS loss
+        FROM unnest(records) WITH ORDINALITY
     ),
     questions AS MATERIALIZED (
-        SELECT array_agg(source) AS members, array_agg(loss) AS losses, avg(loss) AS mean_loss
-        FROM (SELECT * FROM losses WHERE question_id IS NOT NULL ORDER BY question_id, source) AS l
-        GROUP BY question_id
+        SELECT
+            array_agg(source) AS members, array_agg(loss) AS losses, array_agg(covered) AS covered,
+            sum(covered * loss) / sum(covered) AS mean_loss
+        FROM (SELECT * FROM answers WHERE question IS NOT NULL ORDER BY question, source) AS a
+        GROUP BY question
         UNION ALL
-        SELECT ARRAY[source], ARRAY[loss], loss FROM losses WHERE question_id IS NULL
+        SELECT ARRAY[source], ARRAY[loss], ARRAY[covered], loss FROM answers WHERE question IS NULL
     ),
+    -- In time that a source did not cover, it is taken to lose the mean of its question.
     sources AS (
         SELECT
             source,
-            count(*) AS n,
             count(*) FILTER (WHERE peers > 0) AS shared,
-            avg(loss) AS brier,
-            sum(loss - mean_loss) AS excess,
-            avg((mean_loss - loss) * (peers + 1) / nullif(peers, 0)) AS peer_score
+            sum(excess) AS excess,
+            avg(-excess * (peers + 1) / nullif(peers, 0)) AS peer_score
         FROM (
             SELECT
-                unnest(members) AS source, unnest(losses) AS loss,
-                mean_loss, cardinality(members) - 1 AS peers
+                unnest(members) AS source, unnest(covered) * (unnest(losses) - mean_loss) AS excess,
+                cardinality(members) - 1 AS peers
             FROM questions
-        ) AS answers
+        ) AS each
         GROUP BY source
     ),
     -- A panel is a set of sources. To the solver, all questions that one panel answered are one.
@@ -111,15 +104,22 @@ BEGIN
         GROUP BY 1
     )
     SELECT
-        forecaster, n, shared, brier, effect[source] + mean_effect, peer_score, linked_to, 1 - gap
+        forecaster,
+        CASE WHEN count(*) OVER linked > 1 THEN rank() OVER (linked ORDER BY score) END,
+        -- A fit can leave the range of a Brier score. The rank keeps its order.
+        shared, least(greatest(score, 0), 1), peer_score, linked_to
     FROM sources
+    INNER JOIN unnest(records) WITH ORDINALITY ON source = ordinality
     INNER JOIN (
-        SELECT source, forecaster, avg(gap) AS gap FROM losses GROUP BY source, forecaster
-    ) AS names USING (source)
-    CROSS JOIN fit
-    INNER JOIN difficulty ON linked_to = linked[source];
+        SELECT generate_subscripts(effect, 1), unnest(effect), unnest(linked) FROM fit
+    ) AS fitted (source, effect, linked_to) USING (source)
+    INNER JOIN difficulty USING (linked_to),
+        -- The solver's last digits must not part equals.
+        LATERAL (SELECT round((effect + mean_effect)::numeric, 10)::float8 AS score) AS derived
+    WHERE is_listed
+    WINDOW linked AS (PARTITION BY linked_to);
 END
 $$;
 
 COMMENT ON FUNCTION skill._adjusted_scores IS
-'Fits loss = source effect + question effect to the scored rows of a slice, whoever gave them.';
+'Fits loss = source effect + question effect to all those records, and ranks the listed ones.';

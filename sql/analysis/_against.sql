@@ -5,9 +5,11 @@ RETURNS TABLE (
     -- As in skill._scored.
     forecaster text,
     ranked_loss float8,
+    ranked_reference float8,
+    loss float8,
     reference_loss float8,
     time_covered float8,
-    weight float8,
+    time_silent float8,
     forecast_at timestamptz,
     number integer,
     outcome boolean,
@@ -20,13 +22,11 @@ AS $$
 #variable_conflict use_column
 BEGIN
     RETURN QUERY
-    -- Scaled so that their plain means are means over the time that is shared.
     SELECT
-        a, loss_a / avg(weight) OVER source, loss_b / avg(weight) OVER source, weight, weight,
-        forecast_at, number, outcome, due_at
+        a, loss_a, loss_b, loss_a / weight, loss_b / weight, weight, unshared, forecast_at, number,
+        outcome, due_at
     FROM skill._shared(policy, NULL, rival)
-    WHERE skill._in_slice(due_at, topic, since, until, only_topic)
-    WINDOW source AS (PARTITION BY a);
+    WHERE skill._in_slice(due_at, topic, since, until, only_topic);
 END
 $$;
 

@@ -9,10 +9,7 @@ RETURNS TABLE (
     mean_probability float8,
     loss float8,
     ended bigint,
-    ended_yes bigint,
-    -- For a base rate, as in skill._span.
-    meant float8,
-    meant_yes float8
+    ended_yes bigint
 )
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
@@ -35,7 +32,6 @@ BEGIN
                 least(floor(probability * bins + 1e-9)::integer + 1, bins) END AS bin,
             outcome::integer AS yes,
             sum(share) AS weight,
-            sum(weight) AS meant,
             -- As in skill.brier_loss, a probability whose square would underflow is zero.
             sum(share * CASE WHEN probability < 1e-30 THEN 0 ELSE probability END) AS said,
             sum(share * loss) AS loss,
@@ -53,7 +49,7 @@ BEGIN
     SELECT
         forecaster, bin, count(*), sum(weight) ^ 2 / sum(weight * together), sum(weight),
         sum(weight * yes), sum(said) / sum(weight), sum(loss),
-        sum(ended)::bigint, sum(ended * yes)::bigint, sum(meant), sum(meant * yes)
+        sum(ended)::bigint, sum(ended * yes)::bigint
     FROM weighed
     GROUP BY forecaster, bin;
 END

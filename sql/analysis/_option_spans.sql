@@ -6,7 +6,6 @@ SELECT
     s.question_id,
     s.forecast_at,
     s.share,
-    s.weight,
     s.loss,
     o.option,
     s.fate = 'scored' AS is_last,

@@ -3,6 +3,7 @@ RETURNS TABLE (
     a text,
     b text,
     weight float8, -- The share of the question's life in which both had a forecast standing.
+    unshared float8, -- That in which it was open, and either had none.
     -- Share times loss, in that time.
     loss_a float8,
     loss_b float8,
@@ -28,7 +29,7 @@ AS $$
     stretches AS MATERIALIZED (
         SELECT
             forecaster COLLATE "C", array_position(sources, min(forecaster)) AS place, number,
-            min(stands_from) AS since, max(stands_until) AS until,
+            min(stands_from) AS since, max(stands_until) AS until, min(open_until) AS open_until,
             array_agg(stands_from ORDER BY stands_from) AS starts,
             array_agg(loss ORDER BY stands_from) AS losses,
             array_agg(accrued ORDER BY stands_from) AS accrued,
@@ -48,6 +49,7 @@ AS $$
     )
     SELECT
         a.forecaster, b.forecaster, sum(upper - lower),
+        greatest(max(greatest(a.open_until, upper)) - sum(upper - lower), 0),
         sum(skill._loss_until(upper, a.starts, a.losses, a.accrued)
             - skill._loss_until(lower, a.starts, a.losses, a.accrued)),
         sum(skill._loss_until(upper, b.starts, b.losses, b.accrued)

@@ -4,12 +4,15 @@ CREATE OR REPLACE FUNCTION skill._spread(
 )
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE
 AS $$
+DECLARE
+    -- Many rows are stamped at midnight, give or take. They belong to one day.
+    day_break constant timestamptz := '1999-12-31 23:57:30Z';
 BEGIN
     WITH answers AS (
         SELECT
             unnest(losses) - ratio * unnest(reference_losses) AS x, unnest(events) AS event,
-            date_bin('1 day', unnest(forecast_times), '2000-01-01Z') AS asked,
-            date_bin('1 day', unnest(due_times), '2000-01-01Z') AS due
+            date_bin('1 day', unnest(forecast_times), day_break) AS asked,
+            date_bin('1 day', unnest(due_times), day_break) AS due
     ),
     groupings (groups, variance) AS (
         SELECT count(*), var_samp(x) FROM answers

@@ -22,11 +22,10 @@ COMMENT ON COLUMN skill.adjusted_leaderboard.forecaster IS 'The source.';
 COMMENT ON COLUMN skill.adjusted_leaderboard.n IS 'Scored questions.';
 COMMENT ON COLUMN skill.adjusted_leaderboard.shared IS
 'Those that another source answered too. Only they tell its skill from their difficulty.';
-COMMENT ON COLUMN skill.adjusted_leaderboard.brier IS 'Mean (probability - outcome)^2, unadjusted.';
+COMMENT ON COLUMN skill.adjusted_leaderboard.brier IS 'Unadjusted, as in skill.leaderboard.';
 COMMENT ON COLUMN skill.adjusted_leaderboard.adjusted_brier IS
-'The Brier expected had it answered every question of its group. A fit, so it can leave 0..1.';
-COMMENT ON COLUMN skill.adjusted_leaderboard.brier_index IS
-'100 * (1 - sqrt(adjusted_brier)); NULL if that is negative.';
+'The Brier expected had it answered every question of its group. Shown within 0..1.';
+COMMENT ON COLUMN skill.adjusted_leaderboard.brier_index IS '100 * (1 - sqrt(adjusted_brier)).';
 COMMENT ON COLUMN skill.adjusted_leaderboard.peer_score IS
 'The others'' mean loss less its own, averaged over its shared questions. Above 0 is better.';
 COMMENT ON COLUMN skill.adjusted_leaderboard.note IS 'What it cannot be compared with, if any.';

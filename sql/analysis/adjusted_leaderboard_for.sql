@@ -21,8 +21,7 @@ LANGUAGE plpgsql STABLE
 AS $$
 #variable_conflict use_column
 DECLARE
-    policy skill.policy := skill._amended_policy(jsonb_strip_nulls(jsonb_build_object(
-        'min_questions', skill._rank_minimum(min_questions))));
+    fewest integer := skill._rank_minimum(min_questions);
 BEGIN
     PERFORM skill._require('the adjusted leaderboard', 'question');
     PERFORM skill._require('a slice by period', 'resolved_at') WHERE num_nonnulls(since, until) > 0;
@@ -32,21 +31,18 @@ BEGIN
     WITH listed AS (
         SELECT
             *,
-            -- The solver's last digits must neither part equals nor take a perfect score below 0.
-            round(adjusted_brier::numeric, 10)::float8 AS score,
             count(*) OVER () AS everyone,
             count(*) OVER linked AS comparable,
             min(forecaster COLLATE "C") OVER linked AS first_name
-        FROM skill._adjusted_scores(since, until, topic)
-        WHERE n >= policy.min_questions
+        FROM skill._summaries(
+            skill._amended_policy('{}'), since, until, topic, fewest, with_adjustment => TRUE)
+        WHERE is_listed
         WINDOW linked AS (PARTITION BY linked_to)
     )
     SELECT
         dense_rank() OVER (ORDER BY comparable DESC, first_name),
-        CASE WHEN comparable > 1 THEN rank() OVER (PARTITION BY linked_to ORDER BY score) END,
-        forecaster, n, shared, brier, score,
-        CASE WHEN score >= 0 THEN skill.brier_index(score) END,
-        peer_score,
+        adjusted_rank, forecaster, n, shared, brier, adjusted_brier,
+        skill.brier_index(adjusted_brier), peer_score,
         CASE
             WHEN comparable = 1 THEN 'not comparable: no question links it to another source here'
             WHEN comparable < everyone THEN 'not comparable with other groups: no shared question'

@@ -30,8 +30,9 @@ BEGIN
     WITH gains AS (
         SELECT
             question_id, topic, resolved_at, probability, outcome, winner AS option,
-            ranked_loss AS loss, reference_loss, reference_loss - ranked_loss AS gain,
-            (reference_loss - ranked_loss) / nullif(sum(reference_loss) OVER (), 0) AS skill_gain
+            loss, reference_loss, ranked_reference - ranked_loss AS gain,
+            (ranked_reference - ranked_loss) / nullif(sum(ranked_reference) OVER (), 0)
+                AS skill_gain
         FROM skill._scored(policy, only_source => source)
     ),
     placed AS (
@@ -54,5 +55,6 @@ $$;
 
 COMMENT ON FUNCTION skill.best_and_worst IS
 'The questions on which a source gained most on the reference, and those on which it lost most.
-gain is reference_loss - loss. Over all its questions, skill_gain adds up to the source''s skill.
+gain is reference_loss - loss, times the time covered. Over all its questions, skill_gain adds up to
+the source''s skill.
 Of a choice question, option is the one that happened, and probability what it was given.';

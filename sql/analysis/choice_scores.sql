@@ -3,9 +3,10 @@ WITH briers AS (
     SELECT
         forecaster,
         count(*) AS n,
-        avg(ranked_loss) AS brier,
-        avg(reference_loss) AS reference_brier,
-        avg(time_covered) AS time_covered
+        sum(time_covered * loss) / sum(time_covered) AS brier,
+        sum(time_covered * reference_loss) / sum(time_covered) AS reference_brier,
+        skill.skill_score(sum(ranked_loss), sum(ranked_reference)) AS skill,
+        sum(time_covered) / sum(time_covered + time_silent) AS time_covered
     FROM skill._scored()
     WHERE options IS NOT NULL
     GROUP BY forecaster
@@ -16,13 +17,13 @@ SELECT
     b.n,
     b.brier,
     b.reference_brier,
-    skill.skill_score(b.brier, b.reference_brier) AS skill,
+    b.skill,
     r.rps,
     b.n - coalesce(r.n, 0) AS unordered,
     b.time_covered
 FROM briers AS b
 LEFT JOIN skill._ranked_probability() AS r ON b.forecaster = r.forecaster
-ORDER BY skill DESC NULLS LAST, b.forecaster COLLATE "C" ASC; -- noqa: RF02
+ORDER BY b.skill DESC NULLS LAST, b.forecaster COLLATE "C" ASC; -- noqa: RF02
 
 COMMENT ON VIEW skill.choice_scores IS
 'Every source on its choice questions alone, with no minimum. Live.';
@@ -31,9 +32,9 @@ COMMENT ON COLUMN skill.choice_scores.n IS 'Scored choice questions.';
 COMMENT ON COLUMN skill.choice_scores.brier IS
 'The mean of half the sum of squared errors over the options, as on the leaderboard.';
 COMMENT ON COLUMN skill.choice_scores.reference_brier IS 'That of the policy''s reference.';
-COMMENT ON COLUMN skill.choice_scores.skill IS '1 - brier / reference_brier.';
+COMMENT ON COLUMN skill.choice_scores.skill IS 'As in skill.leaderboard.';
 COMMENT ON COLUMN skill.choice_scores.rps IS
 'The mean ranked probability score, divided by options - 1, over the time covered. 0 is best.';
 COMMENT ON COLUMN skill.choice_scores.unordered IS
 'Questions left out of rps, because option_order does not give each option a place of its own.';
-COMMENT ON COLUMN skill.choice_scores.time_covered IS 'The mean of skill.scored.time_covered.';
+COMMENT ON COLUMN skill.choice_scores.time_covered IS 'As in skill.leaderboard.';

@@ -3,36 +3,52 @@ WITH answers AS (
     SELECT
         forecaster,
         options,
+        is_catch_all,
         count(*) FILTER (WHERE fate = 'scored') AS n,
         sum(share * skill.log_loss(probability, outcome IS NOT FALSE)) AS covered_loss,
         sum(share) AS covered,
-        sum(weight) AS weight,
+        sum(greatest(open_until, stands_until)) FILTER (WHERE fate = 'scored') AS with_silence,
         count(*) FILTER (
             WHERE skill.log_loss(probability, outcome IS NOT FALSE) = skill.log_loss(0, TRUE)
         ) AS clipped
     FROM skill._spans()
     WHERE share > 0
-    GROUP BY forecaster, options, outcome, winner
+    GROUP BY forecaster, options, outcome, winner, is_catch_all
+),
+
+families AS (
+    SELECT
+        *,
+        covered / sum(covered) OVER own AS rate,
+        options IS NOT NULL
+        AND sum(n) OVER own < (SELECT p.min_questions FROM skill.policy AS p) AS is_small
+    FROM answers
+    WINDOW own AS (PARTITION BY forecaster, options)
 ),
 
 referenced AS (
     SELECT
         *,
         skill.log_loss(CASE
-            WHEN sum(n) OVER own < (SELECT p.min_questions FROM skill.policy AS p)
-                AND options IS NOT NULL THEN 1 / cardinality(options)::float8
-            ELSE weight / sum(weight) OVER own
+            WHEN NOT is_small THEN rate
+            ELSE skill._small_family_chance(
+                cardinality(options), is_catch_all,
+                sum(covered * is_catch_all::integer) OVER alike / sum(covered) OVER alike
+            )
         END, TRUE) AS on_each
-    FROM answers
-    WINDOW own AS (PARTITION BY forecaster, options)
+    FROM families
+    WINDOW alike AS (PARTITION BY forecaster, cardinality(options), is_small, is_catch_all IS NULL)
 ),
 
 means AS (
     SELECT
         forecaster,
         sum(n)::bigint AS n,
-        sum(covered_loss + (n - covered) * on_each) / sum(n) AS log_loss,
-        sum(n * on_each) / sum(n) AS reference_log_loss,
+        sum(covered_loss) / sum(covered) AS log_loss,
+        sum(covered * on_each) / sum(covered) AS reference_log_loss,
+        skill.skill_score(
+            sum(covered_loss + (with_silence - covered) * on_each), sum(with_silence * on_each)
+        ) AS log_skill,
         sum(clipped)::bigint AS clipped
     FROM referenced
     GROUP BY forecaster
@@ -43,7 +59,7 @@ SELECT
     n,
     log_loss,
     reference_log_loss,
-    skill.skill_score(log_loss, reference_log_loss) AS log_skill,
+    log_skill,
     clipped
 FROM means
 ORDER BY log_skill DESC NULLS LAST, forecaster COLLATE "C" ASC;
@@ -52,8 +68,9 @@ COMMENT ON VIEW skill.log_scores IS 'Every source by the log score. No verdict u
 COMMENT ON COLUMN skill.log_scores.forecaster IS 'The source.';
 COMMENT ON COLUMN skill.log_scores.n IS 'Scored questions.';
 COMMENT ON COLUMN skill.log_scores.log_loss IS
-'The mean of skill.log_loss. Lower is better. Time that is not covered scores as the reference.';
+'The mean of skill.log_loss over the time covered. Lower is better.';
 COMMENT ON COLUMN skill.log_scores.reference_log_loss IS
 'The same for the source''s own base rate, whatever the policy''s reference.';
-COMMENT ON COLUMN skill.log_scores.log_skill IS '1 - log_loss / reference_log_loss.';
+COMMENT ON COLUMN skill.log_scores.log_skill IS
+'1 - log_loss / reference_log_loss, shrunk toward 0 by silent time.';
 COMMENT ON COLUMN skill.log_scores.clipped IS 'Forecasts that gave what happened 1e-6 or less.';

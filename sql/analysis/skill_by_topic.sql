@@ -3,9 +3,10 @@ SELECT
     forecaster,
     topic,
     count(*) AS n,
-    avg(outcome::integer::float8) AS base_rate,
-    avg(ranked_loss) AS brier,
-    skill.skill_score(sum(ranked_loss), sum(reference_loss)) AS skill
+    sum(time_covered * outcome::integer) / sum(time_covered) FILTER (WHERE outcome IS NOT NULL)
+        AS base_rate,
+    sum(time_covered * loss) / sum(time_covered) AS brier,
+    skill.skill_score(sum(ranked_loss), sum(ranked_reference)) AS skill
 FROM skill._scored(apart_by => 'topic')
 WHERE skill._require('skill by topic', 'topic')
 GROUP BY forecaster, topic;
@@ -15,6 +16,6 @@ COMMENT ON VIEW skill.skill_by_topic IS
 COMMENT ON COLUMN skill.skill_by_topic.forecaster IS 'The source.';
 COMMENT ON COLUMN skill.skill_by_topic.topic IS 'The topic; NULL gathers questions without one.';
 COMMENT ON COLUMN skill.skill_by_topic.n IS 'Scored questions.';
-COMMENT ON COLUMN skill.skill_by_topic.base_rate IS 'The share of YES among the yes/no ones.';
-COMMENT ON COLUMN skill.skill_by_topic.brier IS 'Mean (probability - outcome)^2.';
+COMMENT ON COLUMN skill.skill_by_topic.base_rate IS 'As in skill.leaderboard.';
+COMMENT ON COLUMN skill.skill_by_topic.brier IS 'Mean (probability - outcome)^2 in covered time.';
 COMMENT ON COLUMN skill.skill_by_topic.skill IS 'Against the policy''s reference on this topic.';

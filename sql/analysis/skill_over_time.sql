@@ -19,12 +19,12 @@ AS $$
 
     SELECT
         p.forecaster, start,
-        min(n) FILTER (WHERE NOT is_cumulative)::bigint,
-        min(loss / n) FILTER (WHERE NOT is_cumulative),
-        min(skill.skill_score(loss, reference_loss)) FILTER (WHERE NOT is_cumulative),
-        min(n) FILTER (WHERE is_cumulative)::bigint,
-        min(loss / n) FILTER (WHERE is_cumulative),
-        min(skill.skill_score(loss, reference_loss)) FILTER (WHERE is_cumulative)
+        min(p.n) FILTER (WHERE NOT is_cumulative),
+        min(p.brier) FILTER (WHERE NOT is_cumulative),
+        min(p.skill) FILTER (WHERE NOT is_cumulative),
+        min(p.n) FILTER (WHERE is_cumulative),
+        min(p.brier) FILTER (WHERE is_cumulative),
+        min(p.skill) FILTER (WHERE is_cumulative)
     FROM skill._periods(skill_over_time.forecaster, period) AS p
     GROUP BY p.forecaster, start
     ORDER BY p.forecaster COLLATE "C", start;

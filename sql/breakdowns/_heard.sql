@@ -5,6 +5,7 @@ RETURNS TABLE (
     forecaster text,
     version text,
     question_id text,
+    option text,
     probability float8,
     forecast_at timestamptz,
     day date,
@@ -41,7 +42,7 @@ AS $$
         FROM heard
     )
     SELECT
-        newest, forecaster, question, skill._flushed(probability), forecast_at,
+        newest, forecaster, question, option, skill._flushed(probability), forecast_at,
         timezone('UTC', forecast_at)::date, row_serial, label, is_last
     FROM followed
     WHERE option IS NULL OR option = first_option AND question IS NOT NULL

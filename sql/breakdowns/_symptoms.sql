@@ -42,14 +42,19 @@ BEGIN
         FROM (SELECT *, probability AS x FROM heard WHERE is_wanted) AS own
         LEFT JOIN middles USING (question_id)
     ),
+    outcomes AS MATERIALIZED (
+        SELECT question_id, outcome, winner FROM skill._lives() WHERE is_due AND fault IS NULL
+    ),
     -- The last words on each question, and the days of all its forecasts, newest first.
     records AS (
         SELECT
             forecaster, (array_agg(version))[1] AS version, array_agg(day) AS days,
             array_agg(x) FILTER (WHERE is_last) AS said,
-            array_agg(y) FILTER (WHERE is_last) AS others
+            array_agg(y) FILTER (WHERE is_last) AS others,
+            array_agg(question_id) FILTER (WHERE is_last) AS asked,
+            array_agg(option) FILTER (WHERE is_last) AS options
         FROM (
-            SELECT forecaster, version, day, is_last, x, y FROM pairs
+            SELECT forecaster, version, day, is_last, x, y, question_id, option FROM pairs
             ORDER BY
                 forecaster, forecast_at DESC, row_serial DESC, question_id DESC, row_label DESC,
                 x DESC
@@ -103,6 +108,13 @@ BEGIN
                 AND (
                     SELECT 2 * count(*) FILTER (WHERE abs(p - said[1]) <= near) <= count(p)
                     FROM unnest(others[:shortest_run]) AS p)
+                -- It may also be right, where the others are not.
+                AND (
+                    SELECT sum(skill.brier_loss(y, happened) - skill.brier_loss(said[1], happened))
+                    FROM unnest(asked[:run], options[:run], others[:run]) AS r (question_id, option, y)
+                    INNER JOIN outcomes USING (question_id),
+                        LATERAL (SELECT coalesce(option = winner, outcome) AS happened) AS derived
+                ) > 1e-9 IS NOT TRUE
             THEN said[1]
         END,
         run,
@@ -119,6 +131,6 @@ $$;
 
 COMMENT ON FUNCTION skill._symptoms IS
 'What the forecasts on those questions show of each source that is not cleared. It is stuck if it
-has said one probability on its last 20 questions, and seldom before, while the others did not. It is
-inverted if it turned against the others after agreeing, and has neither turned back nor gone 25
-forecasts unpaired.';
+has said one probability on its last 20 questions, and seldom before, while the others did not, and has
+done no better than they have. It is inverted if it turned against the others after agreeing, and has
+neither turned back nor gone 25 forecasts unpaired.';

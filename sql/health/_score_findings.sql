@@ -3,15 +3,17 @@ RETURNS TABLE (probe text, amount float8, finding text, extras jsonb)
 LANGUAGE sql STABLE
 AS $$
     WITH answers AS (
-        SELECT forecaster COLLATE "C", number, question_id, fates, fresh, ranked_loss, reference_loss
+        SELECT
+            forecaster COLLATE "C", number, question_id, fates, fresh, loss, time_covered,
+            ranked_loss, ranked_reference
         FROM skill._scored(policy, apart_by => 'fresh', with_unscored => TRUE)
     ),
     skills AS (
         SELECT
-            forecaster, '' AS series, avg(ranked_loss) AS brier,
-            skill.skill_score(sum(ranked_loss), sum(reference_loss)) AS skill
-        FROM answers WHERE fresh
-        GROUP BY forecaster HAVING count(ranked_loss) >= (policy).min_questions
+            forecaster, '' AS series, sum(time_covered * loss) / sum(time_covered) AS brier,
+            skill.skill_score(sum(ranked_loss), sum(ranked_reference)) AS skill
+        FROM answers WHERE fresh AND ranked_loss IS NOT NULL
+        GROUP BY forecaster HAVING count(*) >= (policy).min_questions
         UNION ALL
         SELECT forecaster, series, NULL, skill.skill_score(sum(error), sum(naive_error))
         FROM skill._series_rows() WHERE counts AND fresh

@@ -32,6 +32,8 @@ BEGIN
                 '$ like_regex "^(latest|first|average|lead)$"'),
             ('lead_days', 'a whole number from 1 to 36500',
                 '$ >= 1 && $ <= 36500 && $.floor() == $'),
+            ('deadline_days', '"auto" or a number from 0 to 36500',
+                '$ == "auto" || $.double() >= 0 && $.double() <= 36500'),
             ('rules', '"literal" or "steady"', '$ like_regex "^(literal|steady)$"'),
             ('ensemble', '"weighted" or "learned"', '$ like_regex "^(weighted|learned)$"'),
             ('newcomers', '"wait" or "admit"', '$ like_regex "^(wait|admit)$"'),

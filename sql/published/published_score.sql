@@ -3,7 +3,7 @@ WITH places AS (
     SELECT
         *,
         CASE forecaster WHEN '' THEN 1 WHEN ' ' THEN 2 ELSE 3 END AS place,
-        max(n) OVER (PARTITION BY skill._is_named(forecaster)) AS most
+        max(n * time_covered) OVER (PARTITION BY skill._is_named(forecaster)) AS most
     FROM skill._summaries(skill._amended_policy('{"reference": "own"}'), published => TRUE)
 )
 
@@ -16,8 +16,8 @@ SELECT DISTINCT ON (place)
     skill,
     time_covered
 FROM places
--- A source that answered only a few easy questions is not the best.
-WHERE place < 3 OR n >= 0.9 * most
+-- A source that answered only a few easy questions, or only at the end, is not the best.
+WHERE place < 3 OR n * time_covered >= 0.9 * most
 ORDER BY place, brier, forecaster COLLATE "C";
 
 COMMENT ON VIEW skill.published_score IS
@@ -25,11 +25,10 @@ COMMENT ON VIEW skill.published_score IS
 COMMENT ON COLUMN skill.published_score.ensemble IS
 'published; everyone_equally, the mean of all sources but references; or best_in_hindsight.';
 COMMENT ON COLUMN skill.published_score.forecaster IS
-'The best source, among those with at least 90% as many of these questions as the most active.';
+'The best source, among those that covered at least 90% as much as the most active.';
 COMMENT ON COLUMN skill.published_score.n IS
 'The questions on which a published figure counts; for the best source, those that it answered.';
 COMMENT ON COLUMN skill.published_score.brier IS 'The mean loss, as on the leaderboard.';
 COMMENT ON COLUMN skill.published_score.reference_brier IS 'That of those questions'' base rate.';
-COMMENT ON COLUMN skill.published_score.skill IS '1 - brier / reference_brier.';
-COMMENT ON COLUMN skill.published_score.time_covered IS
-'The mean share of a question''s life for which a forecast stood; 1 unless under "average".';
+COMMENT ON COLUMN skill.published_score.skill IS 'As on the leaderboard.';
+COMMENT ON COLUMN skill.published_score.time_covered IS 'As on the leaderboard.';

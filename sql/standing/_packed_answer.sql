@@ -1,12 +1,12 @@
 CREATE OR REPLACE FUNCTION skill._packed_answer(
-    question integer, fresh boolean, loss float8, time_covered float8, weight float8,
-    probability float8, forecast_at timestamptz, first_at timestamptz
+    question integer, fresh boolean, loss float8, time_covered float8, time_silent float8,
+    tail float8, probability float8, forecast_at timestamptz, first_at timestamptz
 )
 RETURNS bytea
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN int4send(question) || boolsend(fresh) || float8send(coalesce(loss, 'NaN'))
-|| float8send(coalesce(time_covered, 0)) || float8send(coalesce(weight, 0))
-|| float8send(coalesce(probability, 0))
+|| float8send(coalesce(time_covered, 0)) || float8send(coalesce(time_silent, 0))
+|| float8send(coalesce(tail, 'NaN')) || float8send(coalesce(probability, 0))
 || timestamptz_send(coalesce(forecast_at, '-infinity'))
 || timestamptz_send(coalesce(first_at, 'infinity'));
 

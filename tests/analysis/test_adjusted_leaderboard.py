@@ -132,10 +132,10 @@ def test_rows_without_a_question_link_nobody(db):
     assert [(r.n, r.shared, r.rank) for r in adjusted(db).values()] == [(25, 0, None)] * 2
 
 
-def test_a_fit_below_zero_has_no_index(db):
+def test_a_fit_below_zero_is_shown_as_zero(db):
     lose(db, [("a", 0, 0), ("b", 0, 0.9), ("b", 1, 0.1)])
     row = adjusted(db, "min_questions => 1")["a"]
-    assert (row.adjusted_brier, row.brier_index) == (approx(-0.4), None)
+    assert (row.adjusted_brier, row.brier_index) == (0, 100)
 
 
 def test_a_slice_is_fitted_alone(db):
@@ -185,7 +185,10 @@ def test_random_designs_match_dense_least_squares(db, seed):
     difficulty = fit.filter(like="q_").groupby(groups).mean()
 
     board = adjusted(db, "min_questions => 1")
-    expected = (fit + groups.map(difficulty)).filter(like="s_").to_dict()
+    fitted = (fit + groups.map(difficulty)).filter(like="s_")
+    expected = fitted.clip(0, 1).to_dict()
     assert {f"s_{s}": row.adjusted_brier for s, row in board.items()} == approx(expected, abs=1e-8)
+    ranks = fitted.round(8).groupby(groups).rank(method="min")
+    assert all(row.rank in (None, ranks[f"s_{s}"]) for s, row in board.items())
     matched = {(row.comparison_group, groups[f"s_{s}"]) for s, row in board.items()}
     assert len(matched) == len(dict(matched)) == len(difficulty)

@@ -7,7 +7,7 @@ from pytest import approx
 from sklearn.metrics import log_loss
 from statsmodels.stats.proportion import proportion_confint
 
-from tests.support.updates import Update, by_question, day_by_day, generated, write
+from tests.support.updates import Update, by_question, day_by_day, generated, together, write
 
 UPDATES = generated(3, questions=60)
 
@@ -26,13 +26,13 @@ def office(db):
 
 
 @pytest.mark.parametrize("reference", ["own", "pooled", "known"])
-def test_slices_and_the_adjustment_use_the_loss_that_is_ranked(office, days, reference):
+def test_slices_and_the_adjustment_weigh_the_time_that_is_covered(office, days, reference):
     office.policy(reference=reference)
     questions = by_question(days, reference)
     fair, whole = questions[questions.forecaster == "fair"], office.leaderboard()["fair"]
 
-    gains = office.rows("SELECT question_id, loss FROM skill.best_and_worst('fair', 100)")
-    assert dict(gains) == approx(dict(zip(fair.question, fair.loss, strict=True)))
+    gains = office.rows("SELECT question_id, gain FROM skill.best_and_worst('fair', 100)")
+    assert dict(gains) == approx(dict(zip(fair.question, fair.reference - fair.loss, strict=True)))
 
     topic = office.leaderboard("topic => '3', min_questions => 1")["fair"]
     query = (
@@ -47,6 +47,10 @@ def test_slices_and_the_adjustment_use_the_loss_that_is_ranked(office, days, ref
         (whole.brier, whole.skill)
     )
 
+    # In the time that a source did not cover, it loses the mean of its question.
+    sums = questions.groupby("question")[["covered_loss", "covered"]].transform("sum")
+    mean = sums.covered_loss / sums.covered
+    questions["loss"] = questions.covered_loss + (1 - questions.covered) * mean
     fit = sm.formula.ols("loss ~ 0 + forecaster + question", questions).fit().params
     adjusted = {row.forecaster: row for row in office.rows("TABLE skill.adjusted_leaderboard")}
     assert adjusted["fair"].time_covered == approx(whole.time_covered)
@@ -68,7 +72,7 @@ def test_calibration_weighs_each_forecast_by_its_time_and_each_question_once(off
         assert found[3:] == approx((len(weights), said, rate, *interval), abs=1e-6)
 
 
-def test_the_decomposition_adds_up_to_the_ranked_brier(office):
+def test_the_decomposition_adds_up_to_the_brier(office):
     # Even where a source's rows disagree on the outcome.
     office.execute("UPDATE forecast_resolution SET outcome = NOT outcome WHERE id % 11 = 0")
     board = office.leaderboard()
@@ -86,24 +90,25 @@ def test_the_log_score_is_of_each_forecast_not_of_their_mean(office, days):
         days[days.forecaster == "fair"],
         by_question(days).query("forecaster == 'fair'"),
     )
-    expected = log_loss(
-        [*fair.outcome, *questions.outcome],
-        [*fair.probability.clip(1e-6, 1 - 1e-6), *questions.rate],
-        sample_weight=[*fair.share, *(1 - questions.covered).clip(0)],
+    own = log_loss(fair.outcome, fair.probability.clip(1e-6, 1 - 1e-6), sample_weight=fair.share)
+    covered, in_all = (
+        log_loss(questions.outcome, questions.rate, sample_weight=weights, normalize=False)
+        for weights in (questions.covered, questions.time)
     )
-    found = office.row("SELECT n, log_loss FROM skill.log_scores WHERE forecaster = 'fair'")
-    assert found == approx((len(questions), expected), abs=1e-5)
+    time = fair.share.sum()
+    expected = len(questions), own, covered / time, (covered - own * time) / in_all
+    found = office.row("SELECT * FROM skill.log_scores WHERE forecaster = 'fair'")
+    assert found[1:5] == approx(expected, abs=1e-5)
 
 
 def test_a_comparison_uses_only_the_time_in_which_both_stood(office, days):
-    sharp, fair = (days[days.forecaster == name] for name in ("sharp", "fair"))
-    both = sharp.merge(fair[["question", "day", "loss"]], on=["question", "day"])
-    fit = sm.WLS(both.loss_x - both.loss_y, np.ones(len(both)), both.share).fit(
+    both = together(days, "sharp", "fair")
+    fit = sm.WLS(both.loss - both.loss_b, np.ones(len(both)), both.share).fit(
         cov_type="cluster", cov_kwds={"groups": both.due}
     )
     found = office.row("SELECT * FROM skill.compare('sharp', 'fair')")
     assert (found.n, found.clusters) == (both.question.nunique(), both.due.nunique())
-    assert found.brier_a == approx(np.average(both.loss_x, weights=both.share))
+    assert found.brier_a == approx(np.average(both.loss, weights=both.share))
     assert (found.difference, found.std_error) == approx((*fit.params, *fit.bse))
     pair = office.row("SELECT * FROM skill.head_to_head WHERE a = 'sharp' AND b = 'fair'")
     assert pair.p_value == approx(found.p_value)

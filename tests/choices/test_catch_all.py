@@ -1,9 +1,11 @@
 """A winner that a forecast gives no probability takes that of its catch-all option."""
 
+import math
+
 import pytest
 from pytest import approx
 
-from tests.support.choices import Pick, write
+from tests.support.choices import Pick, loss, write
 
 CASE = {"owl": 0.03, "hare": 0.17, "fox": 0.48}
 
@@ -43,3 +45,20 @@ def test_older_rows_may_say_that_the_catch_all_won(db):
     assert db.rows("SELECT DISTINCT question_id, reason FROM skill.excluded") == [
         ("both", "several_winners")
     ]
+
+
+@pytest.mark.parametrize("reference", ["own", "pooled"])
+def test_small_families_with_as_many_options_share_the_rate_of_their_catch_all(db, reference):
+    db.policy(reference=reference, min_questions=4)
+    asked = [([f"a{k}", f"b{k}", "other"], "other" if k == 0 else f"a{k}") for k in range(4)]
+    asked += [(["x", "y", "z"], "x"), (["w", "x", "y", "other"], "x")]
+    for k, (options, winner) in enumerate(asked):
+        write(db, Pick("owl", f"q{k}", dict.fromkeys(options, 1 / len(options)), winner))
+
+    rates = {"a": 3 / 8, "b": 3 / 8, "other": 1 / 4}
+    # The last two give a third to each option but the catch-all.
+    naive = (loss(rates, "other") + 3 * loss(rates, "a") + 2 / 3) / 6
+    board = db.leaderboard()["owl"]
+    assert (board.reference_brier, db.check()["owl"].skill) == approx((naive, board.skill))
+    logs = -math.log(1 / 4 * (3 / 8) ** 3 / 3**2) / 6
+    assert db.value("SELECT reference_log_loss FROM skill.log_scores") == approx(logs)

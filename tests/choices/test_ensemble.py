@@ -134,7 +134,7 @@ def test_replay_scores_the_mean_of_everyone_and_the_best_source(db, forecast):
     picks = [pick for pick in choices.generated(2, 40) if pick.forecaster == "sharp"]
     write(db, *picks, *(pick._replace(forecaster="twin") for pick in picks))
     db.policy(forecast=forecast, min_questions=10)
-    brier, _ = choices.scores(picks, forecast=forecast, fewest=10)["sharp"]
+    brier, *_ = choices.scores(picks, forecast=forecast, fewest=10)["sharp"]
     scores = forecast_skill.replay(db.url, ensembles=True)
     assert [(score.n, score.brier) for score in scores] == [(40, approx(brier))] * 4
 

@@ -49,17 +49,17 @@ def test_the_leaderboard_the_check_and_replay_agree_with_whole_vectors(db, refer
     write(db, *(picks := choices.generated(1)))
     db.policy(reference=reference, forecast=forecast)
     expected = choices.scores(picks, reference, forecast)
-    skills = {name: 1 - brier / naive for name, (brier, naive) in expected.items()}
+    skills = {name: skill for name, (*_, skill) in expected.items()}
 
     for view in ("leaderboard_for()", "choice_scores"):
-        rows = db.rows(f"SELECT forecaster, brier, reference_brier FROM skill.{view}")
+        rows = db.rows(f"SELECT forecaster, brier, reference_brier, skill FROM skill.{view}")
         assert {name: approx(tuple(figures)) for name, *figures in rows} == expected
     assert {name: row.skill for name, row in db.check().items()} == approx(skills)
 
     night = forecast_skill.replay(db.url)[-1]
-    known = [pick for pick in picks if choices.day(pick.closes).date() <= night.night]
-    brier, naive = choices.scores(known, reference, forecast)[night.forecaster]
-    assert night.skill == approx(1 - brier / naive)
+    until = max(pick.closes for pick in picks if choices.day(pick.closes).date() <= night.night)
+    *_, skill = choices.scores(picks, reference, forecast, until=until)[night.forecaster]
+    assert night.skill == approx(skill)
 
 
 @pytest.mark.classic
@@ -70,7 +70,7 @@ def test_a_slice_takes_the_rates_from_that_slice(db, reference):
     expected = choices.scores([p for p in picks if p.topic == "topic1"], reference, fewest=10)
     for query in ("leaderboard_for(topic => 'topic1')", "skill_by_topic WHERE topic = 'topic1'"):
         skills = dict(db.rows(f"SELECT forecaster, skill FROM skill.{query}"))
-        assert skills == approx({name: 1 - b / naive for name, (b, naive) in expected.items()})
+        assert skills == approx({name: skill for name, (*_, skill) in expected.items()})
 
 
 def test_many_sources_on_a_few_questions_do_not_make_a_pooled_rate(db):

@@ -19,7 +19,7 @@ from forecast_skill.ensemble.panel import Pool
 from forecast_skill.judging.scored import Scored
 from forecast_skill.judging.versions import Versions
 from tests.support.records import BAD, GOOD, record
-from tests.support.updates import Update, generated, write
+from tests.support.updates import Update, generated, tails, write
 
 NAMES = ["fair", "poor", "sharp"]
 
@@ -44,7 +44,7 @@ def figure(db, column="probability"):
 
 def objective_of(db):
     past = lives(db)
-    return fit.Examples.of(past).objective(past.voices(dict.fromkeys(NAMES, True)))
+    return fit.Examples.of(past, past.everyone).objective(past.voices(dict.fromkeys(NAMES, True)))
 
 
 def in_force(db):
@@ -130,12 +130,15 @@ def test_sql_and_python_give_the_same_figure(db, seed):
 
 def as_the_manual_has_it(updates):
     """The objective, one example at a time, of ln w for each name, ln a, b and ln decay."""
-    examples = []
-    for _, rows in groupby(updates, lambda row: row.question):
+    examples, left = [], tails(updates)
+    for question, rows in groupby(updates, lambda row: row.question):
         rows = sorted(rows, key=lambda row: row.made)
         *_, outcome, _, resolved, opened, closes, _ = rows[0]
-        for now in (opened + (closes - opened) * k / 10 for k in (1, 3, 5, 7, 9)):
-            said = {row.forecaster: row for row in rows if row.made <= now < resolved}
+        rows = [row for row in rows if row.made < min(resolved, closes)]
+        first = max(opened, min((row.made for row in rows), default=0))
+        tail = min((left[row.forecaster, question] for row in rows), default=0)
+        for now in (first + (closes - first) * k / 10 for k in (1, 3, 5, 7, 9)):
+            said = {row.forecaster: row for row in rows if row.made <= now < resolved + tail}
             if said:
                 due = max(resolved, closes)
                 examples.append((rows[0].question, due, outcome, now, list(said.values())))
@@ -256,7 +259,8 @@ def test_a_fit_stops_at_its_deadline(office):
 
 
 def test_it_says_so_if_no_question_gives_an_example(db):
-    write(db, [Update("late", k, 0.1 + 0.8 * (k % 2), k % 2, 30, 31, 0) for k in range(25)])
+    brief = [Update("brief", k, 0.1 + 0.8 * (k % 2), k % 2, 0, 30, withdrawn=1) for k in range(25)]
+    write(db, brief)
     assert "stood at 10, 30" in db.run("check", "--quiet").stderr
 
 

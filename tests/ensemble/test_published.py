@@ -8,7 +8,7 @@ from pytest import approx
 import forecast_skill
 from tests.support.office import day
 from tests.support.server import visit
-from tests.support.updates import Update, by_question, day_by_day, generated, write
+from tests.support.updates import Update, brier, by_question, day_by_day, generated, write
 
 
 @pytest.fixture
@@ -125,11 +125,16 @@ def test_the_mean_of_everyone_is_that_of_what_stood_each_day(db):
     write(db, updates)
     had_published(db, [row._replace(made=-5) for row in updates])
     days = day_by_day(updates)
-    days["probability"] = days.groupby(["question", "day"]).probability.transform("mean")
+    # After an early resolution it stands until the first source's tail is over.
+    by_day = days.groupby(["question", "day"])
+    days["probability"] = by_day.probability.transform("mean")
+    days["share"] = by_day.share.transform("min")
+    everyone = days.groupby("question").forecaster.transform("nunique")
+    days = days[~days.is_tail | (by_day.day.transform("size") == everyone)]
     days = days.drop_duplicates(["question", "day"]).assign(forecaster="everyone")
     expected = by_question(days.assign(loss=(days.probability - days.outcome) ** 2))
     ours = scores(db)["everyone_equally"]
-    assert (ours.n, ours.brier) == (len(expected), approx(expected.loss.mean()))
+    assert (ours.n, ours.brier) == (len(expected), approx(brier(expected)))
 
 
 @pytest.mark.classic
@@ -152,9 +157,9 @@ def test_the_rivals_start_when_the_record_does(db):
     rows = [(0.1, 0), (0.6, 5), (0.8, 9)]
     write(db, [Update("a", y, abs(1 - y - p), y, at, 10) for y in (0, 1) for p, at in rows])
     had_published(db, [Update(None, str(y), abs(1 - y - 0.9), y, 8, 10) for y in (0, 1)])
-    rival = 0.8 * 0.25 + 0.1 * 0.4**2 + 0.1 * 0.2**2
+    rival = (0.4**2 + 0.2**2) / 2
     assert [(row.brier, row.time_covered) for row in scores(db).values()] == [
-        approx((brier, 0.2)) for brier in (0.8 * 0.25 + 0.2 * 0.1**2, rival, rival)
+        approx((loss, 0.2)) for loss in (0.1**2, rival, rival)
     ]
 
 

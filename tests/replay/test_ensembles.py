@@ -35,6 +35,8 @@ def test_replay_scores_what_an_office_that_ran_every_day_would_have_published(db
     withdraws, policy = policy is None, policy or {}
     db.policy(**POLICY | policy)
     updates = [row for row in generated(2, questions=18) if max(row.resolved, row.closes) < 22]
+    # A replay takes today's tails, which a check on an earlier night could not know.
+    updates = [row._replace(resolved=max(row.resolved, row.closes)) for row in updates]
     updates += [
         row._replace(forecaster="fair 2") for row in updates[20::3] if row.forecaster == "poor"
     ]
@@ -55,6 +57,17 @@ def test_replay_scores_what_an_office_that_ran_every_day_would_have_published(db
     replayed = scores(db)[policy.get("ensemble", "learned").replace("weighted", "members_weighted")]
     assert published.n > 5
     assert (replayed.n, replayed.brier) == (published.n, approx(published.brier, abs=1e-7))
+
+
+def test_the_mean_of_everyone_has_the_same_tails_as_in_the_published_score(db):
+    write(db, withdrawing(generated(1)))
+    db.policy(**POLICY | {"min_questions": 1000})
+    db.execute("""
+        INSERT INTO skill._published (question_id, probability, members, published_at)
+        SELECT DISTINCT question_id, 0.5, 1, opened_at FROM forecast_resolution""")
+    mean = db.row("SELECT * FROM skill.published_score WHERE ensemble = 'everyone_equally'")
+    replayed = scores(db)["everyone_equally"]
+    assert (replayed.n, replayed.brier) == (mean.n, approx(mean.brier))
 
 
 @pytest.mark.parametrize("forecast", ["average", "lead"])

@@ -73,7 +73,7 @@ def test_time_covered_is_shown_for_sources_and_for_the_published_forecast(db):
     page = report(db)
     # A quarter of each life, so a quarter of the skills 0.64 and 0.96.
     assert [page.row("late")[k] for k in (4, 8)] == ["+0.160", "25%"]
-    assert page.row("The published forecast")[2:] == ["+0.240", "0.190", "30", "25%"]
+    assert page.row("The published forecast")[2:] == ["+0.240", "0.010", "30", "25%"]
 
 
 def test_the_score_is_not_read_until_something_is_published(db):

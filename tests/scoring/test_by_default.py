@@ -37,7 +37,7 @@ def test_a_correction_in_the_last_hour_counts_for_an_hour(db):
 def test_a_feed_whose_last_row_is_the_answer_is_scored_until_then(db):
     db.run("load", CASES / "last_row_is_the_answer.csv")
     assert skills(db) == {"feed": (4, -0.44)}
-    assert reasons(db) == {("feed", "after_close"): 4}
+    assert reasons(db) == {("feed", "states_outcome"): 4}
 
 
 @pytest.mark.parametrize("forecast", ["average", "latest", "first"])
@@ -56,7 +56,12 @@ def test_always_saying_no_does_not_pay_where_nobody_updates(db):
 
 def test_exaggerating_does_not_pay_with_or_without_a_close(db):
     db.case("average_no_close")
-    right = {"honest": (100, 0.006), "exaggerates": (100, -0.044)}
+    # Each says its figure for a day, and then 0 for the 39 days of each of the 76 NOs.
+    reference = 24 * 76 * 40 / (24 + 76 * 40)
+    right = {
+        name: (100, round(1 - (24 * (1 - said) ** 2 + 76 * said**2) / reference, 3))
+        for name, said in {"honest": 0.24, "exaggerates": 0.93}.items()
+    }
     assert skills(db) == right
     db.execute("""
         UPDATE forecast_resolution AS f SET closes_at = interval '960 hours' + (

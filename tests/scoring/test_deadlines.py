@@ -1,56 +1,18 @@
 """Questions that resolve early when the answer is YES."""
 
-import random
-from datetime import UTC, datetime
-
-import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
 
 import forecast_skill
 from tests.support import choices, deadlines, updates
-from tests.support.deadlines import LIFE, constant, shifted
+from tests.support.deadlines import LIFE, SOUND, TODAY, as_of, constant, shifted, without_closes
 from tests.support.office import day
 from tests.support.updates import Update, write
 
 SEEDS = pytest.mark.parametrize("seed", range(4))
 EACH_OFFICE = pytest.mark.parametrize("updating", [True, False], ids=["updates", "answers once"])
 WITH_OR_WITHOUT = pytest.mark.parametrize("scheduled", [True, False], ids=["closes", "no close"])
-TODAY = (datetime.now(UTC) - day(0)).days
-SOUND = {"true": shifted(0), "bold": shifted(0.2), "timid": shifted(-0.2)}
-
-
-def without_closes(rows):
-    return [row._replace(closes=None) for row in rows]
-
-
-@SEEDS
-def test_sources_that_answer_once_at_the_opening_have_the_plain_skill(db, seed):
-    generator, rows = random.Random(seed), []
-    for k in range(60):
-        outcome, closes = generator.random() < 0.4, generator.choice([None, k + 10, k + 30])
-        resolved = generator.choice([None, k + generator.uniform(0.1, 10 if outcome else 40)])
-        times = k, resolved, generator.choice([None, k]), closes
-        for name in generator.sample("abcd", 3):
-            rows.append(Update(name, f"q{k}", generator.random(), outcome, *times))
-    write(db, rows)
-
-    board = db.leaderboard()
-    for name, own in pd.DataFrame(rows).groupby("forecaster"):
-        brier, rate = ((own.probability - own.outcome) ** 2).mean(), own.outcome.mean()
-        plain = len(own), 1 - brier / (rate * (1 - rate))
-        assert (board[name].n, board[name].skill) == approx(plain)
-
-
-@SEEDS
-def test_no_constant_has_positive_skill(db, seed):
-    rows = updates.generated(seed)
-    values = np.linspace(0.05, 0.95, 19).tolist()
-    copied = [row for row in rows if row.forecaster == "poor"]
-    write(db, rows + [r._replace(forecaster=str(p), probability=p) for r in copied for p in values])
-    board = db.leaderboard("min_questions => 1")
-    assert -0.01 < max(board[str(value)].skill for value in values) <= 0
 
 
 @SEEDS
@@ -91,35 +53,11 @@ def test_the_true_chance_beats_overstating_understating_and_any_constant(db, upd
     assert all(row.skill <= 0 for name, row in board.items() if name.startswith("always"))
 
 
-@pytest.mark.parametrize(("updated", "covered"), [(1, 1), (2, 0.1)])
-def test_an_office_updates_if_a_tenth_of_its_questions_were_updated(db, updated, covered):
-    rows = [Update("owl", f"q{k}", 0.3, k == 19, 0, 1 if k == 19 else 10, 0, 10) for k in range(20)]
-    rows += [row._replace(made=5, probability=0.2) for row in rows[:updated]]
-    # Neither a repeat nor a row that comes too late is an update.
-    rows += [rows[5]._replace(made=5), rows[6]._replace(made=11, probability=0)]
-    write(db, rows)
-    assert db.value("SELECT time_covered FROM skill.scored WHERE outcome") == approx(covered)
-
-
-def as_of(night, rows):
-    """The table at the end of that night, dated so that it is last night."""
-    for row in rows:
-        if row.made <= night:
-            times = (None if time is None else time + TODAY - night for time in row[4:])
-            yield Update(*row[:4], *times)
-
-
 def nights_out(db, rows):
     """Of the sound sources, at checks from the first YES on, and as the first NO comes."""
     out = 0
     for night in (30, 60, LIFE - 1, LIFE, 100, 120, 160, 200):
-        db.execute("TRUNCATE forecast_resolution")
-        write(db, as_of(night, rows))
-        db.execute(
-            "UPDATE forecast_resolution SET status = 'open', outcome = NULL, resolved_at = NULL"
-            " WHERE resolved_at > %s",
-            day(TODAY),
-        )
+        deadlines.write_as_of(db, night, rows)
         out += sum(not row.in_ensemble for row in db.check().values())
     return out
 
@@ -197,4 +135,4 @@ def test_a_withdrawn_figure_stops_standing(db):
             *(question, probability, int(probability is not None), day(when)),
         )
     figure = db.rows("TABLE skill.published_score")[0]
-    assert (figure.time_covered, figure.brier) == approx((0.5, 0.4 * 0.1**2 + 0.1 * 0.3**2))
+    assert (figure.time_covered, figure.brier) == approx((0.5, 0.8 * 0.1**2 + 0.2 * 0.3**2))

@@ -26,11 +26,12 @@ def test_the_standard_error_is_the_spread_of_skill_over_resamples(db):
 
 
 @pytest.mark.parametrize("outcome", [True, False])
-def test_a_record_of_one_outcome_has_no_skill_rank_or_verdict(db, outcome):
-    db.answer("a", 0.9, [outcome] * 120)
+def test_a_record_of_one_outcome_has_no_skill_or_rank_and_only_evidence_judges_it(db, outcome):
+    db.answer("a", 0.99 if outcome else 0.01, [outcome] * 120)
+    db.answer("wrong", 0.1 if outcome else 0.9, [outcome] * 120)
     row = db.leaderboard()["a"]
     assert (row.rank, row.reference_brier, row.skill) == (None, 0, None)
-    assert db.check()["a"].standing == "unranked"
+    assert [row.standing for row in db.check().values()] == ["unranked", "retired"]
 
 
 def test_equal_skills_share_a_rank(db):

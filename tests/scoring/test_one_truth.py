@@ -179,3 +179,30 @@ def test_choices_stay_apart_in_columns_that_ignore_case(db):
     db.ignore_case("forecaster", "question_id", "option")
     found = db.rows("SELECT forecaster, question_id, loss FROM skill.scored")
     assert sorted(found) == [(*each, approx(0.09)) for each in sorted(asked)]
+
+
+def test_a_row_without_a_source_tells_what_no_sound_row_does(db):
+    db.say("owl", 0.9, "q", made=0)
+    db.forecast(None, "q", None, True, made=None, resolved=3)
+    assert db.rows("SELECT loss, resolved_at FROM skill.scored") == [(approx(0.01), day(3))]
+
+
+def test_a_stray_option_does_not_turn_a_question_into_a_choice(db):
+    db.forecast("owl")
+    db.forecast(None)
+    db.execute("UPDATE forecast_resolution SET option = 'x' WHERE forecaster IS NULL")
+    assert db.value("SELECT forecaster FROM skill.scored") == "owl"
+
+
+@pytest.mark.parametrize(
+    ("questions", "again", "status"), [(20, 2, 0), (20, 3, 1), (40, 3, 0), (40, 4, 1)]
+)
+def test_a_check_refuses_if_a_tenth_of_the_ids_and_three_are_asked_again(
+    db, questions, again, status
+):
+    write(db, [Update("owl", k, 0.5, True, 0, 1) for k in range(questions)])
+    write(db, [Update("owl", k, 0.5, False, 2, 3) for k in range(again)])
+    # A backfill with its own resolution times, and a slip in an outcome, are no new rounds.
+    write(db, [Update("backfill", k, 0.5, True, 5, 6) for k in range(10, 15)])
+    write(db, [Update("slips", k, 0.5, False, 0, 1) for k in range(15, 20)])
+    db.run("check", expect=status)

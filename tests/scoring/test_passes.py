@@ -42,7 +42,7 @@ def rows_read(db):
 
 @pytest.mark.parametrize("preset", ["classic", "recommended"])
 @pytest.mark.parametrize("shape", ["tidy", "untidy", "choices"])
-def test_a_check_and_health_each_read_the_host_at_most_ten_times_over(db, shape, preset):
+def test_a_check_and_health_each_read_the_host_at_most_twelve_times_over(db, shape, preset):
     with visit(db.url) as engine:
         engine.execute(OFFICE, 3 if shape == "untidy" else 1)
         if shape == "untidy":
@@ -57,7 +57,7 @@ def test_a_check_and_health_each_read_the_host_at_most_ten_times_over(db, shape,
     for command, status in [("check", 0), ("health", 1)]:
         db.run(command, expect=status)
         after = rows_read(db)
-        assert 2 <= (after - before) / rows <= 10, command
+        assert 2 <= (after - before) / rows <= 12, command
         before = after
 
 

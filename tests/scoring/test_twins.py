@@ -72,10 +72,10 @@ def test_the_loss_of_each_reference(db, seed, reference):
     assert len(records) == 4
     pooled = twins.base_rate(
         np.concatenate([record.outcome for record in records.values()]),
-        np.concatenate([record.weight for record in records.values()]),
+        np.concatenate([record.covered for record in records.values()]),
     )
     for name, record in records.items():
-        rate = pooled if reference == "pooled" else twins.base_rate(record.outcome, record.weight)
+        rate = pooled if reference == "pooled" else twins.base_rate(record.outcome, record.covered)
         ours = record.known_loss if reference == "known" else twins.brier_loss(rate, record.outcome)
         sql = db.rows(
             "SELECT loss * time_covered, reference_loss FROM skill._scored(only_source => %s)", name

@@ -10,7 +10,15 @@ import forecast_skill
 from tests.support.office import day
 from tests.support.records import generated_rows
 from tests.support.shared_data import read_frame
-from tests.support.updates import Update, by_question, day_by_day, generated, write
+from tests.support.updates import (
+    Update,
+    brier,
+    by_question,
+    day_by_day,
+    generated,
+    time_covered,
+    write,
+)
 
 SEEDS = pytest.mark.parametrize("seed", range(2))
 SCORED = """
@@ -54,12 +62,15 @@ def test_a_forecast_counts_for_as_long_as_it_stood(db):
     write(db, [Update("a", "q", p, True, made, 8, 0, 10) for made, p in said.items()])
     row = db.row("TABLE skill.scored")
     assert (row.forecast_at, row.updates, row.row_key) == (day(2), 2, "2")
-    assert (row.time_covered, row.probability) == approx((0.6, 0.75))
-    assert row.loss == approx((0.4**2 + 0.1**2) / 2)
+    # Its forecasts stood for 6 days, with one update, and 2 days were left.
+    last = 3 + 6 * (1 - np.exp(-2 / 6))
+    assert (row.time_covered, row.time_silent) == approx(((3 + last) / 10, 0.2))
+    assert row.probability == approx(np.average([0.6, 0.9], weights=[3, last]))
+    assert row.loss == approx(np.average([0.4**2, 0.1**2], weights=[3, last]))
 
 
 @pytest.mark.parametrize("reference", ["own", "pooled", "known"])
-def test_time_that_is_not_covered_scores_as_the_reference(db, reference):
+def test_silence_scores_as_the_reference_in_skill_and_not_at_all_in_the_brier(db, reference):
     write(db, updates := generated(0))
     db.policy(forecast="average", reference=reference, min_questions=5, resamples=100)
     board, checked = db.leaderboard(), db.check()
@@ -68,8 +79,8 @@ def test_time_that_is_not_covered_scores_as_the_reference(db, reference):
         ratio = rows.loss.sum() / rows.reference.sum()
         error = (rows.loss - ratio * rows.reference).sem() / rows.reference.mean()
         found = board[name]
-        assert (found.n, found.time_covered) == approx((len(rows), rows.covered.mean()))
-        assert (found.brier, found.std_error) == approx((rows.loss.mean(), error))
+        assert (found.n, found.time_covered) == approx((len(rows), time_covered(rows)))
+        assert (found.brier, found.std_error) == approx((brier(rows), error))
         assert (found.skill, checked[name].skill) == approx((1 - ratio, 1 - ratio))
 
 
@@ -85,7 +96,7 @@ def test_evidence_weighs_only_the_time_that_is_covered(db):
 def test_lead_scores_what_stood_that_long_before_the_close(db, seed):
     write(db, updates := generated(seed))
     db.policy(forecast="lead", lead_days=3)
-    stood = day_by_day(updates).query("day == closes - 3")
+    stood = day_by_day(updates).query("day == closes - 3 and not is_tail")
     expected = {
         (row.forecaster, row.question): (row.probability, 1, 1) for row in stood.itertuples()
     }

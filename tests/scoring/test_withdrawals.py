@@ -5,7 +5,16 @@ from pytest import approx
 
 from tests.support import choices
 from tests.support.office import day
-from tests.support.updates import Update, by_question, day_by_day, generated, withdrawing, write
+from tests.support.updates import (
+    Update,
+    brier,
+    by_question,
+    day_by_day,
+    generated,
+    time_covered,
+    withdrawing,
+    write,
+)
 
 
 def figure(db):
@@ -19,20 +28,23 @@ def withdraw(db, when, condition):
 def test_a_forecast_counts_only_until_it_is_withdrawn(db):
     db.load_case("withdrawn_forecast")
     owl = db.leaderboard("min_questions => 1")["owl"]
-    assert (owl.skill, owl.time_covered) == (approx(0.664, abs=5e-4), approx(0.775))
+    # It covers 2 lives of YES and 1.1 of NO, and is silent for 0.9 of a NO.
+    rate, lost = 2 / 3.1, 3 * 0.1**2 + 0.1 * 0.9**2
+    skill = 1 - (lost + 0.9 * rate**2) / (2 * (1 - rate) ** 2 + 2 * rate**2)
+    assert (owl.brier, owl.skill, owl.time_covered) == approx((lost / 3.1, skill, 0.775))
 
 
 @pytest.mark.parametrize("reference", ["own", "pooled", "known"])
 def test_scores_are_those_of_looking_each_day(db, reference):
     db.policy(reference=reference, min_questions=1)
     write(db, updates := withdrawing(generated(1)))
-    expected = by_question(day_by_day(updates), reference, day_by_day(generated(1)))
+    expected = by_question(day_by_day(updates), reference)
     expected, checked = expected.groupby("forecaster"), db.check()
     counts = dict(db.rows("SELECT forecaster, scored FROM skill.coverage"))
     for name, row in db.leaderboard("min_questions => 1").items():
         own = expected.get_group(name)
         assert (row.n, counts[name]) == (len(own), len(own))
-        assert (row.brier, row.time_covered) == approx((own.loss.mean(), own.covered.mean()))
+        assert (row.brier, row.time_covered) == approx((brier(own), time_covered(own)))
         assert checked[name].skill == approx(1 - own.loss.sum() / own.reference.sum())
         assert db.rows("SELECT * FROM skill.skill_over_time(%s)", name)[
             -1

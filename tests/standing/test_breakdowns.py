@@ -207,6 +207,27 @@ def test_values_at_the_edge_of_what_a_host_can_store_raise_no_error(office):
     assert forecast_skill.replay(office.url)
 
 
+def test_a_source_is_not_stuck_while_its_value_does_better_than_the_others(office):
+    def both():
+        with Database.open(office.url) as database, database.transaction():
+            *_, (_, replayed) = read_timelines(database)["owl"]
+        return broken(office).get("owl"), replayed
+
+    def resolve(questions, outcome):
+        office.execute(
+            "UPDATE forecast_resolution SET status = 'resolved', outcome = %s, resolved_at = %s"
+            " WHERE question_id = ANY (%s)",
+            *(outcome, day(40 + outcome), [f"q{k}" for k in questions]),
+        )
+
+    ask(office, "owl", [0.01] * 20, 200)
+    assert both() == (Stuck(0.01, 20),) * 2
+    resolve(range(200, 210), False)
+    assert both() == (None, None)
+    resolve(range(210, 220), True)
+    assert both() == (Stuck(0.01, 20),) * 2
+
+
 def untidy_office(seed):
     """Updates, ties, gaps and rows without a question, from sources that break and mend."""
     generator, rows = random.Random(seed), []

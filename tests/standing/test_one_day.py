@@ -1,5 +1,7 @@
 """Records that were all asked, or all resolved, on one day."""
 
+import pytest
+
 from tests.support.office import day
 from tests.support.records import BAD, GOOD, SLIGHTLY_GOOD, record
 from tests.support.shared_data import read_frame
@@ -28,3 +30,21 @@ def test_superforecasters_who_all_answered_on_one_day_have_intervals(db):
     ranked = [row for row in db.check().values() if row.standing != "unranked"]
     assert len(ranked) == (rows.forecaster.value_counts() >= 25).sum()
     assert all(row.skill_low < row.skill < row.skill_high for row in ranked)
+
+
+@pytest.mark.parametrize(
+    ("change", "standing"),
+    [
+        ("forecast_at = '2019-01-01Z'", "shadow"),
+        ("resolved_at = '2021-01-01Z'", "shadow"),
+        ("event = 'the election'", "shadow"),
+        ("forecast_at = NULL", "retired"),
+        # A day begins 150 seconds before midnight.
+        ("forecast_at = timestamptz '2019-01-01Z' - id % 2 * interval '149 s'", "shadow"),
+        ("forecast_at = timestamptz '2019-01-01Z' - id % 2 * interval '151 s'", "retired"),
+    ],
+)
+def test_one_day_or_one_event_retires_nobody(db, change, standing):
+    db.answer("bad", *record(BAD, 120))
+    db.execute(f"UPDATE forecast_resolution SET {change}")
+    assert db.check()["bad"].standing == standing

@@ -40,7 +40,8 @@ def stretched(rows, confidence, by=1):
 
 
 def wealth(frame, day):
-    days = frame.groupby(day)[["excess", "gain"]].mean()
+    days = frame.groupby(day)[["excess", "gain", "covered"]].sum()
+    days = days[["excess", "gain"]].div(days.covered.expanding().mean(), axis=0)
     stakes, wealths, most = np.array([0.5, 1, 2, 4, 8]), np.zeros(5), 1e-9
     for s, (excess, gain) in enumerate(days.itertuples(index=False), 1):
         most = max(most, gain)
@@ -56,7 +57,8 @@ def test_the_interval_the_window_and_the_evidence(db, forecast):
     db.policy(rules="steady", forecast=forecast)
     days = day_by_day(updates)
     if forecast == "latest":
-        days = days.groupby(["forecaster", "question"], as_index=False).last().assign(share=1)
+        days = days.groupby(["forecaster", "question"], as_index=False).last()
+        days = days.assign(share=1, is_tail=False)
     own, known = by_question(days), by_question(days, "known")
     flipped = days.assign(loss=days.share * (days.probability - 1 + days.outcome) ** 2)
     other_loss = flipped.groupby(["forecaster", "question"]).loss.sum().to_numpy()

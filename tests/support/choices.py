@@ -1,10 +1,12 @@
 """Choice questions: writing them, generating them, and scoring them with whole vectors."""
 
+import math
 import random
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from tests.support.office import COLUMNS, day
+from tests.support.updates import Update, tails
 
 _COPY = f"""
     COPY forecast_resolution ({COLUMNS}, opened_at, closes_at, topic, option, option_order)
@@ -79,9 +81,13 @@ def standing(picks, forecast):
     answers = defaultdict(list)
     for pick in sorted(picks, key=lambda pick: pick.made):
         answers[pick.forecaster, pick.question].append(pick)
-    for updates in answers.values():
+    as_updates = [
+        Update(*pick[:2], loss(pick.said, pick.winner), True, *pick[4:8]) for pick in picks
+    ]
+    left = tails(as_updates) if forecast == "average" else {}
+    for key, updates in answers.items():
         if forecast == "average":
-            ends = [*(pick.made for pick in updates[1:]), updates[0].resolved]
+            ends = [*(pick.made for pick in updates[1:]), updates[0].resolved + left[key]]
             life = updates[0].closes - updates[0].opened
             yield [
                 (pick, (end - pick.made) / life) for pick, end in zip(updates, ends, strict=True)
@@ -90,18 +96,22 @@ def standing(picks, forecast):
             yield [(updates[-1], 1)]
 
 
-def scores(picks, reference="own", forecast="latest", fewest=25):
-    """Each source's Brier and its reference's."""
+def scores(picks, reference="own", forecast="latest", fewest=25, until=math.inf):
+    """Each source's Brier, its reference's, and its skill."""
     families = defaultdict(set)
     for pick in picks:
         families[pick.question] |= pick.said.keys()
-    answers = list(standing(picks, forecast))
+    answers = [each for each in standing(picks, forecast) if each[0][0].closes <= until]
     firsts = [answer[0][0] for answer in answers]
     totals = defaultdict(list)
+
+    def silence(first):
+        return (first.made - first.opened) / (first.closes - first.opened) * (forecast == "average")
+
     for answer, pick in zip(answers, firsts, strict=True):
         options = families[pick.question]
         basis = [
-            (other, sum(share for _, share in its))
+            (other, sum(share for _, share in its) + silence(other) * (reference == "known"))
             for other, its in zip(firsts, answers, strict=True)
             if families[other.question] == options
             and (reference == "pooled" or other.forecaster == pick.forecaster)
@@ -115,9 +125,11 @@ def scores(picks, reference="own", forecast="latest", fewest=25):
         elif len({other.question for other, _ in basis}) < fewest:
             rates = Counter(options)
         naive = loss(rates, pick.winner)
-        gain = sum(share * (naive - loss(each.said, each.winner)) for each, share in answer)
-        totals[pick.forecaster].append((naive - gain, naive))
+        time = sum(share for _, share in answer)
+        lost = sum(share * loss(each.said, each.winner) for each, share in answer)
+        totals[pick.forecaster].append((time, lost, time * naive, silence(pick) * naive))
+    sums = {name: map(sum, zip(*rows, strict=True)) for name, rows in totals.items()}
     return {
-        name: tuple(sum(column) / len(rows) for column in zip(*rows, strict=True))
-        for name, rows in totals.items()
+        name: (lost / time, naive / time, (naive - lost) / (naive + in_silence))
+        for name, (time, lost, naive, in_silence) in sums.items()
     }

@@ -64,13 +64,13 @@ class Scenario:
         record = Questions.of(
             policy,
             loss=((said - self.outcome) ** 2)[order],
-            gap=np.zeros(QUESTIONS),
+            covered=np.ones(QUESTIONS),
+            silent=np.zeros(QUESTIONS),
             probability=said[order],
             outcome=self.outcome[order],
             forecast_at=ASKED[order] * DAY,
             due_at=self.resolved[order] * DAY,
             is_fresh=np.ones(QUESTIONS, bool),
-            weight=np.ones(QUESTIONS),
             event=np.zeros(QUESTIONS, np.intp),
         )
         return QuestionHistory(record, record.forecast_at, record.due_at, breakdowns)

@@ -9,7 +9,15 @@ from forecast_skill.demo import engine
 from tests.analysis.test_compare import clustered
 from tests.support.office import day
 from tests.support.records import GOOD, SLIGHTLY_GOOD, record
-from tests.support.updates import day_by_day, generated, withdrawing, write
+from tests.support.updates import (
+    by_question,
+    day_by_day,
+    generated,
+    time_covered,
+    together,
+    withdrawing,
+    write,
+)
 
 
 def board(db, *options):
@@ -40,12 +48,15 @@ def test_against_a_constant_base_rate_each_has_its_usual_figures(db):
 def test_only_the_questions_and_the_time_that_two_share_count(db):
     write(db, updates := withdrawing(generated(4, questions=60)))
     days = day_by_day(updates)
-    both = days.merge(days[days.forecaster == "fair"], on=["question", "day"], suffixes=("", "_b"))
+    both = pd.concat(together(days, name, "fair") for name in days.forecaster.unique())
     look = db.leaderboard(f"against => 'fair', min_questions => 1, since => '{day(20)}'")
     for name, own in both[both.due >= 20].groupby("forecaster"):
         row, time = look.pop(name), own.share.sum()
         briers = own.share @ own.loss / time, own.share @ own.loss_b / time
-        assert (row.n, row.time_covered) == (own.question.nunique(), approx(time / row.n))
+        assert (row.n, row.time_covered) == (
+            own.question.nunique(),
+            approx(time_covered(by_question(own))),
+        )
         assert (row.brier, row.reference_brier) == approx(briers)
         assert row.skill == approx(1 - briers[0] / briers[1])
     assert not look

@@ -155,9 +155,15 @@ def test_an_office_without_times_or_without_sources_gets_an_answer(db):
     assert "has fewer than 25" in db.run("contribution", "--given=newcomer", expect=1).stderr
 
 
-def test_forecasts_that_all_came_at_the_last_moment_are_refused(office):
+def test_forecasts_that_all_came_at_the_last_moment_add_as_much(office):
+    before = office.json("contribution")
     office.execute("UPDATE forecast_resolution SET opened_at = forecast_at - interval '1 year'")
-    assert "see to opened_at" in office.run("contribution", expect=1).stderr
+    assert office.json("contribution") == list(map(approx, before))
+
+
+def test_forecasts_that_were_all_withdrawn_at_once_are_refused(office):
+    office.execute("UPDATE forecast_resolution SET withdrawn_at = forecast_at + interval '1 s'")
+    assert "see to withdrawn_at" in office.run("contribution", expect=1).stderr
 
 
 def test_too_many_sources_are_refused_and_the_report_goes_on(db):

@@ -1,57 +1,47 @@
 CREATE OR REPLACE VIEW skill._choice_forecasts AS
-WITH options AS (
+WITH answers AS (
     SELECT
-        *,
-        -- PostgreSQL raises an error when a square underflows or overflows.
-        CASE WHEN probability <= 1 THEN skill._flushed(probability) ELSE 0 END AS p,
-        is_resolved AND outcome IS TRUE AS has_won
-    FROM skill._host_rows()
-    WHERE is_choice AND (is_open OR is_resolved)
+        question,
+        question_id,
+        forecaster,
+        CASE
+            WHEN bool_or(fault = 'bad_sum') AND count(*) > 1
+                THEN skill._completed(array_agg(i))
+            ELSE array_agg(i)
+        END AS forecasts
+    FROM skill._choice_instants AS i
+    GROUP BY question, question_id, forecaster
 )
 
 SELECT
-    coalesce(chr(2) || question_id, chr(1)) AS question,
-    question_id,
-    forecaster,
-    forecast_at,
-    min(withdrawn_at) AS withdrawn_at,
-    NULL::float8 AS probability,
-    coalesce(
-        skill._own_fault(
-            forecaster, bool_or(is_void),
-            CASE WHEN min(probability) < 0 THEN -1 ELSE max(probability) END,
-            bool_and(is_open OR outcome IS NOT NULL)
-        ),
-        CASE
-            WHEN question_id IS NULL THEN 'no_question'
-            WHEN count(DISTINCT option COLLATE "C") < count(*) THEN 'repeated_option'
-            WHEN NOT skill._sums_to_one(sum(p)) THEN 'bad_sum'
-            WHEN min(withdrawn_at) <= forecast_at THEN 'withdrawn'
-        END
-    ) AS fault,
-    max(row_serial) AS row_serial,
-    max(row_label) AS row_label,
-    NULL::text AS status,
-    NOT bool_and(is_resolved) AS is_open,
-    NULL::boolean AS outcome,
-    min(topic) AS topic,
-    min(event) AS event,
-    -- An option can be added late, or closed and ruled out early.
-    min(opened_at) AS opened_at,
-    max(closes_at) AS closes_at,
-    min(resolved_at) FILTER (WHERE has_won) AS answered_at,
-    max(resolved_at) AS resolved_at,
-    array_agg(option) AS options,
-    array_agg(probability) AS probabilities,
-    array_agg(outcome) AS outcomes,
-    array_agg(coalesce(row_label, row_serial::text)) AS row_keys,
-    sum(p) AS total,
-    sum(p * p) AS squares,
-    array_agg(option) FILTER (WHERE has_won) AS winners,
-    array_agg(option) FILTER (WHERE is_resolved AND NOT has_won) AS ruled_out
-FROM options
-GROUP BY question_id, forecaster, forecast_at;
+    a.question,
+    a.question_id,
+    a.forecaster,
+    f.forecast_at,
+    f.withdrawn_at,
+    f.probability,
+    f.fault,
+    f.row_serial,
+    f.row_label,
+    f.status,
+    f.is_open,
+    f.outcome,
+    f.topic,
+    f.event,
+    f.opened_at,
+    f.closes_at,
+    f.answered_at,
+    f.resolved_at,
+    f.options,
+    f.probabilities,
+    f.outcomes,
+    f.row_keys,
+    f.total,
+    f.squares,
+    f.winners,
+    f.ruled_out
+FROM answers AS a, unnest(a.forecasts) AS f;
 
 COMMENT ON VIEW skill._choice_forecasts IS
-'The rows that have an option, as one forecast for each source, question and time. The first four
-arrays have an element for each of those rows; total and squares sum the probabilities.';
+'skill._choice_instants as whole forecasts. options and probabilities begin with those of its own
+rows, and go on with any that still stand from earlier ones.';

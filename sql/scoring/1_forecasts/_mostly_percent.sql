@@ -1,11 +1,16 @@
 CREATE OR REPLACE FUNCTION skill._mostly_percent()
 RETURNS text[]
-LANGUAGE sql STABLE
+LANGUAGE plpgsql STABLE
+SET jit = off
 AS $$
-    SELECT ARRAY(
-        SELECT forecaster FROM skill._host_rows() GROUP BY forecaster
-        HAVING 2 * count(*) FILTER (WHERE skill._is_percent(probability)) > count(probability))
+BEGIN
+    RETURN ARRAY(
+        SELECT forecaster FROM skill._host_rows()
+        WHERE (is_open OR is_resolved) AND NOT is_void
+        GROUP BY forecaster
+        HAVING 2 * count(*) FILTER (WHERE skill._is_percent(probability)) > count(probability));
+END
 $$;
 
 COMMENT ON FUNCTION skill._mostly_percent IS
-'The sources most of whose rows are percentages, so that their 1 means 1%.';
+'The sources most of whose forecasts are percentages, so that their 1 means 1%.';

@@ -1,4 +1,6 @@
-CREATE OR REPLACE FUNCTION skill._lives(with_published boolean DEFAULT FALSE)
+CREATE OR REPLACE FUNCTION skill._lives(
+    policy skill.policy DEFAULT NULL, with_published boolean DEFAULT FALSE
+)
 RETURNS TABLE (
     question text,
     number integer, -- From 0, in the order of the keys.
@@ -11,6 +13,7 @@ RETURNS TABLE (
     outcome boolean,
     options text[],
     winner text,
+    is_catch_all boolean, -- Whether the winner is; NULL if no option is.
     closes_at timestamptz,
     resolved_at timestamptz,
     due_at timestamptz, -- The later of its resolution and its scheduled close.
@@ -18,7 +21,10 @@ RETURNS TABLE (
     opens float8,
     closes float8,
     ends float8, -- No forecast is heard from then on.
-    lapses float8, -- The last one stands until then.
+    -- What was guessed of its schedule.
+    guessed_life float8,
+    has_stand_in_close boolean,
+    is_asked_again boolean,
     any_bad_probability boolean -- On any question.
 )
 -- The planner takes skill._questions to have a row for each forecast, and would sort them all. With
@@ -30,75 +36,98 @@ SET work_mem = '64MB'
 SET jit = off
 AS $$
 #variable_conflict use_column
+DECLARE
+    -- NULL for "auto".
+    deadline constant float8 := 86400 * nullif(
+        coalesce(policy.deadline_days, (SELECT p.deadline_days FROM skill.policy AS p)), 'auto'
+    )::float8;
 BEGIN
     RETURN QUERY
     WITH questions AS (
         SELECT
             *, date_part('epoch', coalesce(opened_at, first_at)) AS opened,
-            date_part('epoch', resolved_at) AS resolved,
-            date_part('epoch', least(closes_at, resolved_at, 'infinity')) AS ends
+            date_part('epoch', resolved_at) AS resolved
         FROM skill._questions
     ),
-    -- "By June?" resolves YES at once and NO in June. So where YES comes much sooner, and by more
-    -- than chance would have it, the NOs tell the schedule that closes_at does not.
-    deadline AS (
-        SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY life) FILTER (WHERE NOT outcome) AS life
-        FROM (
-            SELECT outcome, resolved - opened AS life, rank() OVER (ORDER BY resolved - opened)
-            FROM questions WHERE closes_at IS NULL AND outcome IS NOT NULL AND resolved > opened
-        ) AS unscheduled
-        HAVING corr(rank, outcome::integer) * sqrt(count(*)) < -1.6
-            AND percentile_cont(0.5) WITHIN GROUP (ORDER BY life) FILTER (WHERE outcome)
-            < 0.75 * percentile_cont(0.5) WITHIN GROUP (ORDER BY life) FILTER (WHERE NOT outcome)
+    -- Before a true deadline, most questions are open, and nearly all the rest have one answer.
+    -- Otherwise the closes that lie ahead only stand in for "no date".
+    answers_ahead AS (
+        SELECT count(*) AS n FROM questions WHERE closes_at > now() AND is_resolved AND fault IS NULL
+        GROUP BY outcome, winner
+    ),
+    stand_ins AS (
+        SELECT FROM answers_ahead
+        HAVING sum(n) >= 20 AND max(n) <= 0.9 * sum(n) AND sum(n) > (
+            SELECT count(*) FROM questions WHERE closes_at > now() AND NOT is_resolved)
+    ),
+    stated AS (
+        SELECT *, CASE WHEN NOT has_stand_in_close THEN date_part('epoch', closes_at) END AS close
+        FROM questions, LATERAL (
+            SELECT (closes_at > now() AND EXISTS (TABLE stand_ins)) IS TRUE AS has_stand_in_close
+        ) AS derived
+    ),
+    -- "By June?" resolves YES at once and NO in June. So where one outcome comes much sooner, and by
+    -- more than chance would have it, the lives of the other tell the schedule.
+    ranked AS (
+        SELECT
+            close IS NOT NULL AS has_close, outcome, life, close - resolved AS early_by,
+            -- Lives that differ by seconds share a rank.
+            rank() OVER (PARTITION BY close IS NOT NULL ORDER BY round(100 * ln(life)))
+        FROM stated, LATERAL (SELECT coalesce(close, resolved) - opened AS life) AS derived
+        WHERE outcome IS NOT NULL AND life > 0
+    ),
+    contrasts AS (
+        SELECT
+            has_close, corr(rank, is_sooner::integer) * sqrt(count(*)) AS z,
+            percentile_cont(0.5) WITHIN GROUP (ORDER BY life) FILTER (WHERE is_sooner) AS sooner,
+            percentile_cont('{0.1,0.5,0.9}'::float8[]) WITHIN GROUP (ORDER BY life)
+                FILTER (WHERE NOT is_sooner) AS later,
+            -- A close is a schedule, unless an early resolution overwrites it.
+            count(*) FILTER (WHERE is_sooner AND abs(early_by) < 60) > greatest(
+                count(*) FILTER (WHERE is_sooner) / 2.0, 10 * count(*) FILTER (WHERE early_by >= 60)
+            ) AS is_overwritten
+        FROM ranked, LATERAL (VALUES (TRUE, outcome), (FALSE, NOT outcome)) AS way (yes, is_sooner)
+        GROUP BY has_close, yes
+    ),
+    guesses AS (
+        SELECT has_close, later[3] AS life FROM contrasts
+        -- A new office has few NOs to go by, but they outlast its YESes clearly.
+        WHERE (z < -3 AND sooner < 0.75 * later[2] OR z < -1.6 AND sooner < 0.75 * later[1])
+            AND (is_overwritten OR NOT has_close)
     ),
     scheduled AS (
-        SELECT *, coalesce(date_part('epoch', closes_at), CASE
-            WHEN outcome AND opened + (TABLE deadline) > resolved THEN opened + (TABLE deadline)
-        END) AS schedule
-        FROM questions
-    ),
-    updated AS (
-        SELECT DISTINCT question_id, TRUE AS is_updated
-        FROM skill._host_rows() AS h INNER JOIN questions USING (question_id)
-        WHERE date_part('epoch', forecast_at) < ends AND probability BETWEEN 0 AND 1
-            AND (h.is_open OR h.is_resolved) AND first_at < last_at
-            -- It matters only to a question that resolved early, or at no known time.
-            AND EXISTS (
-                SELECT FROM scheduled
-                WHERE is_resolved AND (resolved < schedule OR ends = 'infinity'))
-        GROUP BY question_id, forecaster, option
-        HAVING min(probability) < max(probability) AND min(forecast_at) < max(forecast_at)
+        SELECT *, CASE WHEN opened + guessed_life > coalesce(close, resolved)
+            THEN opened + guessed_life ELSE close END AS schedule
+        FROM stated, LATERAL (
+            SELECT CASE
+                WHEN deadline = 0 OR opened + coalesce(close, resolved) IS NULL THEN NULL
+                WHEN close IS NULL
+                    THEN coalesce(deadline, (SELECT life FROM guesses WHERE NOT has_close))
+                ELSE (SELECT coalesce(deadline, life) FROM guesses WHERE has_close)
+            END AS guessed_life
+        ) AS derived
     )
     SELECT
         question, (row_number() OVER (ORDER BY question COLLATE "C") - 1)::integer, question_id,
         topic, CASE WHEN event IS NOT NULL THEN dense_rank() OVER (ORDER BY event) END::integer,
         is_resolved, (to_timestamp(schedule) > now()) IS NOT TRUE, fault, outcome, options,
-        winner, closes_at, resolved_at,
+        winner, CASE WHEN winner IS NOT NULL THEN winner = skill._catch_all(options) END,
+        closes_at, resolved_at,
         CASE WHEN resolved < schedule THEN to_timestamp(schedule) ELSE resolved_at END,
         -- Overwriting a forecast must not hide the figure that was published from it.
-        CASE WHEN last_at IS NOT NULL THEN
+        CASE WHEN first_at IS NOT NULL THEN
             date_part('epoch', coalesce(opened_at, least(first_at, published.at)))
         END,
-        closes, ends,
-        -- Where nobody updates, a forecast is meant for the whole life, however soon YES comes.
-        -- That is asked of the office: of one question, it would depend on the outcome.
-        CASE
-            WHEN 10 * count(is_updated) FILTER (WHERE is_resolved) OVER ()
-                >= count(*) FILTER (WHERE is_resolved) OVER () THEN least(closes, ends)
-            ELSE closes
-        END,
-        bool_or(has_bad_probability) OVER ()
+        coalesce(schedule, resolved), date_part('epoch', least(closes_at, resolved_at, 'infinity')),
+        guessed_life, has_stand_in_close, is_asked_again, bool_or(has_bad_probability) OVER ()
     FROM scheduled
-    LEFT JOIN updated USING (question_id)
     LEFT JOIN (
         SELECT question, min(forecast_at) AS at FROM skill._published_forecasts
         WHERE with_published GROUP BY question
-    ) AS published USING (question),
-    -- With no other end, the last update is often the answer.
-    coalesce(schedule, resolved, CASE WHEN is_updated THEN date_part('epoch', last_at) END)
-        AS closes;
+    ) AS published USING (question);
 END
 $$;
 
 COMMENT ON FUNCTION skill._lives IS
-'skill._questions for a pass over all forecasts: numbered, and with the times of each one''s life.';
+'skill._questions for a pass over all forecasts: numbered, and with the times of each one''s life.
+NULL means the stored policy.';

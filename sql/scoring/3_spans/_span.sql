@@ -11,8 +11,10 @@ SELECT
     NULL::float8 AS stands_from,
     NULL::float8 AS stands_until,
     NULL::float8 AS share,
-    NULL::float8 AS weight, -- In a base rate: its share, had it not been withdrawn.
+    NULL::float8 AS open_until, -- Less than 1 after an early resolution.
     NULL::float8 AS loss,
+    -- If it stood at an early resolution, the part of the life for which it stands on.
+    NULL::float8 AS tail,
     -- Of the forecast.
     NULL::float8 AS probability, -- Of YES, or of the winner.
     NULL::float8[] AS chances, -- Of each of the question's options, rescaled.
@@ -32,6 +34,7 @@ SELECT
     NULL::boolean AS outcome,
     NULL::text[] AS options,
     NULL::text AS winner,
+    NULL::boolean AS is_catch_all,
     NULL::timestamptz AS resolved_at,
     NULL::timestamptz AS due_at
 WHERE FALSE;

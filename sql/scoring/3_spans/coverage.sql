@@ -55,7 +55,8 @@ SELECT
     coalesce(sum(n) FILTER (WHERE fate = 'conflicting_outcome'), 0) AS conflicting_outcome,
     coalesce(sum(n) FILTER (WHERE fate = 'not_yet_due'), 0) AS not_yet_due,
     coalesce(sum(n) FILTER (WHERE fate = 'percent_scale'), 0) AS percent_scale,
-    coalesce(sum(n) FILTER (WHERE fate = 'withdrawn'), 0) AS withdrawn
+    coalesce(sum(n) FILTER (WHERE fate = 'withdrawn'), 0) AS withdrawn,
+    coalesce(sum(n) FILTER (WHERE fate = 'states_outcome'), 0) AS states_outcome
 FROM fates
 GROUP BY 1;
 
@@ -94,3 +95,4 @@ COMMENT ON COLUMN skill.coverage.conflicting_outcome IS 'Rows of a question reso
 COMMENT ON COLUMN skill.coverage.not_yet_due IS 'Rows that wait for their scheduled close.';
 COMMENT ON COLUMN skill.coverage.percent_scale IS 'Rows of a source that mostly gives percentages.';
 COMMENT ON COLUMN skill.coverage.withdrawn IS 'Rows that were taken back before they could count.';
+COMMENT ON COLUMN skill.coverage.states_outcome IS 'Last rows of a feed that ends with the answer.';

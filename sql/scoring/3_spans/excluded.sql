@@ -12,7 +12,7 @@ SELECT
     own.option
 FROM skill._spans() AS s
 LEFT JOIN
-    unnest(s.named, s.probabilities, s.outcomes, s.row_keys)
+    unnest(s.named[:s.host_rows], s.probabilities[:s.host_rows], s.outcomes, s.row_keys)
         AS own (option, probability, outcome, row_key)
     ON TRUE
 WHERE s.fate NOT IN ('scored', 'updated', 'open', 'other_status');

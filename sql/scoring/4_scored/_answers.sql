@@ -7,7 +7,7 @@ RETURNS TABLE (
     loss float8,
     probability float8,
     time_covered float8,
-    weight float8,
+    time_silent float8, -- In which its question was open, and none stood.
     forecast_at timestamptz,
     updates bigint,
     row_serial numeric,
@@ -16,6 +16,7 @@ RETURNS TABLE (
     first_at timestamptz,
     fates text[],
     stood bytea,
+    tail float8,
     -- Of the question.
     number integer,
     question_id text,
@@ -23,6 +24,7 @@ RETURNS TABLE (
     outcome boolean,
     options text[],
     winner text,
+    is_catch_all boolean,
     resolved_at timestamptz,
     due_at timestamptz
 )
@@ -33,7 +35,8 @@ AS $$
         sum(share * loss) / sum(share),
         sum(share * probability) / sum(share),
         CASE WHEN sum(share) > 1 - 1e-12 THEN 1 ELSE sum(share) END,
-        CASE WHEN sum(weight) > 1 - 1e-12 THEN 1 ELSE sum(weight) END,
+        CASE WHEN max(greatest(open_until, stands_until)) - sum(share) < 1e-12 THEN 0
+            ELSE max(greatest(open_until, stands_until)) - sum(share) END,
         min(forecast_at) FILTER (WHERE share > 0),
         sum(host_rows) FILTER (WHERE share > 0),
         min(row_serial) FILTER (WHERE fate = 'scored'),
@@ -48,8 +51,8 @@ AS $$
                     skill._packed_forecast(number, place, forecast_at, withdrawn_at, chance), '')
                 FROM unnest(chances) WITH ORDINALITY AS option (chance, place))
         END, '') FILTER (WHERE stood),
-        number, min(question_id), min(topic), outcome, options, winner, min(resolved_at),
-        min(due_at)
+        max(tail), number, min(question_id), min(topic), outcome, options, winner,
+        bool_or(is_catch_all), min(resolved_at), min(due_at)
     FROM (
         SELECT * FROM skill._spans(policy) WHERE NOT published
         UNION ALL

@@ -9,8 +9,9 @@ CREATE OR REPLACE FUNCTION skill._scored(
     with_unscored boolean DEFAULT FALSE
 )
 RETURNS TABLE (
-    -- What is ranked: time that is not covered scores as the reference does.
+    -- Skill is 1 - the sum of the first / that of the second. Silence scores as the reference does.
     ranked_loss float8,
+    ranked_reference float8,
     reference_loss float8,
     fresh boolean, -- Unless it dates from before its source was reinstated.
     -- As in skill._answers.
@@ -18,12 +19,13 @@ RETURNS TABLE (
     loss float8,
     probability float8,
     time_covered float8,
-    weight float8,
+    time_silent float8,
     forecast_at timestamptz,
     row_serial numeric,
     first_at timestamptz,
     fates text[],
     stood bytea,
+    tail float8,
     number integer,
     question_id text,
     topic text,
@@ -54,7 +56,7 @@ AS $$
     ),
     -- "own" and "pooled" give each outcome its share of a family's questions in the slice.
     -- Questions with the same options are a family, and so are all yes/no questions.
-    -- Each weighs as long as it was meant to stand, so that no constant can beat the rate.
+    -- Each weighs the time that is covered, so that no constant can beat the rate.
     pools AS (
         SELECT
             *,
@@ -68,19 +70,39 @@ AS $$
     ),
     counted AS (
         SELECT
-            *, sum(weight) OVER (PARTITION BY pool, options, outcome, winner) AS alike,
-            reference = 'own' OR row_number() OVER (PARTITION BY number, counts) = 1 AS is_another
+            *, reference = 'own' OR row_number() OVER (PARTITION BY number, counts) = 1 AS is_another,
+            sum(time_covered) OVER (PARTITION BY pool, choices, options, outcome, winner) AS alike
         FROM pools
     ),
+    families AS (
+        SELECT
+            *, sum(time_covered) OVER family AS total,
+            sum(time_covered * alike) OVER family AS squares,
+            -- Hindsight would make the rates of a small family nearly perfect.
+            options IS NOT NULL AND count(loss) FILTER (WHERE is_another) OVER family < coalesce(
+                (policy).min_questions, (SELECT p.min_questions FROM skill.policy AS p)) AS is_small
+        FROM counted
+        WINDOW family AS (PARTITION BY pool, choices, options)
+    ),
+    small_families AS (
+        SELECT
+            *,
+            sum(time_covered * is_catch_all::integer) FILTER (WHERE is_small) OVER same_size
+            / sum(time_covered) FILTER (WHERE is_small AND is_catch_all IS NOT NULL) OVER same_size
+                AS catch_all_rate
+        FROM families
+        WINDOW same_size AS (PARTITION BY pool, choices)
+    ),
     -- "known" counts only what was due when the forecast was made, from 1 for each outcome.
-    -- So an answer is two events in time, and at one instant the forecast comes first.
+    -- Silent time weighs too, so that a source that answers late meets the same rate.
+    -- An answer is two events in time, and at one instant the forecast comes first.
     events AS (
         SELECT *, 1 + sum(added) OVER (
             PARTITION BY forecaster COLLATE "C", options, outcome, winner
             ORDER BY at, resolves ROWS UNBOUNDED PRECEDING
         ) AS alike
         FROM answers, LATERAL (
-            VALUES (forecast_at, FALSE, 0), (due_at, TRUE, weight)
+            VALUES (forecast_at, FALSE, 0), (due_at, TRUE, time_covered + time_silent)
         ) AS event (at, resolves, added)
         WHERE reference = 'known' AND (NOT resolves OR counts)
     ),
@@ -88,19 +110,16 @@ AS $$
         SELECT
             CASE
                 WHEN NOT counts THEN NULL
-                WHEN options IS NULL
-                    OR count(loss) FILTER (WHERE is_another) OVER family >= coalesce(
-                        (policy).min_questions, (SELECT p.min_questions FROM skill.policy AS p))
-                THEN skill._rates_loss(
-                    alike, sum(weight) OVER family, sum(weight * alike) OVER family)
-                -- Hindsight would make the rates of a short family nearly perfect.
-                ELSE skill._rates_loss(1, choices, choices)
+                WHEN NOT is_small THEN skill._rates_loss(alike, total, squares)
+                WHEN is_catch_all IS NULL THEN skill._rates_loss(1, choices, choices)
+                ELSE skill._rates_loss(
+                    skill._small_family_chance(choices, is_catch_all, catch_all_rate), 1,
+                    catch_all_rate ^ 2 + (1 - catch_all_rate) ^ 2 / (choices - 1))
             END AS reference_loss,
-            TRUE AS is_wanted, fresh, forecaster, loss, probability, time_covered, weight,
-            forecast_at, row_serial, first_at, fates, stood, number, question_id, topic, outcome,
-            options, winner, resolved_at, due_at
-        FROM counted
-        WINDOW family AS (PARTITION BY pool, options)
+            TRUE AS is_wanted, fresh, forecaster, loss, probability, time_covered, time_silent,
+            forecast_at, row_serial, first_at, fates, stood, tail, number, question_id, topic,
+            outcome, options, winner, resolved_at, due_at
+        FROM small_families
         UNION ALL
         SELECT
             -- A weight that rises by w to c adds w (2c - w) to the sum of squares.
@@ -108,18 +127,19 @@ AS $$
                 alike, choices + sum(added) OVER so_far,
                 choices + sum(added * (2 * alike - added)) OVER so_far)
             END,
-            in_slice AND NOT resolves, fresh, forecaster, loss, probability, time_covered, weight,
-            forecast_at, row_serial, first_at, fates, stood, number, question_id, topic, outcome,
-            options, winner, resolved_at, due_at
+            in_slice AND NOT resolves, fresh, forecaster, loss, probability, time_covered,
+            time_silent, forecast_at, row_serial, first_at, fates, stood, tail, number, question_id,
+            topic, outcome, options, winner, resolved_at, due_at
         FROM events
         WINDOW so_far AS (
             PARTITION BY forecaster COLLATE "C", options
             ORDER BY at, resolves ROWS UNBOUNDED PRECEDING)
     )
     SELECT
-        time_covered * loss + (1 - time_covered) * reference_loss, reference_loss, fresh,
-        forecaster, loss, probability, time_covered, weight, forecast_at, row_serial, first_at,
-        fates, stood, number, question_id, topic, outcome, options, winner, resolved_at, due_at
+        time_covered * loss + time_silent * reference_loss,
+        (time_covered + time_silent) * reference_loss, reference_loss, fresh, forecaster, loss,
+        probability, time_covered, time_silent, forecast_at, row_serial, first_at, fates, stood,
+        tail, number, question_id, topic, outcome, options, winner, resolved_at, due_at
     FROM referenced
     WHERE is_wanted AND (with_unscored OR reference_loss IS NOT NULL)
         AND (only_source IS NULL OR forecaster = only_source)

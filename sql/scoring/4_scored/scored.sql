@@ -13,7 +13,8 @@ SELECT
     updates,
     winner AS option,
     cardinality(options) AS options,
-    due_at
+    due_at,
+    time_silent
 FROM skill._answers()
 WHERE loss IS NOT NULL;
 
@@ -31,10 +32,12 @@ COMMENT ON COLUMN skill.scored.loss IS
 COMMENT ON COLUMN skill.scored.topic IS 'The question''s topic.';
 COMMENT ON COLUMN skill.scored.row_key IS 'The key of the last host row behind it.';
 COMMENT ON COLUMN skill.scored.time_covered IS
-'The share of the question''s life for which a forecast stood; 1 unless under "average".';
+'The share of the question''s life for which a forecast stood, its tail included.';
 COMMENT ON COLUMN skill.scored.updates IS
 'The host rows behind it; for a yes/no question, 1 unless under "average".';
 COMMENT ON COLUMN skill.scored.option IS 'The option that happened; NULL for a yes/no question.';
 COMMENT ON COLUMN skill.scored.options IS 'How many options a choice question has.';
 COMMENT ON COLUMN skill.scored.due_at IS
 'When it began to count: the later of its resolution and its scheduled close.';
+COMMENT ON COLUMN skill.scored.time_silent IS
+'The share of that life in which the question was open, and the source had no forecast standing.';

@@ -10,9 +10,10 @@ AS $$
         rank, forecaster, n, base_rate, brier, reference_brier, skill, std_error, brier_index,
         now(), time_covered, (
             SELECT jsonb_strip_nulls(jsonb_build_object(
-                'reference', reference, 'forecast', forecast,
+                'reference', reference, 'forecast', forecast, 'deadline_days', deadline_days,
                 'lead_days', CASE forecast WHEN 'lead' THEN lead_days END))
-            FROM skill.policy)
+            FROM skill.policy),
+        adjusted_rank
     FROM json_populate_recordset(NULL::skill._leaderboard, board);
 
     SELECT coalesce(json_array_length(board), 0)::bigint;

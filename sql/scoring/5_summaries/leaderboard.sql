@@ -19,7 +19,8 @@ SELECT
     CASE WHEN c.policy IS NOT NULL THEN s.skill_low END AS skill_low,
     CASE WHEN c.policy IS NOT NULL THEN s.skill_high END AS skill_high,
     s.standing,
-    l.time_covered
+    l.time_covered,
+    l.adjusted_rank
 FROM skill._leaderboard AS l
 LEFT JOIN skill._standing AS s ON l.forecaster = s.forecaster AND NOT s.is_series
 -- The check's interval is not of this skill after a reinstatement, or under another policy.
@@ -33,9 +34,11 @@ COMMENT ON COLUMN skill.leaderboard.forecaster IS 'The source.';
 COMMENT ON COLUMN skill.leaderboard.n IS 'Scored questions.';
 COMMENT ON COLUMN skill.leaderboard.base_rate IS
 'The share of its yes/no questions that resolved YES, weighted by time; NULL with none.';
-COMMENT ON COLUMN skill.leaderboard.brier IS 'Mean (probability - outcome)^2. Lower is better.';
-COMMENT ON COLUMN skill.leaderboard.reference_brier IS 'The base rate''s Brier on the same rows.';
-COMMENT ON COLUMN skill.leaderboard.skill IS '1 - brier / reference_brier; NULL if that is 0.';
+COMMENT ON COLUMN skill.leaderboard.brier IS
+'Mean (probability - outcome)^2 over the time covered. Lower is better.';
+COMMENT ON COLUMN skill.leaderboard.reference_brier IS 'The base rate''s Brier in the same time.';
+COMMENT ON COLUMN skill.leaderboard.skill IS
+'1 - brier / reference_brier, shrunk toward 0 by silent time. NULL against a perfect reference.';
 COMMENT ON COLUMN skill.leaderboard.std_error IS 'Of skill, taking questions as independent.';
 COMMENT ON COLUMN skill.leaderboard.brier_index IS '100 * (1 - sqrt(brier)).';
 COMMENT ON COLUMN skill.leaderboard.refreshed_at IS 'When the columns before this were computed.';
@@ -45,4 +48,6 @@ see skill.standing.';
 COMMENT ON COLUMN skill.leaderboard.skill_high IS 'Upper bound of skill at the last check.';
 COMMENT ON COLUMN skill.leaderboard.standing IS 'The verdict in skill.standing.';
 COMMENT ON COLUMN skill.leaderboard.time_covered IS
-'The mean of skill.scored.time_covered. In brier, the rest of the time scores as the reference.';
+'Covered time, as a share of covered and silent time together: see skill.scored.';
+COMMENT ON COLUMN skill.leaderboard.adjusted_rank IS
+'The rank on equal terms, from skill.adjusted_leaderboard: among those that shared questions link.';

@@ -26,12 +26,13 @@ LANGUAGE plpgsql STABLE
 AS $$
 #variable_conflict use_column
 DECLARE
-    policy skill.policy := skill._amended_policy(jsonb_strip_nulls(jsonb_build_object(
+    used skill.policy := skill._amended_policy(jsonb_strip_nulls(jsonb_build_object(
         'reference', reference,
         'forecast', coalesce(forecast, CASE WHEN lead_days IS NOT NULL THEN 'lead' END),
         'lead_days', lead_days)));
     -- This minimum is for a rank alone: a family's rates keep the policy's.
     fewest integer := skill._rank_minimum(min_questions);
+    is_as_checked boolean;
 BEGIN
     PERFORM skill._require('a slice by period', 'resolved_at') WHERE num_nonnulls(since, until) > 0;
     PERFORM skill._require('a slice by topic', 'topic') WHERE topic IS NOT NULL;
@@ -42,20 +43,31 @@ BEGIN
         USING ERRCODE = 'invalid_parameter_value';
     END IF;
 
+    IF skill._hidden_from(current_user) IS NULL THEN
+        SELECT c.policy = to_jsonb(used) INTO is_as_checked
+        FROM skill.check_run AS c ORDER BY c.id DESC LIMIT 1;
+    END IF;
+
     RETURN QUERY
     WITH board AS (
         SELECT * FROM skill._summaries(
-            policy, since, until, topic, fewest, with_spread => TRUE, against => against)
+            used, since, until, topic, fewest, with_spread => TRUE, against => against)
         WHERE is_listed
     ),
     student AS MATERIALIZED (
-        SELECT df, skill._t_critical(policy.confidence, df) AS t FROM board GROUP BY df
+        SELECT df, skill._t_critical(used.confidence, df) AS t FROM board GROUP BY df
     )
     SELECT
         rank, forecaster, n, base_rate, brier, reference_brier, skill, std_error, brier_index,
-        time_covered, skill - t * spread,
-        CASE WHEN t * spread >= 0 THEN least(skill + t * spread, 1) END
+        time_covered, coalesce(low, skill - t * spread),
+        coalesce(high, CASE WHEN t * spread >= 0 THEN least(skill + t * spread, 1) END)
     FROM board LEFT JOIN student USING (df)
+    -- While a record is the one that the last check resampled, it keeps that check's interval.
+    LEFT JOIN (
+        SELECT forecaster, n, skill, skill_low, skill_high FROM skill._verdicts
+        WHERE is_as_checked AND NOT is_series
+    ) AS checked (name, count, score, low, high)
+        ON name = forecaster AND count = n AND abs(score - skill) < 1e-9
     ORDER BY rank, forecaster COLLATE "C";
 END
 $$;

@@ -10,7 +10,8 @@ BEGIN
     PERFORM skill._refuse_hidden_rows(current_user);
 
     RETURN skill._store_leaderboard(json_agg(board))
-    FROM skill._summaries(skill._amended_policy('{}')) AS board WHERE is_listed;
+    FROM skill._summaries(skill._amended_policy('{}'), with_adjustment => TRUE) AS board
+    WHERE is_listed;
 END
 $$;
 

@@ -40,7 +40,7 @@ def _objective(database: Database, scored: Scored) -> tuple[list[str], Objective
     with database.transaction(reads_host=False):
         voices, versions = dict(database.connection.execute(_VOICES)), Versions.read(database)
     lives = Lives.of(scored, voices, versions, with_undated=True)
-    objective = Examples.of(lives).objective(lives.voices(voices))
+    objective = Examples.of(lives, lives.everyone).objective(lives.voices(voices))
     if not objective.questions and len(set(lives.whole)) >= _TOO_MANY_TO_BE_CHANCE:
         raise Failure(NO_EXAMPLE)
     return lives.names, objective

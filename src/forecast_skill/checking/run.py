@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from forecast_skill.checking.guesses import guesses
 from forecast_skill.checking.refit import refit
 from forecast_skill.checking.standings import as_stored, standings_of
 from forecast_skill.db import probes
@@ -43,7 +44,7 @@ def run_check(
         require_few_sources(database, len(tallies.names))
         states = read_states(database, tallies.names)
         require_few_sources(database, len(states))
-        scored = Scored.read(database, policy)
+        scored = Scored.read(database, policy, to_store=write)
         judged = _judge_series(database, states, policy)
         records = dict.fromkeys((key for key in states if key not in judged), Questions.empty())
         records |= {Subject(name): record for name, record in scored.records.items()}
@@ -52,15 +53,16 @@ def run_check(
             broken = cache(lambda: breakdowns(findings()))
             judged |= judge_night(records, states, lambda subject: broken().get(subject), policy)
 
+        found = [*findings(), *probes.as_findings(database, guesses(scored.questions, policy))]
         now = database.value("SELECT now()")
         standings = standings_of(judged, states, Versions.read(database), policy, now)
         if write:
             database.value("SELECT skill._store_leaderboard(%s)", [as_json(scored.board)])
             verdicts = as_stored(standings, judged, states)
-            _store(database, verdicts, tallies.unattributed, findings())
+            _store(database, verdicts, tallies.unattributed, found)
         notes = [*probes.skipped_rules(database), *_left_out(scored)]
 
-    news = {finding.probe: finding.detail for finding in findings() if finding.is_news}
+    news = {finding.probe: finding.detail for finding in found if finding.is_news}
     if write and policy.ensemble == "learned":
         news |= refit(database, scored, began)
     return Check(list(standings.values()), notes, news)

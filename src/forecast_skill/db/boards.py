@@ -16,7 +16,7 @@ REASONS = (
     *("after_close", "no_time", "never_open", "replaced", "resolved_before_lead", "after_lead"),
     *("no_option", "no_question", "several_winners", "no_winner", "one_option"),
     *("repeated_option", "bad_sum", "conflicting_outcome", "not_yet_due", "percent_scale"),
-    "withdrawn",
+    *("withdrawn", "states_outcome"),
 )
 _NOT_RANKED = """
     SELECT *, (SELECT reference = 'known' FROM skill.policy) AS needs_times
@@ -47,7 +47,8 @@ def adjusted(database: Database, arguments: Mapping[str, Any]) -> Result[Any]:
 def with_adjusted_ranks(
     database: Database, board: list[Row], arguments: Mapping[str, Any]
 ) -> list[Row]:
-    """With an `adjusted_rank` if that puts any two in another order."""
+    """With an `adjusted_rank` only if that puts any two in another order."""
+    board = [{key: row[key] for key in row if key != "adjusted_rank"} for row in board]
     ranks = {row["forecaster"]: row["rank"] for row in board if row["rank"] is not None}
     if len(ranks) < 2 or not database.value("SELECT skill._bound('question')"):
         return board

@@ -41,6 +41,7 @@ class Policy:
     allowance: float
     retire_evidence: float
     promotion_days: int
+    deadline_days: Literal["auto"] | float
 
     @property
     def is_steady(self) -> bool:
@@ -60,12 +61,18 @@ class Policy:
     def load(cls, database: Database, changes: Mapping[str, Any] | None = None) -> Self:
         """The stored policy, as it would be with these changes."""
         (row,) = database.rows("SELECT * FROM skill._amended_policy(%s)", [_as_json(changes or {})])
-        return cls(**row)
+        return cls._of(**row)
 
     @classmethod
     def apply(cls, database: Database, changes: Mapping[str, Any]) -> Self:
         (row,) = database.rows("SELECT * FROM skill.apply_policy(%s)", [_as_json(changes)])
-        return cls(**row)
+        return cls._of(**row)
+
+    @classmethod
+    def _of(cls, deadline_days: str, **others: Any) -> Self:
+        """That column holds a word or a number, and so is text."""
+        days: Any = deadline_days if deadline_days == "auto" else float(deadline_days)
+        return cls(**others, deadline_days=days)
 
     def as_toml(self) -> str:
         return "\n".join(f"{key} = {json.dumps(value)}" for key, value in asdict(self).items())

@@ -23,6 +23,7 @@ _FOR_A_CHECK = """
     FROM skill._run_probes('check', convert_from(%s, 'SQL_ASCII')::skill._tallies[]),
         jsonb_path_query_array(by_source, '$[*].source') AS sources
     WHERE value > target"""
+_TOLD = "SELECT coalesce((SELECT warnings FROM skill.check_run ORDER BY id DESC LIMIT 1), '{}')"
 _AT_THE_LAST_CHECK = """
     SELECT probe, warnings ->> probe
     FROM skill._probes, (SELECT warnings FROM skill.check_run ORDER BY id DESC LIMIT 1) AS last
@@ -58,6 +59,12 @@ def read_tallies(database: Database) -> Tallies:
 
 def for_a_check(database: Database, tallies: Tallies) -> list[Finding]:
     return list(map(Finding._make, database.connection.execute(_FOR_A_CHECK, [tallies.packed])))
+
+
+def as_findings(database: Database, details: Warnings) -> list[Finding]:
+    """What a check has found by itself, to be stored and told once as a probe's findings are."""
+    told = database.value(_TOLD) if details else {}
+    return [Finding(name, detail, [], name not in told, []) for name, detail in details.items()]
 
 
 def now(database: Database, command: str) -> Warnings:

@@ -13,7 +13,7 @@ from forecast_skill.errors import Failure
 from forecast_skill.judging.figures import Flags, Floats, Indexes
 from forecast_skill.judging.twins import brier_loss
 
-_TENTHS_OF_A_LIFE = np.array([1, 3, 5, 7, 9])
+_TENTHS = np.array([1, 3, 5, 7, 9])
 _QUESTIONS_OF_MEMORY = 500
 # Of the priors: the standard deviations of ln sharpness, bias and ln decay; a log weight's is 1.
 _SPREADS = (0.2, 0.1, 1.5)
@@ -24,14 +24,17 @@ _MOST_STEPS = 1000
 _FLAT = 1e-3
 
 NO_EXAMPLE = (
-    "no member's forecast stood at 10, 30, 50, 70 or 90% of any question's life; "
-    "see to opened_at and closes_at"
+    "no member's forecast stood at 10, 30, 50, 70 or 90% of the time from the first of them to the "
+    "close; see to withdrawn_at and closes_at"
 )
 
 
 @dataclass(frozen=True)
 class Examples:
-    """Each question at five moments of its life. Moments with the same forecasts are one."""
+    """Each question at five moments, from the first forecast that is heard to its close.
+
+    Moments with the same forecasts are one.
+    """
 
     lives: Lives
     panel: Panel
@@ -40,12 +43,13 @@ class Examples:
     part: Floats
 
     @classmethod
-    def of(cls, lives: Lives) -> Self:
-        life = lives.closes - lives.opens
-        times = lives.opens[:, None] + life[:, None] * _TENTHS_OF_A_LIFE / 10
+    def of(cls, lives: Lives, is_heard: Flags) -> Self:
+        begins = np.minimum(lives.begins(is_heard), lives.closes)
+        times = begins[:, None] + (lives.closes - begins)[:, None] * _TENTHS / 10
         timeless = lives.is_timeless[:, None]
         times = np.where(timeless, lives.ends[:, None], times)
-        question, which = np.nonzero(timeless | (times < lives.lapses[:, None]))
+        lapses = lives.ends + lives.tail(is_heard) * (lives.closes - lives.opens)
+        question, which = np.nonzero(timeless | (times < lapses[:, None]))
         moments, forecasts = Moments(question, times[question, which]), lives.forecasts
         # Ageing together changes no share, so only a forecast that comes or goes makes a new one.
         is_new = np.diff(question, prepend=-1) != 0
@@ -53,7 +57,7 @@ class Examples:
             changed = moments.first_from(forecasts.question, edge)
             is_new[changed[changed < len(moments)]] = True
         alike = np.diff(np.flatnonzero(is_new), append=len(moments))
-        part = lives.part[question[is_new]] * alike / len(_TENTHS_OF_A_LIFE)
+        part = lives.part[question[is_new]] * alike / len(_TENTHS)
         return cls(lives, forecasts.at(moments[is_new], lives.options), moments[is_new], part)
 
     def due_before(self, time: float) -> int:

@@ -6,7 +6,7 @@ Times are floats, which hold each microsecond for centuries and cannot overflow.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -58,6 +58,14 @@ class Forecasts:
         return Panel(len(moments), moment, self.source[row], self.probability[row], age, of_each)
 
 
+class Tails(NamedTuple):
+    """The forecasts that stand on after an early resolution, and for what part of a life."""
+
+    whole: Indexes
+    source: Indexes
+    share: Floats
+
+
 @dataclass(frozen=True)
 class Lives:
     #: The sources. Versions of one are next to each other, newest first, and have the same seat.
@@ -67,13 +75,13 @@ class Lives:
     opens: Floats
     closes: Floats
     ends: Floats
-    lapses: Floats
     due: Floats
     outcome: Flags
     forecasts: Forecasts
     #: The number of the whole question that each is, or is an option of.
     whole: Indexes
     choices: Choices
+    tails: Tails
 
     @classmethod
     def of(
@@ -101,14 +109,27 @@ class Lives:
 
         place = np.arange(len(whole)) - first[numbers[whole]] + 1
         outcome = np.where(questions["winner"], questions["winner"] == place, questions["outcome"])
-        opens, closes, lapses = (
+        opens, closes = (
             np.where(is_dated(questions[time]), questions[time], np.nan)
-            for time in ("opens", "closes", "lapses")
+            for time in ("opens", "closes")
         )
-        times = opens, closes, np.minimum(questions["ends"], _END_OF_TIME), lapses
+        times = opens, closes, np.minimum(questions["ends"], _END_OF_TIME)
         forecasts = _in_order(rows, first[rows["question"]] + rows["place"] - 1, source)
         due = questions["due"].astype(np.float64)
-        return cls(names, seats, *times, due, outcome, forecasts, whole, questions["choice"])
+        tails = _tails(scored, names, numbers)
+        return cls(names, seats, *times, due, outcome, forecasts, whole, questions["choice"], tails)
+
+    def begins(self, is_heard: Flags) -> Floats:
+        """When the first forecast of those sources began to stand; infinity if none did."""
+        first, heard = np.full(len(self.due), np.inf), is_heard[self.forecasts.source]
+        np.minimum.at(first, self.forecasts.question[heard], self.forecasts.stands_from[heard])
+        return np.asarray(np.maximum(first, self.opens))
+
+    def tail(self, is_heard: Flags) -> Floats:
+        """Of a mix of those sources: the shortest of theirs, as a part of each life, or 0."""
+        shortest, heard = np.full(len(self.due), np.nan), is_heard[self.tails.source]
+        np.fmin.at(shortest, self.tails.whole[heard], self.tails.share[heard])
+        return np.nan_to_num(shortest[self.whole])
 
     def voices(self, earned: Mapping[str, bool]) -> Indexes:
         """For each source: 2 for a judged member, 1 for a newcomer, and 0 if it is not heard."""
@@ -122,6 +143,10 @@ class Lives:
         said[rows] /= sum_by(together, said[rows], 0)[together]
 
     @property
+    def everyone(self) -> Flags:
+        return np.ones(len(self.names), np.bool_)
+
+    @property
     def options(self) -> Indexes:
         """How many each is one of; 0 for a yes/no question."""
         return self.choices["options"].astype(np.intp)
@@ -133,8 +158,19 @@ class Lives:
 
     @property
     def is_timeless(self) -> Flags:
-        """With no life to share out, only each source's last forecast counts."""
+        """With no life to share out, a mix has only each source's last forecast."""
         return np.asarray(np.isnan(self.closes - self.opens))
+
+
+def _tails(scored: Scored, names: list[str], numbers: Indexes) -> Tails:
+    """On the questions with those numbers, which give them their order."""
+    place = np.full(len(scored.questions), -1)
+    place[numbers] = np.arange(len(numbers))
+    none = np.empty(0, np.intp), np.empty(0)
+    questions, shares = zip(*(scored.tails.get(name, none) for name in names), none, strict=True)
+    whole = place[np.concatenate(questions)]
+    source = np.repeat(np.arange(len(shares)), list(map(len, shares)))
+    return Tails(*(column[whole >= 0] for column in (whole, source, np.concatenate(shares))))
 
 
 def _in_order(rows: Rows, question: Indexes, source: Indexes) -> Forecasts:

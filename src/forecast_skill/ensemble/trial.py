@@ -30,7 +30,7 @@ class Trial:
         in_turns = scored.questions.copy()
         in_turns["due"] = _turns(scored.questions)
         self.lives = Lives.of(replace(scored, questions=in_turns), names, versions)
-        self.examples = Examples.of(self.lives)
+        self.examples = Examples.of(self.lives, self.lives.everyone)
 
         turns, self.event = np.unique(self.lives.due, return_inverse=True)
         if len(turns) < BLOCKS:

@@ -18,24 +18,31 @@ from forecast_skill.judging.figures import Breakdown, InPercent, Inverted, Stuck
 Timeline = Sequence[tuple[int, Breakdown | None]]
 
 _HEARD = """
-    SELECT day - date '2000-01-01', forecaster, version, question_id, probability
-    FROM skill._heard()
+    SELECT
+        day - date '2000-01-01', forecaster, version, question_id, probability,
+        timezone('UTC', due_at)::date - date '2000-01-01', coalesce(option = winner, outcome)
+    FROM skill._heard() LEFT JOIN (
+        SELECT question_id, due_at, outcome, winner FROM skill._lives()
+        WHERE is_due AND fault IS NULL
+    ) AS outcomes USING (question_id)
     ORDER BY forecast_at, row_serial, question_id, row_label, probability"""
 _PERCENT_DAYS = "SELECT forecaster, day - date '2000-01-01', is_percent FROM skill._percent_days()"
 
 _RECENT = 25
-_RUN, _EARLIER, _SELDOM, _NEAR = 20, 25, 0.1, 0.05
+_RUN, _EARLIER, _SELDOM, _NEAR, _ROUNDING = 20, 25, 0.1, 0.05, 1e-9
 _OTHERS, _FREEDOM, _OPPOSED, _AGREED = 3, 9, -0.6, 0.3
 
 
 class Forecast(NamedTuple):
-    """A row of skill._heard."""
+    """A row of skill._heard, with the day on which its question fell due, and the outcome."""
 
     day: int
     forecaster: str
     version: str
     question: Hashable | None
     probability: float
+    due: int | None = None
+    outcome: bool | None = None
 
 
 class _Moments(NamedTuple):
@@ -82,7 +89,7 @@ def timelines(forecasts: Iterable[Forecast]) -> dict[str, Timeline]:
     before: dict[str, Breakdown | None] = {}
     crowds: dict[Hashable, _Crowd] = defaultdict(lambda: _Crowd([], set()))
     sources: dict[str, _Source] = defaultdict(lambda: _Source(crowds))
-    for day, of_the_day in groupby(forecasts, key=lambda forecast: forecast.day):
+    for day, of_the_day in _days(forecasts):
         stirred = set()
         for forecast in of_the_day:
             sources[forecast.forecaster].hear(forecast)
@@ -90,12 +97,23 @@ def timelines(forecasts: Iterable[Forecast]) -> dict[str, Timeline]:
         for question in stirred - {None}:
             for source in crowds[question].sources:
                 source.reconsider(question)
-        now = {source.version: source.breakdown() for source in sources.values()}
+        now = {source.version: source.breakdown(day) for source in sources.values()}
         for version in before | now:
             if now.get(version) != before.get(version):
                 found[version].append((day, now.get(version)))
         before = now
     return dict(found)
+
+
+def _days(forecasts: Iterable[Forecast]) -> Iterator[tuple[int, list[Forecast]]]:
+    """Each day on which a forecast is made or a question falls due, with its forecasts."""
+    to_come: set[int] = set()
+    for day, group in groupby(forecasts, key=attrgetter("day")):
+        yield from ((due, []) for due in sorted(to_come) if due < day)
+        yield day, (made := list(group))
+        to_come.update(row.due for row in made if row.due is not None)
+        to_come = {due for due in to_come if due > day}
+    yield from ((due, []) for due in sorted(to_come))
 
 
 class _Source:
@@ -128,10 +146,10 @@ class _Source:
         """Once someone has forecast it anew."""
         self._moments.pop(self._latest[question].day, None)
 
-    def breakdown(self) -> Breakdown | None:
-        return self._stuck() or self._inverted()
+    def breakdown(self, day: int) -> Breakdown | None:
+        return self._stuck(day) or self._inverted()
 
-    def _stuck(self) -> Stuck | None:
+    def _stuck(self, day: int) -> Stuck | None:
         said = map(attrgetter("probability"), reversed(self._latest.values()))
         value, repeats = next(groupby(said))
         run = len(list(repeats))
@@ -141,12 +159,21 @@ class _Source:
         if earlier.count(value) / len(earlier) >= _SELDOM:
             return None
         jumped = any(abs(other - value) > _NEAR for other in earlier[:_EARLIER])
-        echoes = [
-            abs(_median_without(crowd, value) - value) <= _NEAR
-            for row in islice(reversed(self._latest.values()), _RUN)
-            if len(crowd := self._crowds[row.question].said) > 1
-        ]
-        return Stuck(value, run) if jumped and 2 * sum(echoes) <= len(echoes) else None
+        echoes = [abs(others - value) <= _NEAR for _, others in self._beside_the_others(_RUN)]
+        if not jumped or 2 * sum(echoes) > len(echoes):
+            return None
+        lead = sum(
+            (others - row.outcome) ** 2 - (value - row.outcome) ** 2
+            for row, others in self._beside_the_others(run)
+            if row.outcome is not None and row.due is not None and row.due <= day
+        )
+        return None if lead > _ROUNDING else Stuck(value, run)
+
+    def _beside_the_others(self, newest: int) -> Iterator[tuple[Forecast, float]]:
+        """Those of so many forecasts that others answered too, each with their median."""
+        for row in islice(reversed(self._latest.values()), newest):
+            if len(crowd := self._crowds[row.question].said) > 1:
+                yield row, _median_without(crowd, row.probability)
 
     def _inverted(self) -> Inverted | None:
         if not any(self._paired_days(since=self._recent_days[0])):

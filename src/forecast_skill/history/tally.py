@@ -10,25 +10,25 @@ from forecast_skill.ensemble.lives import Forecasts, Lives
 from forecast_skill.ensemble.moments import Moments
 from forecast_skill.ensemble.panel import Panel, sum_by
 from forecast_skill.history.weights import Weights
-from forecast_skill.judging.choices import base_rate_losses
 from forecast_skill.judging.clock import DAY
 from forecast_skill.judging.figures import Flags, Floats, Indexes
-from forecast_skill.judging.twins import base_rate, brier_loss, ranked_loss
+from forecast_skill.judging.twins import brier_loss
 from forecast_skill.results import EnsembleScore
 
 # About 100 MB while they are mixed.
 _MOST_ROWS_AT_ONCE = 1_000_000
-# A source that answered only a few easy questions is not the best.
+# A source that answered only a few easy questions, or only at the end, is not the best.
 _SHARE_OF_THE_MOST_ACTIVE = 0.9
 
 
 class Tally:
     def __init__(self, lives: Lives, version_ends: Mapping[str, int], policy: Policy) -> None:
         self._lives, self._options, self._part = lives, lives.options, lives.part
-        self._fewest = policy.min_questions
         # Past the end of a version, only the members' ensembles fall back on it.
         self._replaced = np.array([version_ends.get(name, np.inf) for name in lives.names], float)
-        start, self._stop, self._lapse, self._length = _time_that_counts(lives, policy)
+        start, self._stop, self._length = _time_that_counts(lives, policy)
+        self._has_tails = policy.forecast == "average"
+        self._tail_of_a_mix = self._tails(lives.everyone)
         question = lives.forecasts.question
         self._forecasts = lives.forecasts.during(start[question], self._stop[question])
         self._now = -np.inf
@@ -44,7 +44,7 @@ class Tally:
         until = np.minimum(self._stop[question], time)
         (followed,) = np.nonzero(np.diff(question) == 0)
         until[followed] = moments.time[followed + 1]
-        share = self._share(question, moments.time, until)
+        share = self._share(question, moments.time, until, self._tail_of_a_mix)
 
         step = _MOST_ROWS_AT_ONCE // (len(self._lives.names) + 1) + 1
         figures: dict[str, Floats] = defaultdict(lambda: np.zeros(len(moments)))
@@ -68,33 +68,37 @@ class Tally:
         unanswered = len(np.unique(lives.whole[asked & ~counts]))
         if not (sources := list(self._sources(counts))):
             return [], unanswered
-        enough = _SHARE_OF_THE_MOST_ACTIVE * max(source.n for source in sources)
-        best = min((s for s in sources if s.n >= enough), key=lambda s: (s.brier, s.forecaster))
+        enough = _SHARE_OF_THE_MOST_ACTIVE * max(time for _, time in sources)
+        active = (source for source, time in sources if time >= enough)
+        best = min(active, key=lambda source: (source.brier, source.forecaster))
         mixed = [
-            EnsembleScore(name, None, *self._ranked(loss, self._covered[name], counts))
+            EnsembleScore(name, None, *self._brier(loss, self._covered[name], counts)[:2])
             for name, loss in self._loss.items()
         ]
         return [*mixed, best], unanswered
 
-    def _sources(self, counts: Flags) -> Iterator[EnsembleScore]:
-        """Each one's own score on those questions."""
+    def _sources(self, counts: Flags) -> Iterator[tuple[EnsembleScore, float]]:
+        """Each one's own score on those questions, and the time that it covered."""
         lives = self._lives
         forecasts = self._forecasts.during(-np.inf, self._replaced[self._forecasts.source])
-        share = self._share(forecasts.question, forecasts.stands_from, forecasts.stands_until)
-        lost = share * brier_loss(forecasts.probability, lives.outcome[forecasts.question])
+        lost = brier_loss(forecasts.probability, lives.outcome[forecasts.question])
         for source, rows in _groups(forecasts.source):
-            covered, loss = (
-                sum_by(forecasts.question[rows], values[rows], len(counts))
-                for values in (share, lost)
-            )
+            question, alone = forecasts.question[rows], np.arange(len(lives.names)) == source
+            stood = forecasts.stands_from[rows], forecasts.stands_until[rows]
+            share = self._share(question, *stood, self._tails(alone))
+            covered = sum_by(question, share, len(counts))
+            loss = sum_by(question, share * lost[rows], len(counts))
             if (answered := counts & (covered > 0)).any():
-                figures = self._ranked(loss, covered, answered)
-                yield EnsembleScore("best_in_hindsight", lives.names[source], *figures)
+                n, brier, time = self._brier(loss, covered, answered)
+                yield EnsembleScore("best_in_hindsight", lives.names[source], n, brier), time
 
-    def _share(self, question: Indexes, since: Floats, until: Floats) -> Floats:
-        """What stands when its question ends goes on standing until it lapses."""
-        until = np.where(until < self._stop[question], until, self._lapse[question])
-        return np.asarray((until - since) / self._length[question])
+    def _tails(self, sources: Flags) -> Floats:
+        return self._lives.tail(sources) * self._has_tails
+
+    def _share(self, question: Indexes, since: Floats, until: Floats, tails: Floats) -> Floats:
+        """What stands when its question ends stands on for that question's tail."""
+        tail = np.where(until < self._stop[question], 0, tails[question])
+        return np.asarray((until - since) / self._length[question] + tail)
 
     def _changes(self, forecasts: Forecasts, time: float) -> Moments:
         """The moments before that time at which a forecast begins or stops standing."""
@@ -116,28 +120,23 @@ class Tally:
         if pool := weights.pool:
             yield "learned", members, pool.probability(members)
 
-    def _ranked(self, loss: Floats, covered: Floats, questions: Flags) -> tuple[int, float]:
-        """How many whole questions, and their Brier with time not covered scored as `own` is."""
-        lives, (rows,) = self._lives, np.nonzero(questions)
-        _, first, whole = np.unique(lives.whole[rows], return_index=True, return_inverse=True)
-        lost, rows = sum_by(whole, self._part[rows] * loss[rows], len(first)), rows[first]
-        outcome, is_choice = lives.outcome[rows], self._options[rows] > 0
-        choices, covered = lives.choices[rows[is_choice]], covered[rows]
-        reference = brier_loss(base_rate(outcome[~is_choice], covered[~is_choice]), outcome)
-        reference[is_choice] = base_rate_losses(choices, covered[is_choice], self._fewest)
-        return len(rows), float(ranked_loss(lost, 1 - covered, reference).mean())
+    def _brier(self, loss: Floats, covered: Floats, questions: Flags) -> tuple[int, float, float]:
+        """How many whole questions those are, their Brier over the time covered, and that time."""
+        _, first = np.unique(self._lives.whole[questions], return_index=True)
+        time = float(covered[questions][first].sum())
+        return len(first), float(self._part[questions] @ loss[questions]) / time, time
 
 
 def _time_that_counts(lives: Lives, policy: Policy) -> Floats:
-    """Rows: from when, or NaN for never; until when; the lapse; and what a share is taken of."""
+    """Rows: from when, or NaN for never; until when; and what a share is taken of."""
     instant = lives.ends
     if policy.forecast == "lead":
         instant = lives.closes - policy.lead_days * DAY
         instant = np.where((lives.opens <= instant) & (instant < lives.ends), instant, np.nan)
     just_after = np.nextafter(instant, np.inf)
-    at_an_instant = [instant, just_after, just_after, just_after - instant]
+    at_an_instant = [instant, just_after, just_after - instant]
     start = np.where(lives.opens < lives.ends, lives.opens, np.nan)
-    over_its_life = [start, lives.ends, lives.lapses, lives.closes - lives.opens]
+    over_its_life = [start, lives.ends, lives.closes - lives.opens]
     return np.where(
         (policy.forecast != "average") | lives.is_timeless, at_an_instant, over_its_life
     )

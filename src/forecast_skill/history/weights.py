@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from forecast_skill.ensemble.fit import Examples, fit
+from forecast_skill.ensemble.lives import Lives
 from forecast_skill.ensemble.panel import Pool
 from forecast_skill.errors import Failure
 from forecast_skill.history.nights import Night
@@ -22,8 +23,9 @@ class Weights:
 
     def __init__(self, past: Past) -> None:
         self._past = past
-        self._examples = Examples.of(past.lives()) if past.policy.ensemble == "learned" else None
-        self._names = self._examples.lives.names if self._examples else []
+        self._lives = past.lives() if past.policy.ensemble == "learned" else None
+        self._examples: Examples | None = None
+        self._names = self._lives.names if self._lives else []
         self._fitted = Pool(np.zeros(len(self._names)))
         self._fitted_on = (0, dict[str, bool]())
         self._fits = self._failures = 0
@@ -32,13 +34,13 @@ class Weights:
 
     def update(self, night: Night) -> None:
         self._seat(night.standings)
-        if self._examples:
-            self._refit(self._examples, (night.day + 1) * DAY)
+        if self._lives:
+            self._refit(self._lives, (night.day + 1) * DAY)
 
     @property
     def pool(self) -> Pool | None:
         """Under "learned"."""
-        if not self._examples:
+        if not self._lives:
             return None
         own = dict(zip(self._names, self._fitted.log_weights, strict=True))
         held = [own.get(self._holders.get(name, name), 0) for name in self._names]
@@ -69,14 +71,17 @@ class Weights:
             voice.forecaster: everyone[holder].figures.merit for voice, holder in voices.items()
         }
 
-    def _refit(self, examples: Examples, before: int) -> None:
-        resolved = int(np.searchsorted(examples.lives.due, before))
-        known = int(examples.lives.whole[resolved - 1]) + 1 if resolved else 0
+    def _refit(self, lives: Lives, before: int) -> None:
+        resolved = int(np.searchsorted(lives.due, before))
+        known = int(lives.whole[resolved - 1]) + 1 if resolved else 0
         then, members = self._fitted_on
         if members == self.earned and known <= then * (1 + _GROWTH_FOR_A_REFIT):
             return
         self._fitted_on = known, self.earned
-        objective = examples.objective(examples.lives.voices(self.earned), before)
+        voices = lives.voices(self.earned)
+        if not self._examples or members.keys() != self.earned.keys():
+            self._examples = Examples.of(lives, voices > 0)
+        objective = self._examples.objective(voices, before)
         self._fits += objective.questions > 0
         try:
             self._fitted = fit(objective)

@@ -16,10 +16,17 @@ from forecast_skill.judging.figures import Estimate, Floats, Indexes, skill_of, 
 #: For each row, the number of its group. They run from 0, and none is skipped.
 Grouping = NDArray[np.intp]
 
+# Many rows are stamped at midnight, give or take. So a day begins 150 seconds before that.
+_BEFORE_MIDNIGHT = 150_000_000
+
+
+def day_of(times: Times | int) -> Times:
+    return np.asarray(times // DAY + (times % DAY >= DAY - _BEFORE_MIDNIGHT), np.int64)
+
 
 def by_day(times: Times) -> Grouping:
     """UTC days. Rows without a time share one."""
-    days = times // DAY
+    days = day_of(times)
     # They are nearly in order, which this sort profits from and that of np.unique does not.
     order = days.argsort(kind="stable")
     days, groups = days[order], np.zeros(len(days), np.intp)

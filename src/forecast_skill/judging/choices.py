@@ -10,7 +10,12 @@ from forecast_skill.judging.figures import Floats
 
 #: How many options, or 0 for yes or no; and numbers that those with the same options share, those
 #: with the same winner too, and that of the question.
-CHOICE = np.dtype([(name, ">i4") for name in ("options", "family", "answer", "question")])
+CHOICE = np.dtype(
+    [
+        *((number, ">i4") for number in ("options", "family", "answer", "question")),
+        *((flag, "?") for flag in ("has_catch_all", "is_catch_all")),
+    ]
+)
 Choices = NDArray[np.void]
 
 
@@ -27,9 +32,22 @@ def base_rate_losses(choices: Choices, weight: Floats, fewest: int) -> Floats:
     alike = np.bincount(answer, weight)[answer].astype(np.float64)
     total, squares = (np.bincount(family, weight * each)[family] for each in (1, alike))
     _, once = np.unique(choices["question"], return_index=True)
-    options = choices["options"].astype(np.float64)
-    has_enough = np.bincount(family[once])[family] >= fewest
-    return np.where(has_enough, rates_loss(alike, total, squares), rates_loss(1, options, options))
+    is_small = np.bincount(family[once])[family] < fewest
+    losses = rates_loss(alike, total, squares)
+    losses[is_small] = _small_family_losses(choices[is_small], weight[is_small])
+    return losses
+
+
+def _small_family_losses(choices: Choices, weight: Floats) -> Floats:
+    """The options are alike but for the catch-all, whose rate is that among as many options."""
+    options, has_one = choices["options"].astype(np.intp), choices["has_catch_all"]
+    won, total = (
+        np.bincount(options, weight * each)[options] for each in (choices["is_catch_all"], has_one)
+    )
+    rate = np.divide(won, total, out=1 / options, where=has_one)
+    others = (1 - rate) / np.maximum(options - 1, 1)
+    chance = np.where(choices["is_catch_all"], rate, others)
+    return rates_loss(chance, 1, rate**2 + (1 - rate) * others)
 
 
 def by_answer(answers: ArrayLike, losses: ArrayLike) -> Floats:

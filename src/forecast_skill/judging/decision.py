@@ -62,7 +62,9 @@ def decide(
         return Verdict("reference", "registered as a reference: scored, never judged")
     if before.final:
         return Verdict("retired", before.reason, True, before.window_fired)
-    if n < policy.min_questions or skill is None:
+    rival = "the known base rate" if unit == "questions" else "the random walk"
+    is_judged = skill is not None or (unit == "questions" and _is_shown_worse(figures, policy))
+    if n < policy.min_questions or not is_judged:
         # Left unranked, it would be admitted, or keep the place of the version before it.
         if (is_successor or policy.newcomers == "admit") and (broken := _breakdown(figures)):
             return Verdict("shadow", broken.reason(f"out while {broken.condition}"))
@@ -71,8 +73,7 @@ def decide(
             reason = f"no skill over {n} {unit}: the reference is perfect; judged once it errs"
         return Verdict("unranked", reason)
 
-    rival = "the known base rate" if unit == "questions" else "the random walk"
-    return _ranked(figures, before, policy, f"skill {_signed(skill)} over {n} {unit}", rival)
+    return _ranked(figures, before, policy, f"skill {_signed(skill or 0)} over {n} {unit}", rival)
 
 
 def _ranked(figures: Figures, before: Verdict, policy: Policy, overall: str, rival: str) -> Verdict:
@@ -87,7 +88,7 @@ def _ranked(figures: Figures, before: Verdict, policy: Policy, overall: str, riv
     evidence = f"evidence {figures.evidence or 0:.3g} that it is worse than {rival}"
 
     def out(cause: _Cause, *, retire: bool = False) -> Verdict:
-        retire = retire or (steady and before.standing == "retired")
+        retire = (retire or (steady and before.standing == "retired")) and not figures.single_round
         final = retire and _is_final(figures, policy)
         if final:
             outlook = f"final{' by policy' * (policy.final == 'always')} until `source reinstate`"
@@ -96,7 +97,9 @@ def _ranked(figures: Figures, before: Verdict, policy: Policy, overall: str, riv
             outlook = f"retired while {cause.condition}, and can come back"
         else:
             outlook = f"out while {cause.condition}"
-            if patience and whole.negative:
+            if figures.single_round:
+                outlook += f", and not retired on one {figures.single_round}"
+            elif patience and whole.negative:
                 deadline = f"retired if still negative at {member_n + patience}"
                 outlook = deadline if cause is record else f"{outlook}, {deadline}"
         reason = cause.reason(outlook)
@@ -107,11 +110,12 @@ def _ranked(figures: Figures, before: Verdict, policy: Policy, overall: str, riv
 
     record = _Cause("", overall, f"that is below {_signed(band)}" if band else "that is negative")
     is_out = (whole.skill or 0) < (-band if before.is_member else band if before.is_out else 0)
-    if (steady or not patience) and (figures.evidence or 0) >= policy.retire_evidence:
+    if _is_shown_worse(figures, policy):
         return out(_Cause("", evidence, f"that is {policy.retire_evidence:g} or more"), retire=True)
     if window and patience and (whole.negative or not steady):
         return out(window, retire=True)
-    if is_out and whole.negative and 0 < patience <= figures.n - member_n:
+    is_overdue = 0 < patience <= figures.n - member_n and not figures.single_round
+    if is_out and whole.negative and is_overdue:
         return out(record._replace(rule="record"), retire=True)
     if cause := _breakdown(figures) or window or (record if is_out else None):
         return out(cause)
@@ -122,6 +126,12 @@ def _ranked(figures: Figures, before: Verdict, policy: Policy, overall: str, riv
         return member("promoted", f"promoted while {_interval(policy.confidence)} is above zero")
     outlook = f"on probation while {_interval(policy.nightly_confidence)} includes zero"
     return member("probation", f"{outlook}, out below {_signed(-band)}" if band else outlook)
+
+
+def _is_shown_worse(figures: Figures, policy: Policy) -> bool:
+    """Whether its evidence retires it. That needs no skill, which a perfect base rate rules out."""
+    applies = policy.is_steady or not policy.retire_after
+    return applies and (figures.evidence or 0) >= policy.retire_evidence
 
 
 def _window(figures: Figures, before: Verdict, policy: Policy, rival: str) -> _Cause | None:

@@ -77,6 +77,8 @@ class Figures:
     evidence: float | None = None
     #: Why the record's interval cannot promote yet, however it looks.
     promotion_waits: str | None = None
+    #: "day" or "event", if the whole record turns on one. Luck could then explain any result.
+    single_round: str | None = None
     #: The window that is tested: under the steady rules, against `known` where there is that.
     lately: Estimate = Estimate()
     #: What its latest forecasts show, open ones too.

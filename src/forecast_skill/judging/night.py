@@ -81,7 +81,7 @@ def _pooled(pool: Mapping[Subject, Questions], policy: Policy) -> dict[Subject, 
         return {}
     plain = [record.yes_or_no for record in pool.values()]
     outcomes = np.concatenate([record.outcome for record in plain])
-    rate = base_rate(outcomes, np.concatenate([record.weight for record in plain]))
+    rate = base_rate(outcomes, np.concatenate([record.covered for record in plain]))
     chosen, weight = map(np.concatenate, zip(*(r.chosen for r in pool.values()), strict=True))
     losses = by_answer(chosen["answer"], base_rate_losses(chosen, weight, policy.min_questions))
     return {

@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from forecast_skill.db.policy import Policy
-from forecast_skill.judging.blocks import Grouping, by_day, by_event, studentised, widened
+from forecast_skill.judging.blocks import Grouping, by_day, by_event, day_of, studentised, widened
 from forecast_skill.judging.bootstrap import Losses, bootstraps
 from forecast_skill.judging.choices import (
     CHOICE,
@@ -18,10 +18,10 @@ from forecast_skill.judging.choices import (
     largest_lead,
     rates_loss,
 )
-from forecast_skill.judging.clock import DAY, NEVER, Times, is_dated
-from forecast_skill.judging.evidence import e_value, means, steady_e_value
+from forecast_skill.judging.clock import NEVER, Times, is_dated
+from forecast_skill.judging.evidence import e_value, means, per_usual_round, steady_e_value
 from forecast_skill.judging.figures import Estimate, Figures, Flags, Floats, Indexes
-from forecast_skill.judging.twins import base_rate, brier_loss, known_rates, ranked_loss
+from forecast_skill.judging.twins import base_rate, brier_loss, known_rates
 
 _EACH_OUTCOME_FOR_CLOSED_FORM = 200
 
@@ -31,9 +31,10 @@ class Questions:
     """Scored questions, oldest first, as parallel arrays."""
 
     unit: ClassVar[str] = "questions"
-    #: Over the time covered, and the share of each question's life that is not.
+    #: Summed over the time covered. That time and the silent time are shares of a question's life.
     loss: Floats
-    gap: Floats
+    covered: Floats
+    silent: Floats
     probability: Floats
     outcome: Flags
     forecast_at: Times
@@ -41,8 +42,6 @@ class Questions:
     due_at: Times
     known_loss: Floats
     is_fresh: Flags
-    #: In a base rate: the time covered, had nothing been withdrawn.
-    weight: Floats
     #: The number of its event, or 0.
     event: Indexes
     #: False where no row has a time or a serial number, so that none is the latest.
@@ -66,20 +65,21 @@ class Questions:
         policy: Policy,
         *,
         loss: Floats,
-        gap: Floats,
+        covered: Floats,
+        silent: Floats,
         probability: Floats,
         outcome: Flags,
         forecast_at: Times,
         due_at: Times,
         is_fresh: Flags,
-        weight: Floats,
         event: Indexes,
         choices: Choices | None = None,
     ) -> Self:
         """Those that the policy's reference can rank."""
-        known_loss = brier_loss(known_rates(outcome, weight, forecast_at, due_at), outcome)
         times = forecast_at, due_at
-        record = cls(loss, gap, probability, outcome, *times, known_loss, is_fresh, weight, event)
+        known_loss = brier_loss(known_rates(outcome, covered + silent, *times), outcome)
+        answers = loss, covered, silent, probability
+        record = cls(*answers, outcome, *times, known_loss, is_fresh, event)
         if choices is not None and choices["options"].any():
             record = record._with_choices(choices.copy())
         if policy.reference != "known":
@@ -90,16 +90,16 @@ class Questions:
     @classmethod
     def empty(cls) -> Self:
         figures, flags, times = np.empty(0), np.empty(0, np.bool_), np.empty(0, np.int64)
-        return cls(figures, figures, figures, flags, times, times, figures, flags, figures, times)
+        return cls(figures, figures, figures, figures, flags, times, times, figures, flags, times)
 
     def _with_choices(self, choices: Choices) -> Self:
         is_choice = choices["options"] > 0
         known_loss, known_squares = np.zeros((2, len(self)))
         plain, chosen = self[~is_choice], self[is_choice]
-        rates = known_rates(plain.outcome, plain.weight, plain.forecast_at, plain.due_at)
+        rates = known_rates(plain.outcome, plain.time, plain.forecast_at, plain.due_at)
         known_loss[~is_choice] = brier_loss(rates, plain.outcome)
         alike, total, squares = known_counts(
-            choices[is_choice], chosen.weight, chosen.forecast_at, chosen.due_at
+            choices[is_choice], chosen.time, chosen.forecast_at, chosen.due_at
         )
         known_loss[is_choice] = rates_loss(alike, total, squares)
         known_squares[is_choice] = squares / total**2
@@ -117,13 +117,18 @@ class Questions:
             due_at=self.due_at[which],
             known_loss=self.known_loss[which],
             is_fresh=self.is_fresh[which],
-            weight=self.weight[which],
             event=self.event[which],
-            gap=self.gap[which],
+            covered=self.covered[which],
+            silent=self.silent[which],
             probability=self.probability[which],
             choices=None if self.choices is None else self.choices[which],
             known_squares=None if self.known_squares is None else self.known_squares[which],
         )
+
+    @property
+    def time(self) -> Floats:
+        """What each weighs in skill. The time after a tail is neither covered nor silent."""
+        return self.covered + self.silent
 
     @property
     def yes_or_no(self) -> Self:
@@ -131,11 +136,11 @@ class Questions:
 
     @property
     def chosen(self) -> tuple[Choices, Floats]:
-        """Its choice questions, and the weight of each."""
+        """Its choice questions, and the time covered on each."""
         if self.choices is None:
             return np.empty(0, CHOICE), np.empty(0)
         is_choice = self.choices["options"] > 0
-        return self.choices[is_choice], self.weight[is_choice]
+        return self.choices[is_choice], self.covered[is_choice]
 
     def fresh(self) -> Self:
         return self[self.is_fresh]
@@ -171,7 +176,15 @@ class Questions:
             behind_known=last._is_behind_known() if last.dated().all() else None,
             evidence=self._evidence(policy),
             promotion_waits=waits,
+            single_round=self._single_round(policy),
         )
+
+    def _single_round(self, policy: Policy) -> str | None:
+        if self._events is not None and not self._events.any():
+            return "event"
+        times = self.forecast_at, self.due_at
+        days = (days for days, at in zip(self._days, times, strict=True) if is_dated(at).all())
+        return "day" if policy.is_steady and not all(each.any() for each in days) else None
 
     def _window(self, policy: Policy) -> Self:
         """Empty until it is full."""
@@ -186,7 +199,7 @@ class Questions:
 
         A miss of e would then have been 1 - e, so the gain would be less by twice `nearer`.
         """
-        covered = 1 - self.gap
+        covered = self.covered
         nearer = covered * (np.sqrt(self.known_loss) - abs(self.probability - self.outcome))
         most = np.asarray(-excess - 2 * nearer.clip(max=0))
         if self.choices is not None and self.known_squares is not None:
@@ -197,7 +210,7 @@ class Questions:
         return most
 
     def _is_behind_known(self) -> bool:
-        return bool(ranked_loss(self.loss, self.gap, self.known_loss).sum() > self.known_loss.sum())
+        return bool(self.loss.sum() > self.covered @ self.known_loss)
 
     @cached_property
     def _days(self) -> tuple[Grouping, Grouping]:
@@ -215,6 +228,11 @@ class Questions:
         days = [days for days in self._days if days.any()] if policy.is_steady else []
         return days if self._events is None else [*days, self._events]
 
+    def _has_only_early_answers(self) -> bool:
+        """So it looks if all are YES, after unequal waits: "By June?" has no NO until June."""
+        waits = self.due_at - self.forecast_at
+        return bool(self.choices is None and self.outcome.all() and 2 * waits.min() < waits.max())
+
     def _evidence(self, policy: Policy) -> float | None:
         """The smallest e-value by either order of days, which can each mislead, and by event.
 
@@ -222,26 +240,27 @@ class Questions:
         questions are not all resolved, the early ones are a biased sample: YES often comes first.
         """
         dated = self.dated()
-        if not dated.any():
-            return None
         known = self if dated.all() else self[dated]
-        excess = ranked_loss(known.loss, known.gap, known.known_loss) - known.known_loss
-        settled = known.forecast_at < self.first_open // DAY * DAY
+        if not known or known._has_only_early_answers():
+            return None
+        excess = known.loss - known.covered * known.known_loss
+        settled = day_of(known.forecast_at) < day_of(self.first_open)
         asked, due = known._days
-
-        def rounds(values: Floats) -> list[Floats]:
-            by_days = [means(values, due), means(values[settled], asked[settled])]
-            return by_days if known._events is None else [*by_days, means(values, known._events)]
-
-        if policy.is_steady:
-            return min(map(steady_e_value, rounds(excess), rounds(known._most_gain(excess))))
-        return min(map(e_value, rounds(excess)))
+        ways: list[tuple[slice | Flags, Grouping]] = [(slice(None), due), (settled, asked[settled])]
+        ways += [] if known._events is None else [(slice(None), known._events)]
+        if not policy.is_steady:
+            return min(e_value(means(excess[rows], rounds)) for rows, rounds in ways)
+        bets = excess, known._most_gain(excess)
+        return min(
+            steady_e_value(*(per_usual_round(of[rows], known.covered[rows], rounds) for of in bets))
+            for rows, rounds in ways
+        )
 
     def _reference_loss(self, policy: Policy) -> Floats:
         if policy.reference == "known":
             return self.known_loss
         plain, rate = self.yes_or_no, self.pooled_rate
-        rate = base_rate(plain.outcome, plain.weight) if rate is None else rate
+        rate = base_rate(plain.outcome, plain.covered) if rate is None else rate
         loss = brier_loss(rate, self.outcome)
         if self.choices is not None:
             loss[self.choices["options"] > 0] = (
@@ -253,7 +272,7 @@ class Questions:
 
     def _losses(self, policy: Policy) -> Losses:
         reference = self._reference_loss(policy)
-        return Losses(ranked_loss(self.loss, self.gap, reference), reference, self._is_varied())
+        return Losses(self.loss + self.silent * reference, self.time * reference, self._is_varied())
 
     def _is_varied(self) -> bool:
         """Whether it has enough questions besides those with its commonest answer."""

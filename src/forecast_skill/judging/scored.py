@@ -12,6 +12,7 @@ from forecast_skill.db.policy import Policy
 from forecast_skill.judging import series
 from forecast_skill.judging.choices import CHOICE
 from forecast_skill.judging.clock import NEVER, UNDATED, Times
+from forecast_skill.judging.figures import Floats, Indexes
 from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.series import Series
 from forecast_skill.judging.subject import Subject
@@ -23,17 +24,18 @@ Rows = NDArray[np.void]
 QUESTION = np.dtype(
     [
         *((flag, "?") for flag in ("has_id", "is_due", "outcome")),
-        *((time, ">i8") for time in ("opens", "closes", "ends", "lapses", "due")),
+        *((time, ">i8") for time in ("opens", "closes", "ends", "due")),
+        *(("guessed_seconds", ">f8"), ("has_stand_in_close", "?")),
         *((number, ">i4") for number in ("event", "winner")),
         ("choice", CHOICE),
     ]
 )
-#: skill._packed_answer. The loss is NaN unless a forecast counts.
+#: skill._packed_answer. The loss is NaN unless a forecast counts, and the tail unless it has one.
 ANSWER = np.dtype(
     [
         ("question", ">i4"),
         ("fresh", "?"),
-        *((figure, ">f8") for figure in ("loss", "time_covered", "weight", "probability")),
+        *((figure, ">f8") for figure in ("loss", "covered", "silent", "tail", "probability")),
         *((time, ">i8") for time in ("forecast_at", "first_at")),
     ]
 )
@@ -46,16 +48,18 @@ FORECAST = np.dtype(
     ]
 )
 
+_QUESTIONS = "SELECT skill._packed_questions(jsonb_populate_record(NULL::skill.policy, %s))"
 _SUMMARIES = """
     SELECT
         forecaster, CASE WHEN is_listed THEN json_build_object(
             'rank', rank, 'forecaster', forecaster, 'n', n, 'base_rate', base_rate, 'brier', brier,
             'reference_brier', reference_brier, 'skill', skill, 'std_error', std_error,
-            'brier_index', brier_index, 'time_covered', time_covered) END,
+            'brier_index', brier_index, 'time_covered', time_covered,
+            'adjusted_rank', adjusted_rank) END,
         coalesce(answers, ''), is_ordered IS TRUE, coalesce(forecasts, '')
     FROM skill._summaries(
         jsonb_populate_record(NULL::skill.policy, %s),
-        with_answers => TRUE, with_forecasts => %s)
+        with_answers => TRUE, with_forecasts => %s, with_adjustment => %s)
     WHERE (forecaster = ANY (%s::text[])) IS NOT FALSE"""
 
 
@@ -68,6 +72,9 @@ class Scored:
     records: dict[str, Questions] = field(default_factory=dict)
     #: Each source's that stood at some time, if there is an ensemble to fit or to replay.
     forecasts: dict[str, Rows] = field(default_factory=dict)
+    #: The questions on which each source's forecast stands on after an early resolution, and for
+    #: what part of their lives.
+    tails: dict[str, tuple[Indexes, Floats]] = field(default_factory=dict)
     #: For a replay: from when until when each source waited for each of its questions.
     waits: dict[str, tuple[Times, Times]] = field(default_factory=dict)
 
@@ -78,13 +85,15 @@ class Scored:
         policy: Policy,
         *,
         for_replay: bool = False,
+        to_store: bool = False,
         only: list[str] | None = None,
     ) -> Self:
-        with database.stream("TABLE skill._packed_questions") as rows:
+        given = as_json(vars(policy))
+        with database.stream(_QUESTIONS, [given]) as rows:
             ((questions,),) = rows
-        scored = cls(np.frombuffer(questions or b"", QUESTION))
+        scored = cls(np.frombuffer(questions, QUESTION))
         with_forecasts = for_replay or policy.ensemble == "learned"
-        with database.stream(_SUMMARIES, [as_json(vars(policy)), with_forecasts, only]) as rows:
+        with database.stream(_SUMMARIES, [given, with_forecasts, to_store, only]) as rows:
             for name, listing, packed, is_ordered, stood in rows:
                 answers, forecasts = np.frombuffer(packed, ANSWER), np.frombuffer(stood, FORECAST)
                 opened, closed = scored._waits(answers)
@@ -97,20 +106,22 @@ class Scored:
                 elif len(stale := answers["question"][~answers["fresh"]]):
                     forecasts = forecasts[~np.isin(forecasts["question"], stale)]
                 scored.forecasts[name] = forecasts
+                early = answers[~np.isnan(answers["tail"])]
+                scored.tails[name] = early["question"].astype(np.intp), early["tail"].astype(float)
         return scored
 
     def _record(self, answers: Rows, policy: Policy) -> Questions:
         questions = self.questions[answers["question"]]
         return Questions.of(
             policy,
-            loss=answers["loss"] * answers["time_covered"],
-            gap=1 - answers["time_covered"].clip(min=1e-15),
+            loss=answers["loss"] * answers["covered"],
+            covered=answers["covered"].astype(np.float64),
+            silent=answers["silent"].astype(np.float64),
             probability=answers["probability"].astype(np.float64),
             outcome=questions["outcome"].copy(),
             forecast_at=answers["forecast_at"].astype(np.int64),
             due_at=questions["due"].astype(np.int64),
             is_fresh=answers["fresh"].copy(),
-            weight=answers["weight"].clip(min=1e-15),
             event=questions["event"].astype(np.intp),
             choices=questions["choice"],
         )

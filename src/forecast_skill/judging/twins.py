@@ -14,11 +14,6 @@ def brier_loss(probability: float | Floats, outcome: Flags) -> Floats:
     return np.asarray((probability - outcome) ** 2, np.float64)
 
 
-def ranked_loss(loss: Floats, gap: Floats, reference: Floats) -> Floats:
-    """As in skill._scored, given the loss over the time covered and the share that is not."""
-    return loss + gap * reference
-
-
 def base_rate(outcome: Flags, weight: Floats) -> float:
     """As in skill._scored: `own` for one source's questions, and `pooled` for everyone's."""
     yes, no = weight[outcome].sum(), weight[~outcome].sum()

@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
 
-from forecast_skill.db import probes
+from forecast_skill.db import boards, probes
 from forecast_skill.db.database import Database
 from forecast_skill.db.limits import require_few_sources
 from forecast_skill.db.policy import Policy
@@ -121,7 +121,7 @@ def read_snapshot(database: Database, featured: Sequence[str]) -> Snapshot:
     with database.transaction():
         require_few_sources(database)
         policy = Policy.load(database)
-        sources = database.rows(_SOURCES)
+        sources = boards.with_adjusted_ranks(database, list(database.rows(_SOURCES)), {})
         quantile_models = database.rows("SELECT * FROM skill.quantile_scores")
         _require_scores(database, featured, [*sources, *quantile_models])
         chosen = _choose(sources, featured)

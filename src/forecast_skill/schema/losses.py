@@ -11,6 +11,8 @@ _ROLES_OF_0004 = "('opened_at', 'closes_at', 'option', 'option_order')"
 LATER_ROLES = "('opened_at', 'closes_at', 'option', 'option_order', 'event', 'withdrawn_at')"
 _KEYS_OF_0004 = "('lead_days', 'rules', 'ensemble', 'newcomers')"
 _KEYS_OF_0005 = "('band', 'allowance', 'retire_evidence', 'promotion_days')"
+_KEYS_OF_0006 = "('deadline_days')"
+_LATER_KEYS = _KEYS_OF_0004, _KEYS_OF_0005, _KEYS_OF_0006
 
 # An upgrade gives "auto" only to a policy that it moves, and a first install to any.
 _WOULD_STAY_MAPE = """
@@ -69,10 +71,11 @@ _LOSSES = [
     ("0004", _if_any("the tolerances of members", "_standing WHERE tolerance <> 0")),
     ("0004", _if_any("the warnings of checks", "check_run WHERE warnings || warned_of <> '{}'")),
     ("0004", _if_any("how the leaderboard was scored", "_leaderboard WHERE scored_by <> '{}'")),
+    ("0006", _policy(f"key IN {_KEYS_OF_0006}")),
     ("0005", _policy(f"key IN {_KEYS_OF_0005}")),
     ("0005", _if_any("the policy series_error=auto", f"policy WHERE {_WOULD_STAY_MAPE}")),
     ("0004", _policy(f"key IN {_KEYS_OF_0004}")),
-    ("0001", _policy(f"key NOT IN {_KEYS_OF_0004} AND key NOT IN {_KEYS_OF_0005}")),
+    ("0001", _policy(" AND ".join(f"key NOT IN {keys}" for keys in _LATER_KEYS))),
     ("0004", _binding(f"role IN {_ROLES_OF_0004} AND value IS NOT NULL AND (chosen OR {{stays}})")),
     ("0001", _binding(_CHOSEN)),
 ]

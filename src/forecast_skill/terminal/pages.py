@@ -94,7 +94,7 @@ def leaderboard_page(database: Database, rows: Sequence[Row]) -> str:
         refreshed = f"{rows[0]['refreshed_at']:%Y-%m-%d %H:%M}"
         scored_by = database.value(_SCORED_BY)
         how = _HOW_SCORED.get(scored_by.get("forecast", ""), "").format_map(scored_by)
-        how += " Time not covered scores as the reference." * has_gaps(rows)
+        how += " Time not covered shrinks skill toward 0." * has_gaps(rows)
         parts = [
             _scores_table(rows, "standing"),
             f"skill = 1 - brier / reference.{how} Refreshed {refreshed} UTC.",

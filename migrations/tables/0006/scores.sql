@@ -1,0 +1,6 @@
+ALTER TABLE skill.policy ADD COLUMN deadline_days text NOT NULL DEFAULT 'auto';
+
+COMMENT ON COLUMN skill.policy.deadline_days IS
+'How long a question with no known schedule is taken to run: auto, a number, or 0 for no guess.';
+
+ALTER TABLE skill._leaderboard ADD COLUMN adjusted_rank bigint;
