@@ -32,9 +32,9 @@ referenced AS (
         skill.log_loss(CASE
             WHEN NOT is_small THEN rate
             ELSE skill._small_family_chance(
-                cardinality(options), is_catch_all,
-                sum(covered * is_catch_all::integer) OVER alike / sum(covered) OVER alike
-            )
+                    cardinality(options), is_catch_all,
+                    sum(covered * is_catch_all::integer) OVER alike / sum(covered) OVER alike
+                )
         END, TRUE) AS on_each
     FROM families
     WINDOW alike AS (PARTITION BY forecaster, cardinality(options), is_small, is_catch_all IS NULL)

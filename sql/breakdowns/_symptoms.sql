@@ -111,7 +111,8 @@ BEGIN
                 -- It may also be right, where the others are not.
                 AND (
                     SELECT sum(skill.brier_loss(y, happened) - skill.brier_loss(said[1], happened))
-                    FROM unnest(asked[:run], options[:run], others[:run]) AS r (question_id, option, y)
+                    FROM unnest(asked[:run], options[:run], others[:run])
+                        AS repeats (question_id, option, y)
                     INNER JOIN outcomes USING (question_id),
                         LATERAL (SELECT coalesce(option = winner, outcome) AS happened) AS derived
                 ) > 1e-9 IS NOT TRUE
@@ -131,6 +132,6 @@ $$;
 
 COMMENT ON FUNCTION skill._symptoms IS
 'What the forecasts on those questions show of each source that is not cleared. It is stuck if it
-has said one probability on its last 20 questions, and seldom before, while the others did not, and has
-done no better than they have. It is inverted if it turned against the others after agreeing, and has
-neither turned back nor gone 25 forecasts unpaired.';
+has said one probability on its last 20 questions, and seldom before, while the others did not, and
+has done no better than they have. It is inverted if it turned against the others after agreeing,
+and has neither turned back nor gone 25 forecasts unpaired.';

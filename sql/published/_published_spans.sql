@@ -40,7 +40,8 @@ BEGIN
             sum(sum(step * said)) OVER so_far / nullif(sum(sum(step)) OVER so_far, 0) AS said
         FROM rivals,
             unnest(options, coalesce(chances, ARRAY[probability])) AS each (option, said),
-            LATERAL (VALUES (since, 1), (coalesce(mix_lapses, stands_until), -1)) AS event (at, step)
+            LATERAL (VALUES (since, 1), (coalesce(mix_lapses, stands_until), -1))
+                AS event (at, step)
         GROUP BY number, option, at
         WINDOW so_far AS (PARTITION BY number, option ORDER BY at)
     ),

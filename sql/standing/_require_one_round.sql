@@ -11,7 +11,8 @@ BEGIN
         USING ERRCODE = 'FS001', HINT = format(
             E'Give each round an id of its own. If a column tells the rounds apart, bind a view:\n'
             '  CREATE SCHEMA scoring;\n'
-            '  CREATE VIEW scoring.rounds AS SELECT *, concat_ws('' '', %I, COLUMN) AS round_id FROM %s;\n'
+            '  CREATE VIEW scoring.rounds AS '
+            'SELECT *, concat_ws('' '', %I, COLUMN) AS round_id FROM %s;\n'
             '  forecast-skill bind table=scoring.rounds question=round_id',
             skill._bound('question'), skill._bound('table'));
     END IF;

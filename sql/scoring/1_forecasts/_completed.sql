@@ -22,7 +22,8 @@ BEGIN
         next := instants[place + 1];
         IF NOT next.options && arriving.options
             AND (arriving.total + next.total < 1 OR skill._sums_to_one(arriving.total + next.total))
-            AND (NOT skill._sums_to_one(this.total) OR next.forecast_at - this.forecast_at < '1 min')
+            AND (next.forecast_at - this.forecast_at < '1 minute'
+                OR NOT skill._sums_to_one(this.total))
         THEN
             this.fault := 'superseded';
         ELSE
@@ -37,5 +38,5 @@ END
 $$;
 
 COMMENT ON FUNCTION skill._completed IS
-'One source''s rows on one question. Those that do not sum to 1 by themselves update just the options
-that they name, and the others stand. An update that comes in parts counts from its last part.';
+'One source''s rows on one question. Those that do not sum to 1 by themselves update just the
+options that they name, and the others stand. An update in parts counts from its last part.';

@@ -1,4 +1,6 @@
-CREATE OR REPLACE FUNCTION skill._overlaid(newer skill._choice_instants, older skill._choice_instants)
+CREATE OR REPLACE FUNCTION skill._overlaid(
+    newer skill._choice_instants, older skill._choice_instants
+)
 RETURNS skill._choice_instants
 LANGUAGE plpgsql IMMUTABLE
 AS $$

@@ -52,8 +52,8 @@ BEGIN
     -- Before a true deadline, most questions are open, and nearly all the rest have one answer.
     -- Otherwise the closes that lie ahead only stand in for "no date".
     answers_ahead AS (
-        SELECT count(*) AS n FROM questions WHERE closes_at > now() AND is_resolved AND fault IS NULL
-        GROUP BY outcome, winner
+        SELECT count(*) AS n FROM questions
+        WHERE closes_at > now() AND is_resolved AND fault IS NULL GROUP BY outcome, winner
     ),
     stand_ins AS (
         SELECT FROM answers_ahead
@@ -66,8 +66,8 @@ BEGIN
             SELECT (closes_at > now() AND EXISTS (TABLE stand_ins)) IS TRUE AS has_stand_in_close
         ) AS derived
     ),
-    -- "By June?" resolves YES at once and NO in June. So where one outcome comes much sooner, and by
-    -- more than chance would have it, the lives of the other tell the schedule.
+    -- "By June?" resolves YES at once and NO in June. So where one outcome comes much sooner, and
+    -- by more than chance would have it, the lives of the other tell the schedule.
     ranked AS (
         SELECT
             close IS NOT NULL AS has_close, outcome, life, close - resolved AS early_by,

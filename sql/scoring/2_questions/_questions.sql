@@ -12,7 +12,9 @@ WITH accounts AS (
         -- It has a source and a valid probability.
         CASE fault
             WHEN 'void' THEN options IS NOT NULL OR (probability BETWEEN 0 AND 1) IS TRUE
-            ELSE (fault IN ('unattributed', 'long_name', 'no_probability', 'bad_probability')) IS NOT TRUE
+            ELSE (
+                fault IN ('unattributed', 'long_name', 'no_probability', 'bad_probability')
+            ) IS NOT TRUE
         END AS is_sound,
         forecast_at IS NOT NULL AS is_dated,
         bool_or(is_open) AS some_open,
@@ -32,7 +34,8 @@ WITH accounts AS (
         min(resolved_at) FILTER (WHERE NOT is_open) AS resolved_at
     FROM skill._forecasts()
     WHERE is_open IS NOT NULL
-    GROUP BY question, question_id, fault, options, winners, ruled_out, unknown_from, is_sound, is_dated
+    GROUP BY
+        question, question_id, fault, options, winners, ruled_out, unknown_from, is_sound, is_dated
 ),
 
 -- Each fact comes from the sound rows, and from the others only where those give none. The earliest
@@ -53,6 +56,14 @@ dated AS (
             AS lacks_option
     FROM accounts
     WINDOW same AS (PARTITION BY question_id, question)
+),
+
+timed AS (
+    SELECT
+        *,
+        least(closes, resolves, 'infinity') AS ends,
+        fault IS NULL AND NOT skill._could_know(unknown_from, resolves) AS can_count
+    FROM dated
 ),
 
 facts AS (
@@ -93,12 +104,7 @@ facts AS (
             CASE WHEN tells_outcome THEN winners END
             || CASE WHEN fault IS NULL AND (first_at < ends OR NOT is_dated) THEN options END
         ) FILTER (WHERE options IS NOT NULL)) AS options
-    FROM dated,
-        LATERAL (
-            SELECT
-                least(closes, resolves, 'infinity') AS ends,
-                fault IS NULL AND NOT skill._could_know(unknown_from, resolves) AS can_count
-        ) AS derived
+    FROM timed
     GROUP BY question, question_id, closes, resolves, lacks_option
 ),
 
@@ -148,5 +154,5 @@ FROM won;
 COMMENT ON VIEW skill._questions IS
 'One row for each question, with the one truth that all of its forecasts are held to. Once it is
 resolved, a fault says why it counts for nobody. first_at is the time of the first forecast that can
-count; that of a reference only if nobody else answers. is_asked_again tells of a forecast made after
-the resolution, whose own row has a later one.';
+count; that of a reference only if nobody else answers. is_asked_again tells of a forecast made
+after the resolution, whose own row has a later one.';

@@ -44,7 +44,8 @@ AS $$
             WHEN f.fault IS NOT NULL THEN f.fault
             WHEN q.fault IS NOT NULL THEN q.fault
             WHEN q.any_bad_probability
-                AND f.forecaster = ANY ((SELECT skill._mostly_percent())::text[]) THEN 'percent_scale'
+                AND f.forecaster = ANY ((SELECT skill._mostly_percent())::text[])
+                THEN 'percent_scale'
             WHEN f.forecast_at IS NULL AND q.opens IS NOT NULL THEN 'no_time'
             WHEN f.forecast_at >= q.resolved_at THEN 'after_resolution'
             WHEN f.forecast_at >= q.closes_at THEN 'after_close'

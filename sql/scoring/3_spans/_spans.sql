@@ -19,7 +19,8 @@ AS $$
                 coalesce((policy).forecast, (SELECT p.forecast FROM skill.policy AS p)) AS asked
         ) AS chosen, LATERAL (
             -- Where a question has no life to share out, a source's forecasts count equally.
-            SELECT CASE WHEN asked = 'average' AND opens + closes IS NULL THEN 'equal' ELSE asked END
+            SELECT CASE
+                WHEN asked = 'average' AND opens + closes IS NULL THEN 'equal' ELSE asked END
         ) AS applied (rule)
         WINDOW answer AS (
             PARTITION BY
@@ -84,8 +85,8 @@ AS $$
             CASE rule WHEN 'average' THEN (ends - opens) / life ELSE 1 END AS open_until
         FROM habits, LATERAL (
             SELECT
-                forecasts - (rule = 'equal' AND ends_on_outcome AND states_outcomes IS TRUE)::integer
-                    AS kept,
+                CASE WHEN rule = 'equal' AND ends_on_outcome AND states_outcomes
+                    THEN forecasts - 1 ELSE forecasts END AS kept,
                 CASE rule WHEN 'lead' THEN 86400::float8
                     * coalesce((policy).lead_days, (SELECT p.lead_days FROM skill.policy AS p))
                 END AS ahead,

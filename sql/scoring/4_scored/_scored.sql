@@ -70,8 +70,9 @@ AS $$
     ),
     counted AS (
         SELECT
-            *, reference = 'own' OR row_number() OVER (PARTITION BY number, counts) = 1 AS is_another,
-            sum(time_covered) OVER (PARTITION BY pool, choices, options, outcome, winner) AS alike
+            *,
+            sum(time_covered) OVER (PARTITION BY pool, choices, options, outcome, winner) AS alike,
+            reference = 'own' OR row_number() OVER (PARTITION BY number, counts) = 1 AS is_another
         FROM pools
     ),
     families AS (

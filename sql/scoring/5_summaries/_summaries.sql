@@ -78,10 +78,10 @@ BEGIN
             CASE WHEN with_spread THEN array_agg(forecast_at) END AS asked,
             CASE WHEN with_spread THEN array_agg(due_at) END AS due,
             CASE WHEN with_spread THEN array_agg(event) END AS events,
-            CASE WHEN with_adjustment THEN array_agg(CASE WHEN question_id IS NOT NULL THEN number END)
-                FILTER (WHERE covered > 0) END AS numbers,
-            CASE WHEN with_adjustment THEN array_agg(covered) FILTER (WHERE covered > 0) END AS covers,
-            CASE WHEN with_adjustment THEN array_agg(loss) FILTER (WHERE covered > 0) END AS said,
+            array_agg(CASE WHEN question_id IS NOT NULL THEN number END) FILTER (WHERE is_adjusted)
+                AS numbers,
+            array_agg(covered) FILTER (WHERE is_adjusted) AS covers,
+            array_agg(loss) FILTER (WHERE is_adjusted) AS said,
             -- Oldest first. Where times cannot tell, the host's own order does.
             CASE WHEN with_answers THEN string_agg(
                 skill._packed_answer(
@@ -101,7 +101,8 @@ BEGIN
             LATERAL (
                 SELECT
                     coalesce(due_at, forecast_at) AS at,
-                    CASE WHEN reference_loss IS NOT NULL THEN time_covered END AS covered
+                    CASE WHEN reference_loss IS NOT NULL THEN time_covered END AS covered,
+                    with_adjustment AND reference_loss IS NOT NULL AS is_adjusted
             ) AS derived
         GROUP BY 1
     )

@@ -129,7 +129,7 @@ class Lives:
         """Of a mix of those sources: the shortest of theirs, as a part of each life, or 0."""
         shortest, heard = np.full(len(self.due), np.nan), is_heard[self.tails.source]
         np.fmin.at(shortest, self.tails.whole[heard], self.tails.share[heard])
-        return np.nan_to_num(shortest[self.whole])
+        return np.asarray(np.nan_to_num(shortest[self.whole]))
 
     def voices(self, earned: Mapping[str, bool]) -> Indexes:
         """For each source: 2 for a judged member, 1 for a newcomer, and 0 if it is not heard."""

@@ -36,7 +36,10 @@ class QuestionHistory:
         return np.concatenate([self.questions.due_at, closed, turned])
 
     def before(self, time: int) -> Questions:
-        known = self.questions.first(int(np.searchsorted(self.questions.due_at, time)))
+        is_due = self.questions.due_at < time
+        count = int(np.count_nonzero(is_due))
+        # A slice copies nothing. It will do unless that time parts the questions of one minute.
+        known = self.questions.first(count) if is_due[:count].all() else self.questions[is_due]
         first_open = self._first_open[np.searchsorted(self._closed, time)]
         return replace(known, first_open=int(first_open))
 

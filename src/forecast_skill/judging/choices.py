@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from forecast_skill.judging.clock import Times, is_dated
+from forecast_skill.judging.clock import Times, by_time
 from forecast_skill.judging.figures import Floats
 
 #: How many options, or 0 for yes or no; and numbers that those with the same options share, those
@@ -61,8 +61,8 @@ def by_answer(answers: ArrayLike, losses: ArrayLike) -> Floats:
 def known_counts(
     choices: Choices, weight: Floats, forecast_at: Times, due_at: Times
 ) -> tuple[Floats, Floats, Floats]:
-    """What `known` gives `rates_loss`, for questions in the order in which they fell due."""
-    dated = is_dated(due_at)
+    """What `known` gives `rates_loss`, for one source's questions."""
+    dated = by_time(due_at)
     known = np.searchsorted(due_at[dated], forecast_at)
 
     def among_the_first(counts: Any, key: str, values: Floats) -> Floats:
@@ -75,7 +75,9 @@ def known_counts(
         return np.asarray(sums[end] - sums[first], np.float64)
 
     weights, options = weight[dated], choices["options"]
-    risen_to = 1 + among_the_first(np.cumsum(dated), "answer", weights)[dated]
+    places = np.zeros(len(choices), np.intp)
+    places[dated] = np.arange(1, len(dated) + 1)
+    risen_to = 1 + among_the_first(places, "answer", weights)[dated]
     return (
         1 + among_the_first(known, "answer", weights),
         options + among_the_first(known, "family", weights),

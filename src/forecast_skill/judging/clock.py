@@ -20,6 +20,12 @@ def is_dated(times: Times) -> NDArray[np.bool_]:
     return (times > UNDATED) & (times < NEVER)
 
 
+def by_time(times: Times) -> NDArray[np.intp]:
+    """The indexes of those that are dated, earliest first."""
+    (dated,) = np.nonzero(is_dated(times))
+    return dated[np.argsort(times[dated], kind="stable")]
+
+
 def as_time(sent: bytes) -> int:
     """From timestamptz_send, which unlike a datetime can hold any time that a host may store."""
     return int.from_bytes(sent, signed=True)

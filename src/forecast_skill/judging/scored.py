@@ -11,7 +11,7 @@ from forecast_skill.db.database import Database, as_json
 from forecast_skill.db.policy import Policy
 from forecast_skill.judging import series
 from forecast_skill.judging.choices import CHOICE
-from forecast_skill.judging.clock import NEVER, UNDATED, Times
+from forecast_skill.judging.clock import NEVER, UNDATED, Times, is_dated
 from forecast_skill.judging.figures import Floats, Indexes
 from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.series import Series
@@ -19,6 +19,8 @@ from forecast_skill.judging.subject import Subject
 from forecast_skill.results import Row
 
 Rows = NDArray[np.void]
+
+_MINUTE = 60_000_000
 
 #: skill._packed_questions. A choice's outcome is true, and `winner` is a place among its options.
 QUESTION = np.dtype(
@@ -111,6 +113,7 @@ class Scored:
         return scored
 
     def _record(self, answers: Rows, policy: Policy) -> Questions:
+        answers = answers[self._in_order(answers)]
         questions = self.questions[answers["question"]]
         return Questions.of(
             policy,
@@ -125,6 +128,15 @@ class Scored:
             event=questions["event"].astype(np.intp),
             choices=questions["choice"],
         )
+
+    def _in_order(self, answers: Rows) -> Indexes:
+        """Questions that fall due in one minute go by their ids, so that seconds decide nothing."""
+        has_id, due = (self.questions[name][answers["question"]] for name in ("has_id", "due"))
+        order = np.arange(len(answers))
+        (rows,) = np.nonzero(has_id & is_dated(due))
+        minute = (due[rows] + _MINUTE // 2) // _MINUTE
+        order[rows] = rows[np.lexsort((answers["question"][rows], minute))]
+        return order
 
     def _waits(self, answers: Rows) -> tuple[Times, Times]:
         answers = answers[answers["first_at"] < NEVER]

@@ -5,7 +5,7 @@ The SQL is the definition, and tests/scoring/test_twins.py holds each of these t
 
 import numpy as np
 
-from forecast_skill.judging.clock import Times, is_dated
+from forecast_skill.judging.clock import Times, by_time
 from forecast_skill.judging.figures import Flags, Floats
 
 
@@ -21,8 +21,8 @@ def base_rate(outcome: Flags, weight: Floats) -> float:
 
 
 def known_rates(outcome: Flags, weight: Floats, forecast_at: Times, due_at: Times) -> Floats:
-    """As in skill._scored, for one source's questions in the order in which they fell due."""
-    dated = is_dated(due_at)
+    """As in skill._scored, for one source's questions."""
+    dated = by_time(due_at)
     count = np.searchsorted(due_at[dated], forecast_at)
     yes, total = (
         np.concatenate([[0], np.cumsum(weights[dated])])[count]
