@@ -257,7 +257,7 @@ class HostTable(Destination):
             self._refuse_unordered_updates(database, header)
 
     def _refuse_unordered_updates(self, database: Database, header: Header) -> None:
-        """The last row would count, and a file may well have its newest first."""
+        """Without their times, a forecast made at the very end would weigh as much as any."""
         times = [title for title in header.unused() if _LIKE_A_TIME.search(title)]
         if not times or "question" not in header.positions:
             return
@@ -266,7 +266,7 @@ class HostTable(Destination):
             raise Failure(
                 f"{header.file} has several forecasts by one source on a question, and their "
                 f"times seem to be in {' or '.join(times)}",
-                "Name the column: --map forecast_at=COLUMN. Or, to let the last row count: "
+                "Name the column: --map forecast_at=COLUMN. Or, to count them all equally: "
                 "--map forecast_at=",
             )
 
