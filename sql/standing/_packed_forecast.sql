@@ -4,7 +4,7 @@ CREATE OR REPLACE FUNCTION skill._packed_forecast(
 RETURNS bytea
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN int8send((question::bigint << 32) + place)
-|| timestamptz_send(coalesce(made, '-infinity'))
+|| timestamptz_send(made)
 || timestamptz_send(coalesce(withdrawn, 'infinity')) || float8send(probability);
 
 COMMENT ON FUNCTION skill._packed_forecast IS

@@ -5,7 +5,7 @@ AS $$
 BEGIN
     -- Fewer are mistakes, which count for nobody. To leave out so many would keep only the rounds
     -- that happen to agree.
-    IF reused >= greatest(3, resolved / 10.0) THEN
+    IF reused >= greatest(5, resolved / 10.0) THEN
         RAISE '% of % question ids, such as %, are asked again once resolved, and end another way',
             reused, resolved, to_json(example)
         USING ERRCODE = 'FS001', HINT = format(

@@ -54,3 +54,9 @@ def test_the_ensemble_hears_the_whole_forecast(db):
     write(db, *picks({4: {"A": 0.7}, 5: {"B": 0.1}}, winner=None))
     figures = db.rows("SELECT option, probability FROM skill.choice_ensemble_forecast")
     assert dict(figures) == approx({"A": 0.7, "B": 0.1, "C": 0.2})
+
+
+def test_an_option_that_stands_without_a_probability_has_none(db):
+    write(db, *picks({0: {"A": 0.6, "B": 0.4, "C": None}, 5: {"A": 0.9}}))
+    assert db.value("SELECT loss FROM skill.scored") == approx(0.16)
+    assert db.value("SELECT bad_sum FROM skill.coverage") == 1

@@ -84,6 +84,8 @@ def test_the_last_release_holds_all_that_is_stored(office):
         CASES[name][0](office)
     office.policy(retire_after=0, series_error="mape")
     office.run("publish")
+    # It has no place for this, which the next refresh works out again.
+    office.execute("UPDATE skill._leaderboard SET adjusted_rank = NULL")
     before = everything(office)
     office.run("downgrade", LAST_RELEASED)
     office.run("upgrade")

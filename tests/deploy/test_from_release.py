@@ -108,7 +108,7 @@ def build_an_office(release, db):
     for name, off_by in {**errors, "mended": BAD, "pinned": BAD}.items():
         db.answer(name, *record(off_by, 60))
     db.answer("new", *record(GOOD, 10))
-    db.forecast("lucky", "q000003", 0.9, False, made=2.5, resolved=3.25)
+    db.forecast("lucky", "q000003", 0.9, False, made=3.1, resolved=3.25)
     gold.write(db.connection, gold.forecasts(weeks=60))
     db.policy(reference="pooled", min_questions=20, window_size=30, resamples=500, seed=7)
     fill(db, check=lambda: succeed(release, db, "check"))

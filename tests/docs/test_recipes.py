@@ -239,10 +239,12 @@ def test_a_metaculus_export(db, capsys, titles):
     assert [first] == recipe_for(db, "forecast_data.csv")
     shown = follow(first, *blocks(SECTIONS["several-kinds-of-question"])[1:])
     assert capsys.readouterr().out.startswith("1 forecasts left out")
-    # The owl withdrew from its second question at half time, and scores as the reference after.
-    brier = ((0.4**2 + 0.2**2) / 2 + (0.2**2 + 0.25) / 2) / 2
-    assert f"owl 2 0.750 0.500 {brier:.3f} 0.250 {1 - brier / 0.25:+.3f}" in shown
-    assert f"fox 2 1.000 {(0.19 + 0.04) / 2:.3f} 0.333" in shown
+    # The owl covers a YES, and withdrew from a NO at half time. So its base rate is 2/3.
+    lost = (0.4**2 + 0.2**2) / 2 + 0.2**2 / 2
+    skill = 1 - (lost + 4 / 9 / 2) / (1 / 9 + 4 / 9)
+    assert f"owl 2 0.750 0.667 {lost / 1.5:.3f} 0.222 {skill:+.3f}" in shown
+    # "Someone else" never wins, so the reference gives Ann and Bob a half each.
+    assert f"fox 2 1.000 {(0.19 + 0.04) / 2:.3f} {(1 / 3 + 1 / 4) / 2:.3f}" in shown
     assert "Added 13 rows" in shown
     assert "geometric_mean" not in shown
 

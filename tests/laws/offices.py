@@ -156,6 +156,12 @@ class UntidyOffice:
                 until = time + life * pick.uniform(0.1, 0.5) if is_withdrawn else None
                 self.rows += question.rows(name, say(question, time), time, until)
 
+    def add_last_rows(self, name):
+        """It states each early answer as that is recorded, which is too late to count."""
+        for question in self.yes_or_no:
+            if question.resolves < question.closes:
+                self.rows += question.rows(name, float(question.answer), question.resolves)
+
     def add_references(self):
         """One forecasts long before the others, and one on the day."""
         self.references = ["climatology", "market"]

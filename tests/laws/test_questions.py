@@ -165,6 +165,7 @@ def test_late(db, seed):
 def test_jitter(db, seed):
     """Moving timestamps by a few seconds moves no skill by 0.001, and changes no standing."""
     office = UntidyOffice(seed).untidied()
+    office.add_last_rows("first")
     office.write(db)
     before = verdicts(db)
 
@@ -184,6 +185,7 @@ def test_agreement(db, seed):
     """Every command gives a source the same figure and interval."""
     office = UntidyOffice(seed).untidied()
     office.write(db)
+    db.policy(min_questions=10)
     checked = {row.forecaster: row for row in forecast_skill.check(db.url)}
     boards = [forecast_skill.leaderboard(db.url, live=live) for live in (False, True)]
     name = office.random.choice(boards[0]).forecaster

@@ -80,6 +80,7 @@ def test_untidy_tables_score_the_same_under_each_forecast_and_reference(of_0004,
     released = scores(of_0004)
 
     of_0004.run("upgrade")
+    of_0004.policy(deadline_days=0)
     for key, rows in scores(of_0004).items():
         assert len(rows) >= 3
         assert rows == [tuple(map(to_nine_places, row)) for row in released[key]], key

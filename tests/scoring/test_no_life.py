@@ -3,6 +3,7 @@
 import pytest
 from pytest import approx
 
+import forecast_skill
 from tests.support.updates import Update, write
 
 
@@ -48,3 +49,12 @@ def test_a_reference_that_has_times_gives_none_to_a_source_that_has_not(db):
     assert db.rows("SELECT forecaster, reason FROM skill.excluded") == [("owl", "no_time")]
     db.run("source", "register", "market", "--kind", "reference")
     assert db.value("SELECT count(*) FROM skill.scored") == 2
+
+
+def test_replay_counts_them_equally_too(db):
+    for name, said in {"owl": [0.2, 0.9], "fox": [0.7]}.items():
+        write(db, rounds("q", said, True, name, timed=False))
+    scores = {row.ensemble: row for row in forecast_skill.replay(db.url, ensembles=True)}
+    assert scores["everyone_equally"].brier == approx((0.55**2 + 0.2**2) / 2)
+    best = scores["best_in_hindsight"]
+    assert (best.forecaster, best.brier) == ("fox", approx(0.09))

@@ -195,9 +195,9 @@ def test_a_stray_option_does_not_turn_a_question_into_a_choice(db):
 
 
 @pytest.mark.parametrize(
-    ("questions", "again", "status"), [(20, 2, 0), (20, 3, 1), (40, 3, 0), (40, 4, 1)]
+    ("questions", "again", "status"), [(20, 4, 0), (20, 5, 1), (60, 5, 0), (60, 6, 1)]
 )
-def test_a_check_refuses_if_a_tenth_of_the_ids_and_three_are_asked_again(
+def test_a_check_refuses_if_a_tenth_of_the_ids_and_five_are_asked_again(
     db, questions, again, status
 ):
     write(db, [Update("owl", k, 0.5, True, 0, 1) for k in range(questions)])

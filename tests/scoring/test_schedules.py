@@ -127,6 +127,12 @@ def test_a_close_is_a_schedule_unless_early_answers_overwrite_it(db, closes_afte
     assert (found == [90]) == is_guessed
 
 
+def test_closes_that_both_outcomes_share_are_a_schedule(db):
+    rows = asked(yes=[1] * 20 + [90] * 2, no=[1] * 10 + [90] * 30)
+    assert waits(db, rows) == [90]
+    assert waits(db, [row._replace(closes=row.resolved) for row in rows]) == [1, 90]
+
+
 @pytest.mark.parametrize(
     ("yes", "no", "still_open", "wait"),
     [
@@ -135,7 +141,8 @@ def test_a_close_is_a_schedule_unless_early_answers_overwrite_it(db, closes_afte
         (10, 9, 0, True),
         (18, 2, 0, False),
         (19, 2, 0, True),
-        (2, 18, 0, False),
+        (1, 40, 0, False),
+        (0, 40, 0, True),
     ],
 )
 def test_questions_wait_for_a_close_unless_most_have_resolved_both_ways(

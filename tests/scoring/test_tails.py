@@ -74,3 +74,19 @@ def test_a_first_forecast_stands_no_longer_than_its_source_leaves_first_ones(db,
     rows = [row for k in range(questions) for row in other({0: 0.3, 2.35: 0}, question=f"q{k}")]
     write(db, [early(), *rows])
     assert db.row(TIME) == (approx((0.235, 0)) if is_cut else with_gap(10 + 2 / questions))
+
+
+@pytest.mark.parametrize(("when", "is_ignored"), [(1.981, True), (1.979, False)])
+def test_what_a_source_does_at_the_last_moment_does_not_decide_its_tail(db, when, is_ignored):
+    write(db, [early(), early(made=when)._replace(probability=1), early("fox", withdrawn=when)])
+    scored = db.rows("SELECT time_covered, loss FROM skill.scored")
+    assert [row == approx((1, 0.7**2)) for row in scored] == [is_ignored] * 2
+    assert db.value("SELECT sum(last_moment) FROM skill.coverage") == is_ignored
+
+
+@pytest.mark.parametrize(("closes", "updates"), [(2.019, 2), (2.021, 1)])
+def test_that_is_so_only_if_more_than_that_moment_is_left(db, closes, updates):
+    write(
+        db, [early(made=made)._replace(closes=closes, probability=made / 2) for made in (0, 1.99)]
+    )
+    assert db.value("SELECT updates FROM skill.scored") == updates

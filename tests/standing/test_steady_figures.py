@@ -40,7 +40,7 @@ def stretched(rows, confidence, by=1):
 
 
 def wealth(frame, day):
-    days = frame.groupby(day)[["excess", "gain", "covered"]].sum()
+    days = frame.groupby(day)[["excess", "gain", "covered"]].mean()
     days = days[["excess", "gain"]].div(days.covered.expanding().mean(), axis=0)
     stakes, wealths, most = np.array([0.5, 1, 2, 4, 8]), np.zeros(5), 1e-9
     for s, (excess, gain) in enumerate(days.itertuples(index=False), 1):

@@ -9,9 +9,9 @@ DECLARE
 BEGIN
     FOR place IN 1..coalesce(cardinality(older.options), 0) LOOP
         CONTINUE WHEN older.options[place] = ANY (newer.options);
-        chance := skill._flushed(older.probabilities[place]);
+        chance := coalesce(skill._flushed(older.probabilities[place]), 0);
         newer.options := newer.options || older.options[place];
-        newer.probabilities := newer.probabilities || chance;
+        newer.probabilities := newer.probabilities || older.probabilities[place];
         newer.total := newer.total + chance;
         newer.squares := newer.squares + chance * chance;
     END LOOP;

@@ -49,16 +49,17 @@ BEGIN
             date_part('epoch', resolved_at) AS resolved
         FROM skill._questions
     ),
-    -- Before a true deadline, most questions are open, and nearly all the rest have one answer.
+    -- Before a true deadline, most questions are open, and nearly all the rest are YES.
     -- Otherwise the closes that lie ahead only stand in for "no date".
     answers_ahead AS (
-        SELECT count(*) AS n FROM questions
+        SELECT outcome, count(*) AS n FROM questions
         WHERE closes_at > now() AND is_resolved AND fault IS NULL GROUP BY outcome, winner
     ),
     stand_ins AS (
         SELECT FROM answers_ahead
-        HAVING sum(n) >= 20 AND max(n) <= 0.9 * sum(n) AND sum(n) > (
-            SELECT count(*) FROM questions WHERE closes_at > now() AND NOT is_resolved)
+        HAVING sum(n) >= 20 AND max(n) FILTER (WHERE outcome IS NOT FALSE) <= 0.9 * sum(n)
+            AND sum(n) > (
+                SELECT count(*) FROM questions WHERE closes_at > now() AND NOT is_resolved)
     ),
     stated AS (
         SELECT *, CASE WHEN NOT has_stand_in_close THEN date_part('epoch', closes_at) END AS close
@@ -71,10 +72,14 @@ BEGIN
     ranked AS (
         SELECT
             close IS NOT NULL AS has_close, outcome, life, close - resolved AS early_by,
+            -- A life that both outcomes have had is a schedule, whenever it resolved.
+            abs(close - resolved) < 60
+            AND bool_and(outcome) OVER alike = bool_or(outcome) OVER alike AS looks_cut,
             -- Lives that differ by seconds share a rank.
             rank() OVER (PARTITION BY close IS NOT NULL ORDER BY round(100 * ln(life)))
         FROM stated, LATERAL (SELECT coalesce(close, resolved) - opened AS life) AS derived
         WHERE outcome IS NOT NULL AND life > 0
+        WINDOW alike AS (PARTITION BY round(life / 60))
     ),
     contrasts AS (
         SELECT
@@ -83,7 +88,7 @@ BEGIN
             percentile_cont('{0.1,0.5,0.9}'::float8[]) WITHIN GROUP (ORDER BY life)
                 FILTER (WHERE NOT is_sooner) AS later,
             -- A close is a schedule, unless an early resolution overwrites it.
-            count(*) FILTER (WHERE is_sooner AND abs(early_by) < 60) > greatest(
+            count(*) FILTER (WHERE is_sooner AND looks_cut) > greatest(
                 count(*) FILTER (WHERE is_sooner) / 2.0, 10 * count(*) FILTER (WHERE early_by >= 60)
             ) AS is_overwritten
         FROM ranked, LATERAL (VALUES (TRUE, outcome), (FALSE, NOT outcome)) AS way (yes, is_sooner)
@@ -91,9 +96,9 @@ BEGIN
     ),
     guesses AS (
         SELECT has_close, later[3] AS life FROM contrasts
-        -- A new office has few NOs to go by, but they outlast its YESes clearly.
-        WHERE (z < -3 AND sooner < 0.75 * later[2] OR z < -1.6 AND sooner < 0.75 * later[1])
-            AND (is_overwritten OR NOT has_close)
+        WHERE z < -3 AND sooner < 0.75 * later[2] AND (is_overwritten OR NOT has_close)
+            -- A new office has few NOs to go by, but they outlast its YESes clearly.
+            OR z < -1.6 AND sooner < 0.75 * later[1] AND NOT has_close
     ),
     scheduled AS (
         SELECT *, CASE WHEN opened + guessed_life > coalesce(close, resolved)

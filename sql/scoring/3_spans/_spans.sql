@@ -7,9 +7,10 @@ AS $$
     -- Each forecast learns of the others in its answer. Times are in seconds here.
     WITH followed AS (
         SELECT
-            *, lead(made, 1, 'infinity') OVER answer AS next,
+            *, lead(made, 1, 'infinity') OVER answer AS next_made,
             -- To repeat a forecast is not to update it.
-            abs(lead(loss) OVER answer - loss) > 1e-12 AS is_updated,
+            abs(lead(loss) OVER answer - loss) > 1e-12 AS next_differs,
+            (ends - first_value(made) OVER answer) / 100 AS last_moment,
             row_number() OVER answer AS place, count(*) OVER answer AS forecasts,
             last_value(loss) OVER answer = 0 AND count(*) OVER answer > 1 AS ends_on_outcome
         FROM skill._admitted(policy, with_published), LATERAL (
@@ -28,10 +29,23 @@ AS $$
             ORDER BY made, row_serial, row_label COLLATE "C", probability
             ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
     ),
-    -- Then it learns the habits of its source.
+    -- News of an early answer comes a little before its resolution is recorded. What a source does
+    -- in that last moment must not decide a whole tail.
+    in_time AS (
+        SELECT
+            followed.*, made > cutoff AS is_too_late,
+            CASE WHEN next_made > cutoff THEN 'infinity' ELSE next_made END AS next,
+            next_differs AND next_made <= cutoff AS is_updated,
+            CASE WHEN withdrawn <= cutoff THEN withdrawn END AS left_at
+        FROM followed, LATERAL (
+            SELECT CASE WHEN rule = 'average' AND closes - ends > last_moment
+                THEN ends - last_moment ELSE ends END AS cutoff
+        ) AS derived
+    ),
+    -- Then each forecast learns the habits of its source.
     habits AS (
         SELECT
-            followed.*, stood,
+            in_time.*, stood,
             sum(stood) OVER source / sum(updates) OVER source AS gap,
             -- The same for its first forecasts alone, and the mean age at which it updates those.
             sum(stood) FILTER (WHERE place = 1) OVER source
@@ -41,13 +55,13 @@ AS $$
             avg(ends_on_outcome::integer) FILTER (WHERE is_second) OVER source >= 0.9
             AND avg(coalesce(outcome::integer, 0.5)) FILTER (WHERE is_second AND ends_on_outcome)
                 OVER source NOT IN (0, 1) AS states_outcomes
-        FROM followed, LATERAL (
+        FROM in_time, LATERAL (
             SELECT
-                CASE WHEN flaw IS NULL AND opens + closes IS NOT NULL
-                    THEN least(next, withdrawn, ends) - made END AS stood,
+                CASE WHEN flaw IS NULL AND NOT is_too_late AND opens + closes IS NOT NULL
+                    THEN least(next, left_at, ends) - made END AS stood,
                 flaw IS NULL AND rule = 'equal' AND place = 2 AS is_second
         ) AS derived, LATERAL (
-            SELECT CASE WHEN stood >= 0 AND (is_updated OR withdrawn < next) THEN 1 END AS updates
+            SELECT CASE WHEN stood >= 0 AND (is_updated OR left_at < next) THEN 1 END AS updates
         ) AS counted
         WINDOW source AS (PARTITION BY source_key, forecaster)
     ),
@@ -64,16 +78,17 @@ AS $$
                     WHEN place = kept THEN 'scored' ELSE 'states_outcome' END
                 WHEN opens + closes IS NULL THEN 'no_time'
                 WHEN opens >= ends THEN 'never_open'
+                WHEN is_too_late THEN 'last_moment'
                 WHEN ends <= closes - ahead THEN 'resolved_before_lead'
                 WHEN begins > closes - ahead THEN 'after_lead'
                 -- To count, it must stand at the lead time or, without one, for any time at all.
                 WHEN next <= coalesce(closes - ahead, begins) THEN 'superseded'
                 WHEN replaced <= coalesce(closes - ahead, begins) THEN 'replaced'
-                WHEN withdrawn <= coalesce(closes - ahead, begins) THEN 'withdrawn'
+                WHEN left_at <= coalesce(closes - ahead, begins) THEN 'withdrawn'
                 WHEN rule = 'average' AND next < least(ends, replaced) THEN 'updated'
                 ELSE 'scored'
             END) AS fate,
-            CASE WHEN stood > 0 AND closes > ends AND least(next, withdrawn, replaced) > ends
+            CASE WHEN stood > 0 AND closes > ends AND least(next, left_at, replaced) > ends
                 THEN least(
                     skill._tail(gap, closes - ends), replaced - ends,
                     -- A source may update soon, and then seldom. It could not be expected to leave
@@ -96,7 +111,8 @@ AS $$
     )
     SELECT
         forecaster, number, copy, fate,
-        flaw IS NULL AND (place = kept OR place < kept AND next > made),
+        flaw IS NULL AND NOT is_too_late AND place <= kept
+        AND (next > made OR counts AND forecast_at IS NULL),
         CASE WHEN counts THEN since END,
         CASE WHEN counts THEN until END,
         -- A microsecond of a life of centuries would round to no weight at all.
@@ -105,9 +121,9 @@ AS $$
         CASE WHEN counts THEN loss END,
         tail,
         CASE WHEN counts THEN skill._flushed(probability) ELSE probability END,
-        chances, forecast_at, withdrawn_at, row_serial, row_label,
-        coalesce(cardinality(outcomes), 1), own_outcome, named, probabilities, outcomes, row_keys,
-        question_id, topic, outcome, options, winner, is_catch_all, resolved_at, due_at
+        chances, forecast_at, CASE WHEN left_at IS NOT NULL THEN withdrawn_at END, row_serial,
+        row_label, coalesce(cardinality(outcomes), 1), own_outcome, named, probabilities, outcomes,
+        row_keys, question_id, topic, outcome, options, winner, is_catch_all, resolved_at, due_at
     FROM fated, LATERAL (
         SELECT
             fate IN ('updated', 'scored') AS counts,
@@ -118,7 +134,7 @@ AS $$
             END AS since,
             CASE rule
                 WHEN 'average' THEN least(
-                    (least(next, withdrawn, replaced) - opens) / life,
+                    (least(next, left_at, replaced) - opens) / life,
                     open_until + coalesce(tail, 0), 1)
                 WHEN 'equal' THEN place::float8 / kept
                 ELSE 1

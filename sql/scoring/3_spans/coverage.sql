@@ -56,7 +56,8 @@ SELECT
     coalesce(sum(n) FILTER (WHERE fate = 'not_yet_due'), 0) AS not_yet_due,
     coalesce(sum(n) FILTER (WHERE fate = 'percent_scale'), 0) AS percent_scale,
     coalesce(sum(n) FILTER (WHERE fate = 'withdrawn'), 0) AS withdrawn,
-    coalesce(sum(n) FILTER (WHERE fate = 'states_outcome'), 0) AS states_outcome
+    coalesce(sum(n) FILTER (WHERE fate = 'states_outcome'), 0) AS states_outcome,
+    coalesce(sum(n) FILTER (WHERE fate = 'last_moment'), 0) AS last_moment
 FROM fates
 GROUP BY 1;
 
@@ -96,3 +97,4 @@ COMMENT ON COLUMN skill.coverage.not_yet_due IS 'Rows that wait for their schedu
 COMMENT ON COLUMN skill.coverage.percent_scale IS 'Rows of a source that mostly gives percentages.';
 COMMENT ON COLUMN skill.coverage.withdrawn IS 'Rows that were taken back before they could count.';
 COMMENT ON COLUMN skill.coverage.states_outcome IS 'Last rows of a feed that ends with the answer.';
+COMMENT ON COLUMN skill.coverage.last_moment IS 'Updates made just before an early resolution.';

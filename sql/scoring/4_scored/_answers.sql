@@ -45,10 +45,10 @@ AS $$
         array_agg(fate) FILTER (WHERE share IS NULL),
         string_agg(CASE
             WHEN chances IS NULL
-                THEN skill._packed_forecast(number, 1, forecast_at, withdrawn_at, probability)
+                THEN skill._packed_forecast(number, 1, made, withdrawn_at, probability)
             ELSE (
                 SELECT string_agg(
-                    skill._packed_forecast(number, place, forecast_at, withdrawn_at, chance), '')
+                    skill._packed_forecast(number, place, made, withdrawn_at, chance), '')
                 FROM unnest(chances) WITH ORDINALITY AS option (chance, place))
         END, '') FILTER (WHERE stood),
         max(tail), number, min(question_id), min(topic), outcome, options, winner,
@@ -57,7 +57,9 @@ AS $$
         SELECT * FROM skill._spans(policy) WHERE NOT published
         UNION ALL
         SELECT * FROM skill._published_spans() WHERE published
-    ) AS spans
+    ) AS spans,
+    -- Those without a time share out the first second of 1970, as they do their question.
+    LATERAL (SELECT coalesce(forecast_at, to_timestamp(coalesce(stands_from, 0)))) AS dated (made)
     GROUP BY 1, options, outcome, winner, number, copy
 $$;
 

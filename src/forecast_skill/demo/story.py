@@ -88,7 +88,8 @@ def _score_what_was_published(database: Database) -> None:
 
 def _show_leaderboard(database: Database) -> None:
     with database.transaction():
-        print(leaderboard_page(database, boards.sources(database).as_dicts()))
+        board = boards.with_adjusted_ranks(database, boards.sources(database).as_dicts(), {})
+        print(leaderboard_page(database, board))
 
 
 def _say(text: str) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 from forecast_skill.ensemble.moments import Moments
 from forecast_skill.ensemble.panel import Panel, sum_by
 from forecast_skill.judging.choices import Choices
-from forecast_skill.judging.clock import DAY, UNIX_EPOCH, is_dated
+from forecast_skill.judging.clock import DAY, SECOND, UNIX_EPOCH, is_dated
 from forecast_skill.judging.figures import Flags, Floats, Indexes
 from forecast_skill.judging.scored import FORECAST, Rows, Scored
 from forecast_skill.judging.versions import Versions
@@ -113,8 +113,9 @@ class Lives:
             np.where(is_dated(questions[time]), questions[time], np.nan)
             for time in ("opens", "closes")
         )
-        times = opens, closes, np.minimum(questions["ends"], _END_OF_TIME)
-        forecasts = _in_order(rows, first[rows["question"]] + rows["place"] - 1, source)
+        ends = np.minimum(questions["ends"], _END_OF_TIME)
+        times = opens, closes, ends
+        forecasts = _in_order(rows, first[rows["question"]] + rows["place"] - 1, source, ends)
         due = questions["due"].astype(np.float64)
         tails = _tails(scored, names, numbers)
         return cls(names, seats, *times, due, outcome, forecasts, whole, questions["choice"], tails)
@@ -158,7 +159,7 @@ class Lives:
 
     @property
     def is_timeless(self) -> Flags:
-        """With no life to share out, a mix has only each source's last forecast."""
+        """Whether each has no life to share out."""
         return np.asarray(np.isnan(self.closes - self.opens))
 
 
@@ -173,15 +174,20 @@ def _tails(scored: Scored, names: list[str], numbers: Indexes) -> Tails:
     return Tails(*(column[whole >= 0] for column in (whole, source, np.concatenate(shares))))
 
 
-def _in_order(rows: Rows, question: Indexes, source: Indexes) -> Forecasts:
-    """Each stands until its source's next one, or until it is withdrawn."""
-    since = np.where(is_dated(rows["made"]), rows["made"], -np.inf)
+def _in_order(rows: Rows, question: Indexes, source: Indexes, ends: Floats) -> Forecasts:
+    """Each stands until its source's next one, or until it is withdrawn.
+
+    Those without a time come dated within the first second of 1970, and are as stale as that. They
+    stand in turn in the last second before their question ends.
+    """
+    into_1970 = rows["made"] - UNIX_EPOCH
+    is_undated = (into_1970 >= 0) & (into_1970 < SECOND)
+    since = np.where(is_undated, ends[question] - SECOND + into_1970, rows["made"])
     order = np.lexsort((since, source, question))
     question, source, since = question[order], source[order], since[order]
     until = np.where(is_dated(rows["withdrawn"]), rows["withdrawn"], np.inf)[order]
     (updated,) = np.nonzero((np.diff(question) == 0) & (np.diff(source) == 0))
     until[updated] = np.minimum(until[updated], since[updated + 1])
-    # As in skill._mixes, a forecast without a time is as stale as one from 1970.
-    made = np.where(np.isfinite(since), since, UNIX_EPOCH)
+    made = np.where(is_undated[order], UNIX_EPOCH, since)
     probability = rows["probability"][order].astype(np.float64)
     return Forecasts(question, source, probability, made, since, until)

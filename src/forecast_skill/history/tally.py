@@ -10,7 +10,7 @@ from forecast_skill.ensemble.lives import Forecasts, Lives
 from forecast_skill.ensemble.moments import Moments
 from forecast_skill.ensemble.panel import Panel, sum_by
 from forecast_skill.history.weights import Weights
-from forecast_skill.judging.clock import DAY
+from forecast_skill.judging.clock import DAY, SECOND
 from forecast_skill.judging.figures import Flags, Floats, Indexes
 from forecast_skill.judging.twins import brier_loss
 from forecast_skill.results import EnsembleScore
@@ -129,17 +129,16 @@ class Tally:
 
 def _time_that_counts(lives: Lives, policy: Policy) -> Floats:
     """Rows: from when, or NaN for never; until when; and what a share is taken of."""
+    if policy.forecast == "average":
+        start = np.where(lives.is_timeless, lives.ends - SECOND, lives.opens)
+        length = np.where(lives.is_timeless, SECOND, lives.closes - lives.opens)
+        return np.array([np.where(start < lives.ends, start, np.nan), lives.ends, length])
     instant = lives.ends
     if policy.forecast == "lead":
         instant = lives.closes - policy.lead_days * DAY
         instant = np.where((lives.opens <= instant) & (instant < lives.ends), instant, np.nan)
     just_after = np.nextafter(instant, np.inf)
-    at_an_instant = [instant, just_after, just_after - instant]
-    start = np.where(lives.opens < lives.ends, lives.opens, np.nan)
-    over_its_life = [start, lives.ends, lives.closes - lives.opens]
-    return np.where(
-        (policy.forecast != "average") | lives.is_timeless, at_an_instant, over_its_life
-    )
+    return np.array([instant, just_after, just_after - instant])
 
 
 def _groups(keys: Indexes) -> Iterator[tuple[int, Indexes]]:

@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecast_skill.db.policy import Policy
-from forecast_skill.judging.clock import DAY, Times
+from forecast_skill.judging.clock import DAY, SECOND, Times
 from forecast_skill.judging.figures import Estimate, Floats, Indexes, skill_of, snapped
 
 #: For each row, the number of its group. They run from 0, and none is skipped.
 Grouping = NDArray[np.intp]
 
 # Many rows are stamped at midnight, give or take. So a day begins 150 seconds before that.
-_BEFORE_MIDNIGHT = 150_000_000
+_BEFORE_MIDNIGHT = 150 * SECOND
 
 
 def day_of(times: Times | int) -> Times:

@@ -7,7 +7,9 @@ from numpy.typing import NDArray
 
 Times = NDArray[np.int64]
 
-DAY = 86_400_000_000
+SECOND = 1_000_000
+MINUTE = 60 * SECOND
+DAY = 24 * 60 * MINUTE
 # PostgreSQL's -infinity and infinity. A missing time is sent as one of them.
 UNDATED = int(np.iinfo(np.int64).min)
 NEVER = int(np.iinfo(np.int64).max)

@@ -39,15 +39,14 @@ def steady_e_value(excess: Floats, most_gain: Floats | None = None) -> float:
     return float(growth @ -np.diff(unspent) + unspent[-1])
 
 
-def per_usual_round(values: Floats, covered: Floats, rounds: Grouping) -> Floats:
-    """Each round's sum, over the time that a round has covered on average so far.
+def at_full_cover(of_each_round: Floats, covered: Floats) -> Floats:
+    """Over the mean time covered in a round so far, so that answering late changes no stake."""
+    return np.asarray(of_each_round * np.arange(1, len(covered) + 1) / covered.cumsum())
 
-    So a round weighs as its questions do in skill, and answering late changes no stake.
-    """
-    usual = np.bincount(rounds, covered).cumsum()
-    usual = usual / np.arange(1, len(usual) + 1)
-    return np.asarray(np.bincount(rounds, values) / usual, np.float64)
+
+def sums(values: Floats, rounds: Grouping) -> Floats:
+    return np.asarray(np.bincount(rounds, values), np.float64)
 
 
 def means(values: Floats, rounds: Grouping) -> Floats:
-    return np.asarray(np.bincount(rounds, values) / np.bincount(rounds), np.float64)
+    return np.asarray(sums(values, rounds) / np.bincount(rounds), np.float64)

@@ -1,6 +1,6 @@
 """A source's record of questions, and its figures."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import ClassVar, Self
@@ -18,8 +18,8 @@ from forecast_skill.judging.choices import (
     largest_lead,
     rates_loss,
 )
-from forecast_skill.judging.clock import NEVER, Times, is_dated
-from forecast_skill.judging.evidence import e_value, means, per_usual_round, steady_e_value
+from forecast_skill.judging.clock import MINUTE, NEVER, Times, is_dated
+from forecast_skill.judging.evidence import at_full_cover, e_value, means, steady_e_value, sums
 from forecast_skill.judging.figures import Estimate, Figures, Flags, Floats, Indexes
 from forecast_skill.judging.twins import base_rate, brier_loss, known_rates
 
@@ -76,12 +76,16 @@ class Questions:
         choices: Choices | None = None,
     ) -> Self:
         """Those that the policy's reference can rank."""
-        times = forecast_at, due_at
-        known_loss = brier_loss(known_rates(outcome, covered + silent, *times), outcome)
+        # One job often resolves a question and asks the next. Which came first must tip no verdict.
+        lag = MINUTE if policy.is_steady and policy.reference != "known" else 0
+        known_at = np.where(is_dated(due_at), due_at + lag, due_at)
+        known_loss = brier_loss(
+            known_rates(outcome, covered + silent, forecast_at, known_at), outcome
+        )
         answers = loss, covered, silent, probability
-        record = cls(*answers, outcome, *times, known_loss, is_fresh, event)
+        record = cls(*answers, outcome, forecast_at, due_at, known_loss, is_fresh, event)
         if choices is not None and choices["options"].any():
-            record = record._with_choices(choices.copy())
+            record = record._with_choices(choices.copy(), known_at)
         if policy.reference != "known":
             return record
         dated = record[is_dated(forecast_at)]
@@ -92,14 +96,14 @@ class Questions:
         figures, flags, times = np.empty(0), np.empty(0, np.bool_), np.empty(0, np.int64)
         return cls(figures, figures, figures, figures, flags, times, times, figures, flags, times)
 
-    def _with_choices(self, choices: Choices) -> Self:
+    def _with_choices(self, choices: Choices, known_at: Times) -> Self:
         is_choice = choices["options"] > 0
         known_loss, known_squares = np.zeros((2, len(self)))
         plain, chosen = self[~is_choice], self[is_choice]
-        rates = known_rates(plain.outcome, plain.time, plain.forecast_at, plain.due_at)
+        rates = known_rates(plain.outcome, plain.time, plain.forecast_at, known_at[~is_choice])
         known_loss[~is_choice] = brier_loss(rates, plain.outcome)
         alike, total, squares = known_counts(
-            choices[is_choice], chosen.time, chosen.forecast_at, chosen.due_at
+            choices[is_choice], chosen.time, chosen.forecast_at, known_at[is_choice]
         )
         known_loss[is_choice] = rates_loss(alike, total, squares)
         known_squares[is_choice] = squares / total**2
@@ -250,11 +254,18 @@ class Questions:
         ways += [] if known._events is None else [(slice(None), known._events)]
         if not policy.is_steady:
             return min(e_value(means(excess[rows], rounds)) for rows, rounds in ways)
-        bets = excess, known._most_gain(excess)
-        return min(
-            steady_e_value(*(per_usual_round(of[rows], known.covered[rows], rounds) for of in bets))
-            for rows, rounds in ways
-        )
+        most_gain = known._most_gain(excess)
+
+        def bets(gather: Callable[[Floats, Grouping], Floats]) -> Iterator[float]:
+            for rows, rounds in ways:
+                covered = gather(known.covered[rows], rounds)
+                lost, gain = (gather(each[rows], rounds) for each in (excess, most_gain))
+                yield steady_e_value(at_full_cover(lost, covered), at_full_cover(gain, covered))
+
+        evidence = min(bets(means))
+        # Skill weighs a busy day more. Losing on quiet ones must not retire a source that leads.
+        is_at_odds = evidence >= policy.retire_evidence and excess.sum() < 0
+        return min(evidence, *bets(sums)) if is_at_odds else evidence
 
     def _reference_loss(self, policy: Policy) -> Floats:
         if policy.reference == "known":

@@ -11,7 +11,7 @@ from forecast_skill.db.database import Database, as_json
 from forecast_skill.db.policy import Policy
 from forecast_skill.judging import series
 from forecast_skill.judging.choices import CHOICE
-from forecast_skill.judging.clock import NEVER, UNDATED, Times, is_dated
+from forecast_skill.judging.clock import MINUTE, NEVER, UNDATED, Times, is_dated
 from forecast_skill.judging.figures import Floats, Indexes
 from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.series import Series
@@ -19,8 +19,6 @@ from forecast_skill.judging.subject import Subject
 from forecast_skill.results import Row
 
 Rows = NDArray[np.void]
-
-_MINUTE = 60_000_000
 
 #: skill._packed_questions. A choice's outcome is true, and `winner` is a place among its options.
 QUESTION = np.dtype(
@@ -132,9 +130,9 @@ class Scored:
     def _in_order(self, answers: Rows) -> Indexes:
         """Questions that fall due in one minute go by their ids, so that seconds decide nothing."""
         has_id, due = (self.questions[name][answers["question"]] for name in ("has_id", "due"))
-        order = np.arange(len(answers))
-        (rows,) = np.nonzero(has_id & is_dated(due))
-        minute = (due[rows] + _MINUTE // 2) // _MINUTE
+        at, order = np.where(is_dated(due), due, answers["forecast_at"]), np.arange(len(answers))
+        (rows,) = np.nonzero(has_id & is_dated(at))
+        minute = (at[rows] + MINUTE // 2) // MINUTE
         order[rows] = rows[np.lexsort((answers["question"][rows], minute))]
         return order
 
