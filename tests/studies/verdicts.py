@@ -23,7 +23,7 @@ from forecast_skill.judging.questions import estimates
 from forecast_skill.judging.subject import Subject
 from forecast_skill.terminal.output import table
 from tests.support.policy import CLASSIC, DEFAULT_POLICY
-from tests.support.scenarios import ASKED, QUESTIONS, SCENARIOS, Scenario, breakdowns
+from tests.support.scenarios import ASKED, QUESTIONS, SCENARIOS, Scenario
 
 POLICIES = {"default": DEFAULT_POLICY, "classic": replace(CLASSIC, resamples=1000)}
 OTHERS = (0.0, 0.1, 0.2)
@@ -46,7 +46,7 @@ def resampling_above(errors):
 def nights(office, said, policy, resample_above=np.inf):
     """The day, the count of resolved questions and the verdict, in an office of four sources."""
     others = [office.source(skill) for skill in OTHERS]
-    timeline = breakdowns([said, *others])[0] if policy.is_steady else ()
+    timeline = office.breakdowns([said, *others])[0] if policy.is_steady else ()
     histories = {Subject("source"): office.history(said, policy, timeline)}
     days = schedule(histories)
     each_night = judge_nightly(histories, days, policy)
@@ -122,7 +122,9 @@ def breaking(office, policy):
 def sound(office, policy):
     """To two decimals, as people give them, so that forecasts can be equal."""
     sources = [office.source(skill).round(2) for skill in (0.05, *OTHERS)]
-    return {"sound: ever stuck or inverted, %": 100 * np.mean([*map(bool, breakdowns(sources))])}
+    return {
+        "sound: ever stuck or inverted, %": 100 * np.mean([*map(bool, office.breakdowns(sources))])
+    }
 
 
 def ever_retired(office, skill, policy):

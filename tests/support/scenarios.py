@@ -75,12 +75,12 @@ class Scenario:
         )
         return QuestionHistory(record, record.forecast_at, record.due_at, breakdowns)
 
-
-def breakdowns(sources):
-    """The timeline of each, in order."""
-    found = timelines(
-        Forecast(int(ASKED[question]), name, name, question, probability)
-        for question, said in enumerate(np.transpose(sources).tolist())
-        for name, probability in enumerate(said)
-    )
-    return [found.get(name, ()) for name in range(len(sources))]
+    def breakdowns(self, sources):
+        """The timeline of each, in order."""
+        answers = list(zip(self.resolved.tolist(), self.outcome.tolist(), strict=True))
+        found = timelines(
+            Forecast(int(ASKED[question]), name, name, question, probability, *answers[question])
+            for question, said in enumerate(np.transpose(sources).tolist())
+            for name, probability in enumerate(said)
+        )
+        return [found.get(name, ()) for name in range(len(sources))]
