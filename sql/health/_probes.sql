@@ -45,7 +45,7 @@ VALUES
 ),
 (
     14, 'repeated_instants', 0, 'warn', 'rows', '{question}', '{check,leaderboard}',
-    'several probabilities at one instant, of which one counts at most: '
+    'several probabilities at one instant may be for different things: '
     || 'bind option, or question to a column that tells them apart'
 ),
 (

@@ -112,7 +112,7 @@ AS $$
     SELECT
         forecaster, number, copy, fate,
         flaw IS NULL AND NOT is_too_late AND place <= kept
-        AND (next > made OR counts AND forecast_at IS NULL),
+        AND (next > made OR rule = 'equal' AND forecast_at IS NULL),
         CASE WHEN counts THEN since END,
         CASE WHEN counts THEN until END,
         -- A microsecond of a life of centuries would round to no weight at all.

@@ -233,7 +233,7 @@ class Questions:
         return days if self._events is None else [*days, self._events]
 
     def _has_only_early_answers(self) -> bool:
-        """So it looks if all are YES, after unequal waits: "By June?" has no NO until June."""
+        """Whether all are YES, after unequal waits. "By June?" has no NO until June."""
         waits = self.due_at - self.forecast_at
         return bool(self.choices is None and self.outcome.all() and 2 * waits.min() < waits.max())
 
