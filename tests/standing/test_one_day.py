@@ -48,3 +48,13 @@ def test_one_day_or_one_event_retires_nobody(db, change, standing):
     db.answer("bad", *record(BAD, 120))
     db.execute(f"UPDATE forecast_resolution SET {change}")
     assert db.check()["bad"].standing == standing
+
+
+@pytest.mark.classic
+def test_classic_evidence_parts_its_days_at_midnight_exactly(db):
+    db.policy(min_questions=1)
+    for question, made in {"a": "2020-01-01 23:59Z", "b": "2020-01-02 00:01Z"}.items():
+        db.insert([("owl", question, 1, False, "resolved", made, made.replace("2020", "2021"))])
+    # Two days, on each of which it loses 1 and the known rate 0.25.
+    wealths = [(1 + stake * 0.75) ** 2 for stake in (0.05, 0.1, 0.2, 0.4, 0.8)]
+    assert db.check()["owl"].evidence == pytest.approx(sum(wealths) / 5)

@@ -17,11 +17,11 @@ from forecast_skill.judging.figures import Estimate, Floats, Indexes, skill_of, 
 Grouping = NDArray[np.intp]
 
 # Many rows are stamped at midnight, give or take. So a day begins 150 seconds before that.
-_BEFORE_MIDNIGHT = 150 * SECOND
+BEFORE_MIDNIGHT = 150 * SECOND
 
 
 def day_of(times: Times | int) -> Times:
-    return np.asarray(times // DAY + (times % DAY >= DAY - _BEFORE_MIDNIGHT), np.int64)
+    return np.asarray(times // DAY + (times % DAY >= DAY - BEFORE_MIDNIGHT), np.int64)
 
 
 def by_day(times: Times) -> Grouping:

@@ -8,7 +8,15 @@ from typing import ClassVar, Self
 import numpy as np
 
 from forecast_skill.db.policy import Policy
-from forecast_skill.judging.blocks import Grouping, by_day, by_event, day_of, studentised, widened
+from forecast_skill.judging.blocks import (
+    BEFORE_MIDNIGHT,
+    Grouping,
+    by_day,
+    by_event,
+    day_of,
+    studentised,
+    widened,
+)
 from forecast_skill.judging.bootstrap import Losses, bootstraps
 from forecast_skill.judging.choices import (
     CHOICE,
@@ -248,8 +256,11 @@ class Questions:
         if not known or known._has_only_early_answers():
             return None
         excess = known.loss - known.covered * known.known_loss
-        settled = day_of(known.forecast_at) < day_of(self.first_open)
-        asked, due = known._days
+        # The literal rules take days from midnight exactly.
+        shift = 0 if policy.is_steady else BEFORE_MIDNIGHT
+        made = known.forecast_at - shift
+        settled = day_of(made) < day_of(self.first_open - shift)
+        asked, due = (by_day(made), by_day(known.due_at - shift)) if shift else known._days
         ways: list[tuple[slice | Flags, Grouping]] = [(slice(None), due), (settled, asked[settled])]
         ways += [] if known._events is None else [(slice(None), known._events)]
         if not policy.is_steady:
