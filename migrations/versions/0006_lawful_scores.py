@@ -41,7 +41,12 @@ END $$"""
 
 DROP_THE_NEW_COLUMNS = """
 ALTER TABLE skill.policy DROP COLUMN deadline_days;
-ALTER TABLE skill._leaderboard DROP COLUMN adjusted_rank"""
+ALTER TABLE skill._leaderboard DROP COLUMN adjusted_rank;
+ALTER TABLE skill._fits DROP COLUMN fitted_on"""
+
+DROP_THE_STORE = """
+DROP TABLE skill._answer_store, skill._fact_store;
+DROP TYPE skill._span"""
 
 RESTORE_THE_NAMES = """
 ALTER TABLE skill._source RENAME TO source;
@@ -49,7 +54,7 @@ ALTER TABLE skill._check_run RENAME TO check_run"""
 
 
 def upgrade() -> None:
-    scripts.create_tables(revision, ["private", "scores"])
+    scripts.create_tables(revision, ["private", "scores", "store"])
     scripts.execute(KEEP_THE_OWNERS_ROW_SECURITY)
     scripts.execute(TAKE_BACK_THE_TABLES)
 
@@ -59,3 +64,4 @@ def downgrade() -> None:
         scripts.execute(RESTORE_THE_NAMES)
         scripts.refuse_to_discard()
         scripts.execute(DROP_THE_NEW_COLUMNS)
+        scripts.execute(DROP_THE_STORE)

@@ -16,6 +16,8 @@ AS $$
     JOIN (VALUES
         ('cron', '_lock', 'UPDATE'),
         ('cron', '_leaderboard', 'INSERT, DELETE'),
+        ('cron', '_fact_store', 'INSERT'),
+        ('cron', '_answer_store', 'INSERT'),
         ('cron', '_publishing', 'INSERT, UPDATE'),
         ('engine', '_publishing', 'INSERT, UPDATE'),
         ('engine', 'series_forecast', 'INSERT, UPDATE (actual)'),
@@ -30,6 +32,7 @@ AS $$
         provolatile <> 'v'
         OR (access, proname) IN (
             ('cron', 'refresh'), ('cron', '_store_leaderboard'),
+            ('cron', '_store_answers'), ('cron', '_forget_all_but'),
             ('cron', '_store_verdicts'), ('cron', '_store_fit'),
             ('cron', 'publish'), ('cron', '_store_published'),
             ('engine', 'publish'), ('engine', '_store_published'), ('engine', 'record_actual')))

@@ -1,9 +1,8 @@
 CREATE OR REPLACE FUNCTION skill._adjusted_scores(records skill._source_answers[])
 RETURNS TABLE (
     forecaster text,
-    adjusted_rank bigint,
     shared bigint,
-    adjusted_brier float8,
+    fitted_brier float8,
     peer_score float8,
     linked_to integer
 )
@@ -103,23 +102,16 @@ BEGIN
         FROM panels, fit
         GROUP BY 1
     )
-    SELECT
-        forecaster,
-        CASE WHEN count(*) OVER linked > 1 THEN rank() OVER (linked ORDER BY score) END,
-        -- A fit can leave the range of a Brier score. The rank keeps its order.
-        shared, least(greatest(score, 0), 1), peer_score, linked_to
+    -- The solver's last digits must not part equals.
+    SELECT forecaster, shared, round((effect + mean_effect)::numeric, 10)::float8, peer_score, linked_to
     FROM sources
     INNER JOIN unnest(records) WITH ORDINALITY ON source = ordinality
     INNER JOIN (
         SELECT generate_subscripts(effect, 1), unnest(effect), unnest(linked) FROM fit
     ) AS fitted (source, effect, linked_to) USING (source)
-    INNER JOIN difficulty USING (linked_to),
-        -- The solver's last digits must not part equals.
-        LATERAL (SELECT round((effect + mean_effect)::numeric, 10)::float8 AS score) AS derived
-    WHERE is_listed
-    WINDOW linked AS (PARTITION BY linked_to);
+    INNER JOIN difficulty USING (linked_to);
 END
 $$;
 
 COMMENT ON FUNCTION skill._adjusted_scores IS
-'Fits loss = source effect + question effect to all those records, and ranks the listed ones.';
+'Fits loss = source effect + question effect to all those records.';

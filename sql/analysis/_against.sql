@@ -3,28 +3,20 @@ CREATE OR REPLACE FUNCTION skill._against(
 )
 RETURNS TABLE (
     -- As in skill._scored.
-    forecaster text,
-    ranked_loss float8,
-    ranked_reference float8,
-    loss float8,
-    reference_loss float8,
-    time_covered float8,
-    time_silent float8,
-    forecast_at timestamptz,
-    number integer,
-    outcome boolean,
-    due_at timestamptz
+    ranked_loss float8, ranked_reference float8, reference_loss float8,
+    part text, forecaster text, loss float8, probability float8,
+    time_covered float8, time_silent float8, forecast_at timestamptz, number integer,
+    has_id boolean, event integer, outcome boolean, due_at timestamptz
 )
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
-SET enable_nestloop = off
 AS $$
 #variable_conflict use_column
 BEGIN
     RETURN QUERY
     SELECT
-        a, loss_a, loss_b, loss_a / weight, loss_b / weight, weight, unshared, forecast_at, number,
-        outcome, due_at
+        loss_a, loss_b, loss_b / covered, NULL, a, loss_a / covered, NULL::float8, covered, unshared,
+        forecast_at, number, TRUE, event, outcome, due_at
     FROM skill._shared(policy, NULL, rival)
     WHERE skill._in_slice(due_at, topic, since, until, only_topic);
 END

@@ -13,6 +13,7 @@ RETURNS TABLE (
 )
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
+SET enable_nestloop = off
 SET work_mem = '64MB'
 SET jit = off
 AS $$
@@ -36,8 +37,7 @@ BEGIN
             sum(share * CASE WHEN probability < 1e-30 THEN 0 ELSE probability END) AS said,
             sum(share * loss) AS loss,
             count(*) FILTER (WHERE is_last) AS ended
-        FROM skill._option_spans LEFT JOIN skill._events USING (number)
-        WHERE source IS NULL OR forecaster = source
+        FROM skill._option_spans(CASE WHEN source IS NOT NULL THEN ARRAY[source] END)
         GROUP BY 1, bin, outcome, number, copy, option
     ),
     -- So are the questions of one event.

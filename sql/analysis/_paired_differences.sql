@@ -31,10 +31,9 @@ BEGIN
     RETURN QUERY
     WITH by_cluster AS (
         SELECT
-            a, b, unit, count(*) AS n, sum(weight) AS weight,
+            a, b, unit, count(*) AS n, sum(covered) AS weight,
             sum(loss_a) AS loss_a, sum(loss_b) AS loss_b, sum(loss_a - loss_b) AS gap
-        FROM skill._shared(policy, sources, NULL) LEFT JOIN skill._events USING (number),
-            unnest(units) AS unit,
+        FROM skill._shared(policy, sources, NULL), unnest(units) AS unit,
             LATERAL (
                 SELECT
                     CASE WHEN unit NOT IN ('question', 'event')

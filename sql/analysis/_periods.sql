@@ -4,6 +4,7 @@ RETURNS TABLE (
 )
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
+SET enable_nestloop = off
 SET work_mem = '64MB'
 SET jit = off
 AS $$
@@ -26,8 +27,8 @@ BEGIN
             sum(time_silent) FILTER (WHERE moves) AS silent,
             sum(time_silent * outcome::integer) FILTER (WHERE moves) AS silent_yes
         FROM
-            skill._scored(policy, only_source => CASE WHEN NOT pooled THEN source END),
-            LATERAL (SELECT options IS NULL AND policy.reference <> 'known' AS moves) AS rate
+            skill._scored(policy, sources => CASE WHEN NOT pooled AND source IS NOT NULL THEN ARRAY[source] END),
+            LATERAL (SELECT outcome IS NOT NULL AND policy.reference <> 'known' AS moves) AS rate
         WHERE due_at IS NOT NULL
         GROUP BY 1, 2
     ),

@@ -5,7 +5,7 @@ SET work_mem = '64MB'
 SET enable_nestloop = off
 SET jit = off
 AS $$
-    WITH said AS MATERIALIZED (SELECT * FROM skill._option_spans WHERE option IS NOT NULL),
+    WITH said AS MATERIALIZED (SELECT * FROM skill._option_spans() WHERE option IS NOT NULL),
     places AS (
         SELECT question_id, option, CASE
             WHEN min(option_order) = max(option_order) THEN min(option_order)

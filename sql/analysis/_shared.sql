@@ -2,67 +2,63 @@ CREATE OR REPLACE FUNCTION skill._shared(policy skill.policy, sources text[], ri
 RETURNS TABLE (
     a text,
     b text,
-    weight float8, -- The share of the question's life in which both had a forecast standing.
+    covered float8, -- The share of the question's life in which both had a forecast standing.
     unshared float8, -- That in which it was open, and either had none.
     -- Share times loss, in that time.
     loss_a float8,
     loss_b float8,
     forecast_at timestamptz, -- Of a's first.
     -- Of the question.
-    number integer,
-    topic text,
-    outcome boolean,
-    due_at timestamptz
+    number integer, event integer, topic text, outcome boolean, due_at timestamptz
 )
 LANGUAGE sql STABLE
 AS $$
+    -- Ranges hold whole numbers, so a life has 2 ^ 62 ticks here.
     WITH spans AS (
         SELECT
-            *, sum(share * loss) OVER answer - share * loss AS accrued,
-            stands_from > lag(stands_until) OVER answer AS follows_a_gap
-        FROM skill._spans(policy)
-        WHERE share > 0 AND question_id IS NOT NULL
-            AND (sources IS NULL OR forecaster = ANY (sources))
-        WINDOW answer AS (PARTITION BY number, forecaster COLLATE "C" ORDER BY stands_from)
+            *, sum((until - since) * loss) OVER answer - (until - since) * loss AS accrued
+        FROM skill._answer_spans(policy, sources), LATERAL (
+            SELECT (stands_from * 2 ^ 62)::bigint, (stands_until * 2 ^ 62)::bigint
+        ) AS ticks (since, until)
+        WHERE since < until AND question_id IS NOT NULL
+        WINDOW answer AS (PARTITION BY number, forecaster COLLATE "C" ORDER BY since)
     ),
-    -- Forecasts that follow one another without a gap.
-    stretches AS MATERIALIZED (
+    answers AS MATERIALIZED (
         SELECT
             forecaster COLLATE "C", array_position(sources, min(forecaster)) AS place, number,
-            min(stands_from) AS since, max(stands_until) AS until, min(open_until) AS open_until,
-            array_agg(stands_from ORDER BY stands_from) AS starts,
-            array_agg(loss ORDER BY stands_from) AS losses,
-            array_agg(accrued ORDER BY stands_from) AS accrued,
-            min(forecast_at) AS forecast_at, min(topic) AS topic, bool_or(outcome) AS outcome,
-            min(due_at) AS due_at
-        FROM (
-            SELECT *, count(*) FILTER (WHERE follows_a_gap) OVER answer AS gaps FROM spans
-            WINDOW answer AS (PARTITION BY number, forecaster COLLATE "C" ORDER BY stands_from)
-        ) AS counted
-        GROUP BY number, 1, gaps
+            range_agg(int8range(since, until)) AS stood,
+            array_agg(since::float8 ORDER BY since) AS starts,
+            array_agg(loss ORDER BY since) AS losses, array_agg(accrued ORDER BY since) AS accrued,
+            min(forecast_at) AS forecast_at, min(open_share) AS open_share, min(event) AS event,
+            min(topic) AS topic, bool_or(outcome) AS outcome, min(due_at) AS due_at
+        FROM spans
+        GROUP BY number, 1
     ),
     -- Where a replaced version's forecasts do not lapse, it would lose merely for being older.
     versioned AS NOT MATERIALIZED (
-        SELECT s.*, newest, began, ended
-        FROM stretches AS s LEFT JOIN skill._version_runs() AS runs
-            ON (policy).forecast IN ('latest', 'first') AND runs.forecaster = s.forecaster
+        SELECT answers.*, newest, began, ended
+        FROM answers LEFT JOIN skill._version_runs() AS runs
+            ON policy.forecast IN ('latest', 'first') AND runs.forecaster = answers.forecaster
     )
     SELECT
-        a.forecaster, b.forecaster, sum(upper - lower),
-        greatest(max(greatest(a.open_until, upper)) - sum(upper - lower), 0),
-        sum(skill._loss_until(upper, a.starts, a.losses, a.accrued)
-            - skill._loss_until(lower, a.starts, a.losses, a.accrued)),
-        sum(skill._loss_until(upper, b.starts, b.losses, b.accrued)
-            - skill._loss_until(lower, b.starts, b.losses, b.accrued)),
-        min(a.forecast_at), number, min(a.topic), bool_or(a.outcome), min(a.due_at)
-    FROM versioned AS a INNER JOIN versioned AS b USING (number),
-        LATERAL (SELECT greatest(a.since, b.since), least(a.until, b.until)) AS lap (lower, upper)
-    WHERE lower < upper
-        AND CASE WHEN rival IS NULL THEN a.place < b.place ELSE b.forecaster = rival END
+        a.forecaster, b.forecaster, covered, greatest(greatest(a.open_share, last) - covered, 0),
+        loss_a, loss_b, a.forecast_at, number, a.event, a.topic, a.outcome, a.due_at
+    FROM versioned AS a
+    INNER JOIN (SELECT * FROM versioned WHERE rival IS NULL OR forecaster = rival) AS b
+        USING (number),
+    LATERAL (
+        SELECT
+            sum((upper(lap) - lower(lap))::float8) / 2 ^ 62, max(upper(lap)) / 2 ^ 62,
+            sum(skill._loss_until(upper(lap), a.starts, a.losses, a.accrued)
+                - skill._loss_until(lower(lap), a.starts, a.losses, a.accrued)) / 2 ^ 62,
+            sum(skill._loss_until(upper(lap), b.starts, b.losses, b.accrued)
+                - skill._loss_until(lower(lap), b.starts, b.losses, b.accrued)) / 2 ^ 62
+        FROM (SELECT unnest(a.stood * b.stood)) AS laps (lap)
+    ) AS together (covered, last, loss_a, loss_b)
+    WHERE a.stood && b.stood AND (rival IS NOT NULL OR a.place < b.place)
         AND (a.newest = b.newest AND a.forecaster <> b.forecaster AND (
             least(a.forecast_at, b.forecast_at) < greatest(a.began, b.began)
             OR greatest(a.forecast_at, b.forecast_at) > least(a.ended, b.ended))) IS NOT TRUE
-    GROUP BY number, a.forecaster, b.forecaster
 $$;
 
 COMMENT ON FUNCTION skill._shared IS

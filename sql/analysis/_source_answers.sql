@@ -1,7 +1,6 @@
 CREATE OR REPLACE VIEW skill._source_answers AS
 SELECT
     NULL::text AS forecaster,
-    NULL::boolean AS is_listed,
     -- An element for each scored question. Its number is NULL if it has no id.
     NULL::integer[] AS questions,
     NULL::float8[] AS covered,

@@ -1,12 +1,14 @@
 CREATE OR REPLACE FUNCTION skill._spread(
-    losses float8[], reference_losses float8[], ratio float8, forecast_times timestamptz[],
-    due_times timestamptz[], events integer[], OUT error float8, OUT df bigint
+    losses float8[], reference_losses float8[], ratio float8, total float8,
+    forecast_times timestamptz[], due_times timestamptz[], events integer[]
 )
+RETURNS skill._spread_of
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE
 AS $$
 DECLARE
     -- Many rows are stamped at midnight, give or take. They belong to one day.
     day_break constant timestamptz := '1999-12-31 23:57:30Z';
+    spread skill._spread_of;
 BEGIN
     WITH answers AS (
         SELECT
@@ -30,10 +32,11 @@ BEGIN
             SELECT sum(x) FROM answers WHERE event IS NOT NULL GROUP BY event
         ) AS by_event
     )
-    SELECT max(sqrt(groups * variance)), nullif(min(groups) - 1, 0) INTO error, df FROM groupings;
+    SELECT max(sqrt(groups * variance)) / total, nullif(min(groups) - 1, 0) INTO spread FROM groupings;
+    RETURN spread;
 END
 $$;
 
 COMMENT ON FUNCTION skill._spread IS
-'The standard error of the sum of loss - ratio * reference loss: the largest that questions give
-alone, by either UTC day or by event. df is one less than the fewest groups among those.';
+'The standard error of skill, given its ratio and the total of the reference losses: the largest
+that questions give alone, by either UTC day or by event. df is one less than the fewest groups.';

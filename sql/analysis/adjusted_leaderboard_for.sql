@@ -34,9 +34,7 @@ BEGIN
             count(*) OVER () AS everyone,
             count(*) OVER linked AS comparable,
             min(forecaster COLLATE "C") OVER linked AS first_name
-        FROM skill._summaries(
-            skill._amended_policy('{}'), since, until, topic, fewest, with_adjustment => TRUE)
-        WHERE is_listed
+        FROM skill._adjusted_board(skill._amended_policy('{}'), fewest, since, until, topic)
         WINDOW linked AS (PARTITION BY linked_to)
     )
     SELECT

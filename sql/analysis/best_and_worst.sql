@@ -14,6 +14,8 @@ RETURNS TABLE (
 )
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
+SET enable_nestloop = off
+SET work_mem = '64MB'
 SET jit = off
 AS $$
 #variable_conflict use_column
@@ -29,11 +31,13 @@ BEGIN
     RETURN QUERY
     WITH gains AS (
         SELECT
-            question_id, topic, resolved_at, probability, outcome, winner AS option,
-            loss, reference_loss, ranked_reference - ranked_loss AS gain,
+            (facts).question_id, (facts).topic, (facts).resolved_at, (facts).winner AS option,
+            probability, outcome, loss,
+            reference_loss, ranked_reference - ranked_loss AS gain,
             (ranked_reference - ranked_loss) / nullif(sum(ranked_reference) OVER (), 0)
                 AS skill_gain
-        FROM skill._scored(policy, only_source => source)
+        FROM skill._scored(policy, sources => ARRAY[source])
+        INNER JOIN skill._questions(policy) USING (number)
     ),
     placed AS (
         SELECT *, row_number() OVER (

@@ -1,17 +1,4 @@
 CREATE OR REPLACE VIEW skill.choice_scores AS
-WITH briers AS (
-    SELECT
-        forecaster,
-        count(*) AS n,
-        sum(time_covered * loss) / sum(time_covered) AS brier,
-        sum(time_covered * reference_loss) / sum(time_covered) AS reference_brier,
-        skill.skill_score(sum(ranked_loss), sum(ranked_reference)) AS skill,
-        sum(time_covered) / sum(time_covered + time_silent) AS time_covered
-    FROM skill._scored()
-    WHERE options IS NOT NULL
-    GROUP BY forecaster
-)
-
 SELECT
     b.forecaster,
     b.n,
@@ -21,8 +8,9 @@ SELECT
     r.rps,
     b.n - coalesce(r.n, 0) AS unordered,
     b.time_covered
-FROM briers AS b
+FROM skill._board_apart('kind') AS b
 LEFT JOIN skill._ranked_probability() AS r ON b.forecaster = r.forecaster
+WHERE b.part = 'choice'
 ORDER BY b.skill DESC NULLS LAST, b.forecaster COLLATE "C" ASC; -- noqa: RF02
 
 COMMENT ON VIEW skill.choice_scores IS

@@ -26,17 +26,17 @@ BEGIN
     PERFORM skill._clustering(cluster_by);
 
     -- A source shares at most its own questions with each one that has more.
-    SELECT array_agg(forecaster ORDER BY rank, forecaster COLLATE "C"), sum(questions * longer)
+    SELECT
+        array_agg(forecaster ORDER BY skill._rank_key(score) DESC NULLS LAST, forecaster COLLATE "C"),
+        sum(questions * longer)
     INTO sources, differences
     FROM (
         SELECT
-            l.rank, l.forecaster, l.n AS questions,
+            l.skill AS score, l.forecaster, l.n AS questions,
             row_number() OVER (ORDER BY l.n DESC) - 1 AS longer
-        FROM skill._summaries(
-            skill._amended_policy('{}'), fewest => CASE WHEN forecasters IS NOT NULL THEN 1 END
-        ) AS l
-        WHERE l.is_listed AND (
-            l.forecaster = ANY (forecasters) OR (forecasters IS NULL AND l.rank IS NOT NULL))
+        FROM skill._board_apart(NULL) AS l
+        WHERE l.forecaster = ANY (forecasters) OR forecasters IS NULL AND l.skill IS NOT NULL
+            AND l.n >= (SELECT p.min_questions FROM skill.policy AS p)
     ) AS chosen;
 
     IF forecasters IS NOT NULL THEN

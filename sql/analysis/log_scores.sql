@@ -2,42 +2,39 @@ CREATE OR REPLACE VIEW skill.log_scores AS
 WITH answers AS (
     SELECT
         forecaster,
-        options,
-        is_catch_all,
-        count(*) FILTER (WHERE fate = 'scored') AS n,
+        result,
+        (
+            family, result, cardinality(options), is_catch_all, sum(share),
+            count(*) FILTER (WHERE is_last)
+        )::skill._outcome_sums AS own,
+        count(*) FILTER (WHERE is_last) AS n,
         sum(share * skill.log_loss(probability, outcome IS NOT FALSE)) AS covered_loss,
         sum(share) AS covered,
-        sum(greatest(open_until, stands_until)) FILTER (WHERE fate = 'scored') AS with_silence,
+        sum(greatest(open_share, stands_until)) FILTER (WHERE is_last) AS with_silence,
         count(*) FILTER (
             WHERE skill.log_loss(probability, outcome IS NOT FALSE) = skill.log_loss(0, TRUE)
         ) AS clipped
-    FROM skill._spans()
+    FROM skill._answer_spans()
     WHERE share > 0
-    GROUP BY forecaster, options, outcome, winner, is_catch_all
+    GROUP BY forecaster, family, result, options, is_catch_all
 ),
 
-families AS (
+pools AS (
     SELECT
-        *,
-        covered / sum(covered) OVER own AS rate,
-        options IS NOT NULL
-        AND sum(n) OVER own < (SELECT p.min_questions FROM skill.policy AS p) AS is_small
+        forecaster,
+        array_agg(own) AS pool,
+        (SELECT p.min_questions FROM skill.policy AS p)
     FROM answers
-    WINDOW own AS (PARTITION BY forecaster, options)
+    GROUP BY forecaster
 ),
 
 referenced AS (
     SELECT
-        *,
-        skill.log_loss(CASE
-            WHEN NOT is_small THEN rate
-            ELSE skill._small_family_chance(
-                    cardinality(options), is_catch_all,
-                    sum(covered * is_catch_all::integer) OVER alike / sum(covered) OVER alike
-                )
-        END, TRUE) AS on_each
-    FROM families
-    WINDOW alike AS (PARTITION BY forecaster, cardinality(options), is_small, is_catch_all IS NULL)
+        a.*,
+        skill.log_loss(r.chance, TRUE) AS on_each
+    FROM pools AS p
+    CROSS JOIN skill._base_rates(p.pool, p.min_questions) AS r
+    INNER JOIN answers AS a ON p.forecaster = a.forecaster AND r.result = a.result
 ),
 
 means AS (

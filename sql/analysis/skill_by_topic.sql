@@ -1,15 +1,13 @@
 CREATE OR REPLACE VIEW skill.skill_by_topic AS
 SELECT
     forecaster,
-    topic,
-    count(*) AS n,
-    sum(time_covered * outcome::integer) / sum(time_covered) FILTER (WHERE outcome IS NOT NULL)
-        AS base_rate,
-    sum(time_covered * loss) / sum(time_covered) AS brier,
-    skill.skill_score(sum(ranked_loss), sum(ranked_reference)) AS skill
-FROM skill._scored(apart_by => 'topic')
-WHERE skill._require('skill by topic', 'topic')
-GROUP BY forecaster, topic;
+    part AS topic,
+    n,
+    base_rate,
+    brier,
+    skill
+FROM skill._board_apart('topic')
+WHERE skill._require('skill by topic', 'topic');
 
 COMMENT ON VIEW skill.skill_by_topic IS
 'Every source on every topic, as skill.leaderboard_for would score it, with no minimum. Live.';

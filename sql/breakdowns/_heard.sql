@@ -20,16 +20,16 @@ AS $$
             coalesce(
                 (SELECT jsonb_object_agg(v.forecaster, v.newest) FROM skill._versions AS v)
                 ->> forecaster, forecaster) COLLATE "C" AS newest,
-            question_id COLLATE "C" AS question, row_label COLLATE "C" AS label, *
-        FROM skill._host_rows()
+            question_id COLLATE "C" AS question, row_label COLLATE "C" AS label, forecaster, option,
+            probability, forecast_at, row_serial
+        FROM skill._rows
         WHERE (questions IS NULL OR question_id = ANY (questions)
                 OR question_id IS NULL AND forecast_at >= since)
-            AND (is_open OR is_resolved)
-            AND skill._own_fault(forecaster, FALSE, probability, TRUE) IS NULL
-            AND forecast_at IS NOT NULL AND NOT skill._is_future(forecast_at)
-            AND (forecast_at < least(resolved_at, closes_at, ((
+            AND is_sound AND forecast_at IS NOT NULL AND NOT skill._is_future(forecast_at)
+            AND skill._late_reason(forecast_at, resolved_at, closes_at) IS NULL
+            AND (forecast_at < ((
                 SELECT jsonb_object_agg(r.forecaster, r.succeeded) FROM skill._version_runs() AS r
-            ) ->> forecaster)::timestamptz)) IS NOT FALSE
+            ) ->> forecaster)::timestamptz) IS NOT FALSE
             AND forecaster <> ALL (ARRAY(
                 SELECT s.forecaster FROM skill._sources AS s WHERE s.kind = 'reference'))
     ),

@@ -42,9 +42,7 @@ BEGIN
         FROM (SELECT *, probability AS x FROM heard WHERE is_wanted) AS own
         LEFT JOIN middles USING (question_id)
     ),
-    outcomes AS MATERIALIZED (
-        SELECT question_id, outcome, winner FROM skill._lives() WHERE is_due AND fault IS NULL
-    ),
+    outcomes AS MATERIALIZED (TABLE skill._outcomes),
     -- The last words on each question, and the days of all its forecasts, newest first.
     records AS (
         SELECT

@@ -1,6 +1,11 @@
 CREATE OR REPLACE VIEW skill._offers AS
 WITH open_forecasts AS (
-    SELECT * FROM skill._forecasts() -- noqa: AM04
+    SELECT
+        *,
+        (choice).options,
+        (choice).probabilities,
+        (choice).ruled_out
+    FROM skill._forecasts
     WHERE is_open
 ),
 
@@ -14,14 +19,16 @@ offers AS (
         v.log_weight,
         v.earned,
         -- A choice is judged on the options that are left, in skill._choice_offers.
-        (f.fault IS NULL OR f.options IS NOT NULL)
-        AND (f.forecast_at < least(q.closes_at, f.withdrawn_at)) IS NOT FALSE
-        AND (f.forecast_at < f.resolved_at OR f.ruled_out IS NOT NULL) IS NOT FALSE
+        (f.reason IS NULL OR f.is_choice)
+        AND (f.forecast_at < f.withdrawn_at) IS NOT FALSE
+        AND skill._late_reason(
+            f.forecast_at, CASE WHEN f.ruled_out IS NULL THEN f.resolved_at END, q.closes_at
+        ) IS NULL
         AND NOT skill._is_future(f.forecast_at)
         -- A withdrawal does not bring back the forecasts before it.
         AND bool_or(
             f.withdrawn_at <= now() AND (f.withdrawn_at < q.closes_at) IS NOT FALSE
-            AND (f.fault IS NULL OR (f.options IS NOT NULL AND f.fault <> 'withdrawn'))
+            AND (f.reason IS NULL OR (f.is_choice AND f.reason <> 'withdrawn'))
         ) OVER this_and_later IS NOT TRUE
         AND (
             v.member IS NOT NULL
@@ -33,12 +40,12 @@ offers AS (
     -- Where its statistics are stale, the planner expects one open row, and would work out the
     -- other sides anew for each. It cannot loop over a FULL JOIN, which a plain test would undo.
     FROM open_forecasts AS f
-    FULL JOIN skill._questions AS q ON f.question = q.question AND f.question_id = q.question_id
+    FULL JOIN skill._facts() AS q ON f.question = q.question AND f.question_id = q.question_id
     FULL JOIN skill._voices AS v ON f.forecaster = v.forecaster AND NOT v.is_series
-    WHERE coalesce(f.is_open AND NOT q.is_resolved, FALSE)
+    WHERE coalesce(f.is_choice = q.is_choice AND NOT q.is_resolved, FALSE)
     WINDOW this_and_later AS (
         PARTITION BY f.question_id, f.forecaster
-        ORDER BY f.made DESC, f.row_serial DESC, f.row_label COLLATE "C" DESC
+        ORDER BY f.forecast_at DESC NULLS LAST, f.row_serial DESC, f.row_label COLLATE "C" DESC
     )
 )
 
@@ -48,7 +55,7 @@ SELECT
     question_id,
     probability,
     forecast_at,
-    CASE WHEN options IS NULL THEN 'yes or no' ELSE 'choice' END AS kind,
+    CASE WHEN is_choice THEN 'choice' ELSE 'yes or no' END AS kind,
     options,
     probabilities,
     out_already AS ruled_out,
@@ -60,7 +67,7 @@ SELECT
     is_usable AND (
         earned IS TRUE
         OR 0 = count(*) FILTER (
-            WHERE is_usable AND earned AND (fault IS NULL OR out_already <> '{}')
+            WHERE is_usable AND earned AND (reason IS NULL OR out_already <> '{}')
         ) OVER (PARTITION BY question_id)
     ) AS counts
 FROM offers;

@@ -1,5 +1,6 @@
 CREATE OR REPLACE FUNCTION skill._store_fit(
-    sharpness float8, bias float8, decay float8, questions bigint, log_weights jsonb
+    sharpness float8, bias float8, decay float8, questions bigint, log_weights jsonb,
+    fitted_on jsonb DEFAULT NULL
 )
 RETURNS void
 LANGUAGE plpgsql
@@ -15,7 +16,7 @@ BEGIN
     -- Of two checks that overlap, the later one has whichever fit is stored last.
     run := (SELECT max(id) FROM skill._check_run);
     DELETE FROM skill._fits WHERE check_id = run;
-    INSERT INTO skill._fits VALUES (run, sharpness, bias, decay, questions);
+    INSERT INTO skill._fits VALUES (run, sharpness, bias, decay, questions, fitted_on);
     UPDATE skill._standing SET log_weight = coalesce((log_weights -> forecaster)::float8, 0)
     WHERE NOT is_series;
     PERFORM skill._record_weights(run);

@@ -3,17 +3,12 @@ RETURNS TABLE (probe text, amount float8, finding text, extras jsonb)
 LANGUAGE sql STABLE
 AS $$
     WITH answers AS (
-        SELECT
-            forecaster COLLATE "C", number, question_id, fates, fresh, loss, time_covered,
-            ranked_loss, ranked_reference
-        FROM skill._scored(policy, apart_by => 'fresh', with_unscored => TRUE)
+        SELECT forecaster COLLATE "C", number, question_id, reasons, loss, forecast_at
+        FROM skill._answers(policy)
     ),
     skills AS (
-        SELECT
-            forecaster, '' AS series, sum(time_covered * loss) / sum(time_covered) AS brier,
-            skill.skill_score(sum(ranked_loss), sum(ranked_reference)) AS skill
-        FROM answers WHERE fresh AND ranked_loss IS NOT NULL
-        GROUP BY forecaster HAVING count(*) >= (policy).min_questions
+        SELECT forecaster, '' AS series, brier, skill FROM skill._board_apart('fresh')
+        WHERE part::boolean AND n >= (policy).min_questions
         UNION ALL
         SELECT forecaster, series, NULL, skill.skill_score(sum(error), sum(naive_error))
         FROM skill._series_rows() WHERE counts AND fresh
@@ -23,11 +18,12 @@ AS $$
     -- It is enough to link each of a question's sources to the first of them.
     links AS (
         SELECT DISTINCT forecaster, min(forecaster) OVER (PARTITION BY number) AS partner
-        FROM answers WHERE question_id IS NOT NULL AND ranked_loss IS NOT NULL
+        FROM answers WHERE question_id IS NOT NULL AND loss IS NOT NULL
+            AND (forecast_at IS NOT NULL OR policy.reference <> 'known')
     ),
     late AS (
-        SELECT forecaster, cardinality(array_positions(fates, 'after_resolution')) AS n FROM answers
-        WHERE 'after_resolution' = ANY (fates)
+        SELECT forecaster, cardinality(array_positions(reasons, 'after_resolution')) AS n FROM answers
+        WHERE 'after_resolution' = ANY (reasons)
         UNION ALL
         SELECT forecaster, 1 FROM skill._series_forecasts() WHERE forecast_at >= target_at
         UNION ALL
@@ -63,7 +59,7 @@ AS $$
     FROM late GROUP BY forecaster
     UNION ALL
     SELECT 'conflicting_outcomes', 1, question_id, NULL
-    FROM answers WHERE fates && '{conflicting_outcome,several_winners}' GROUP BY question_id
+    FROM answers WHERE reasons && '{conflicting_outcome,several_winners}' GROUP BY question_id
     UNION ALL
     SELECT 'conflicting_outcomes', 1, skill._visible(series)
         || to_char(timezone('UTC', target_at), ' "at" YYYY-MM-DD HH24:MI "UTC"'), NULL

@@ -8,36 +8,47 @@ DECLARE
     needs_times boolean := (SELECT forecast = 'lead' FROM skill.policy);
 BEGIN
     RETURN QUERY
-    WITH timed AS (
-        SELECT jsonb_object_agg(DISTINCT question_id, TRUE) FROM skill._host_rows()
-        WHERE forecast_at IS NOT NULL AND question_id IS NOT NULL
+    WITH suspect AS (
+        SELECT
+            forecaster, question_id, reason, is_open, outcome IS NOT NULL AS has_outcome, status,
+            forecast_at, resolved_at, closes_at, row_serial
+        FROM skill._rows
+        WHERE doubted <> '{}' AND forecaster = ANY (doubted) AND (reason = 'other_status' OR NOT is_choice)
+        UNION ALL
+        -- No single row shows whether a choice sums to 1.
+        SELECT
+            forecaster, question_id, reason, is_open, NULL, NULL, forecast_at, resolved_at, closes_at,
+            row_serial
+        FROM skill._choice_forecasts
+    ),
+    timed AS MATERIALIZED (
+        SELECT DISTINCT question_id FROM skill._host_rows()
+        WHERE forecast_at IS NOT NULL AND EXISTS (SELECT FROM suspect WHERE forecast_at IS NULL)
     ),
     marked AS (
         SELECT
             forecaster, is_other,
-            CASE WHEN is_other THEN outcome IS NOT NULL ELSE NOT is_open END AS settled,
+            CASE WHEN is_other THEN has_outcome ELSE NOT is_open END AS settled,
             coalesce(CASE WHEN is_open IS NOT TRUE THEN resolved_at END, forecast_at, '-infinity')
                 AS dated,
             coalesce(forecast_at, '-infinity') AS made,
             coalesce(row_serial, 0) AS serial,
             CASE
-                WHEN fault IN ('no_probability', 'bad_probability', 'bad_outcome', 'bad_sum')
-                    THEN fault
+                WHEN reason IN ('no_probability', 'bad_probability', 'bad_outcome', 'bad_sum')
+                    THEN reason
                 WHEN NOT is_other THEN CASE
-                    WHEN forecast_at IS NULL AND (needs_times OR (TABLE timed) ? question_id)
+                    WHEN forecast_at IS NULL AND (needs_times OR timed.question_id IS NOT NULL)
                         OR needs_times AND NOT is_open AND coalesce(resolved_at, closes_at) IS NULL
                     THEN 'no_time'
                 END
                 -- Other statuses, such as "draft" or "annulled", are left out on purpose.
                 WHEN status ~* 'annul|void|cancel|ambig|invalid|withdr|delet' THEN NULL
-                WHEN outcome IS NOT NULL OR status IS NULL
+                WHEN has_outcome OR status IS NULL
                     THEN 'status ' || coalesce(to_json(status)::text, 'NULL')
             END AS trouble
-        FROM skill._forecasts(),
-            LATERAL (SELECT fault IS NOT DISTINCT FROM 'other_status' AS is_other) AS derived
-        -- No single row shows whether a choice sums to 1.
-        WHERE (options IS NOT NULL OR doubted <> '{}' AND forecaster = ANY (doubted))
-            AND fault IS DISTINCT FROM 'void'
+        FROM suspect LEFT JOIN timed USING (question_id),
+            LATERAL (SELECT reason IS NOT DISTINCT FROM 'other_status' AS is_other) AS derived
+        WHERE reason IS DISTINCT FROM 'void'
     ),
     bad AS (
         SELECT

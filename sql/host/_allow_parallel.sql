@@ -16,12 +16,11 @@ DECLARE
 BEGIN
     FOR name, label IN
         SELECT unnest(ARRAY[
-            '_host_rows', '_has_rows', '_cutoffs', '_version_runs', '_mostly_percent', '_onlookers',
-            '_overlaid', '_completed', '_forecasts', '_admitted', '_spans', '_answers', '_scored',
-            '_heard', '_mixes',
+            '_host_rows', '_has_rows', '_cutoffs', '_version_runs', '_mostly_percent',
+            '_overlaid', '_completed', '_facts', '_admitted', '_spans', '_heard', '_mixes',
             '_series_forecasts', '_series_quantiles', '_series_rows', '_series_records']), 'SAFE'
         UNION ALL
-        SELECT unnest(ARRAY['_lives', '_published_spans']), 'RESTRICTED'
+        SELECT '_facts_of', 'RESTRICTED'
     LOOP
         EXECUTE format('ALTER FUNCTION skill.%I PARALLEL %s',
             name, CASE WHEN is_plain THEN label ELSE 'UNSAFE' END);

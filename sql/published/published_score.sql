@@ -1,23 +1,23 @@
 CREATE OR REPLACE VIEW skill.published_score AS
-WITH places AS (
+WITH scores AS (
     SELECT
         *,
-        CASE forecaster WHEN '' THEN 1 WHEN ' ' THEN 2 ELSE 3 END AS place,
-        max(n * time_covered) OVER (PARTITION BY skill._is_named(forecaster)) AS most
-    FROM skill._summaries(skill._amended_policy('{"reference": "own"}'), published => TRUE)
+        array_position('{published,everyone_equally}', ensemble) AS place,
+        max(n * time_covered) OVER (PARTITION BY ensemble) AS most
+    FROM skill._published_scores()
 )
 
 SELECT DISTINCT ON (place)
-    ('{published,everyone_equally,best_in_hindsight}'::text[])[place] AS ensemble,
-    CASE place WHEN 3 THEN forecaster END AS forecaster,
+    ensemble,
+    forecaster,
     n,
     brier,
     reference_brier,
     skill,
     time_covered
-FROM places
+FROM scores
 -- A source that answered only a few easy questions, or only at the end, is not the best.
-WHERE place < 3 OR n * time_covered >= 0.9 * most
+WHERE n * time_covered >= 0.9 * most
 ORDER BY place, brier, forecaster COLLATE "C";
 
 COMMENT ON VIEW skill.published_score IS

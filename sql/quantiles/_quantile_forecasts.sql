@@ -54,10 +54,10 @@ SELECT
         WHEN f.target_at < cutoff.unknown_from THEN 'before_cutoff'
         WHEN f.actual <> f.highest_actual THEN 'mixed_actuals'
         WHEN f.filled NOT IN (0, f.size) THEN 'partly_filled'
-    END AS fault
+    END AS reason
 FROM forecasts AS f
 LEFT JOIN skill._cutoffs() AS cutoff ON f.forecaster = cutoff.forecaster;
 
 COMMENT ON VIEW skill._quantile_forecasts IS
-'Every quantile forecast with its first fault. Its scores hold only with an actual and no fault.
+'Every quantile forecast, and its reason not to count. Its scores need an actual and no reason.
 levels is in millionths, and misses has each one''s quantile minus the actual.';

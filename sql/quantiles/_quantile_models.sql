@@ -29,14 +29,14 @@ BEGIN
     RETURN QUERY
     WITH slice AS MATERIALIZED (
         SELECT
-            forecaster, series, horizon, target_at, actual, levels, is_complete, fault,
+            forecaster, series, horizon, target_at, actual, levels, is_complete, reason,
             wis, dispersion, overprediction, underprediction, covered_50, covered_90
         FROM skill._quantile_forecasts
         WHERE (only_horizon IS NULL OR horizon = only_horizon)
             AND (only_series IS NULL OR series = only_series)
             AND skill._in_slice(target_at, NULL, since, until, NULL)
     ),
-    scored AS NOT MATERIALIZED (SELECT * FROM slice WHERE actual IS NOT NULL AND fault IS NULL),
+    scored AS NOT MATERIALIZED (SELECT * FROM slice WHERE actual IS NOT NULL AND reason IS NULL),
     means AS (
         SELECT
             forecaster, count(*) AS n, count(*) - count(dispersion) AS without_parts,
@@ -48,10 +48,10 @@ BEGIN
     ),
     unscored AS (
         SELECT
-            forecaster, count(fault) AS excluded, count(*) - count(fault) AS open,
-            string_agg(DISTINCT fault, ', ' ORDER BY fault) AS faults
+            forecaster, count(reason) AS excluded, count(*) - count(reason) AS open,
+            string_agg(DISTINCT reason, ', ' ORDER BY reason) AS reasons
         FROM slice
-        WHERE actual IS NULL OR fault IS NOT NULL
+        WHERE actual IS NULL OR reason IS NOT NULL
         GROUP BY forecaster
     ),
     usual AS (
@@ -151,7 +151,7 @@ BEGIN
         CASE without_parts WHEN 0 THEN underprediction END,
         coverage_50, coverage_90, relative_wis, coalesce(excluded, 0), coalesce(open, 0),
         nullif(concat_ws('; ',
-            nullif(excluded, 0) || ' excluded (' || faults || ')',
+            nullif(excluded, 0) || ' excluded (' || reasons || ')',
             nullif(without_parts, 0) || ' with crossing or unpaired levels, so wis has no parts',
             'shares no forecast with ' || nullif(skill._first_five(first_strangers, strangers), ''),
             nullif(other_levels, 0) || ' not compared with forecasts that give other levels',

@@ -18,7 +18,7 @@ BEGIN
         forecaster, (1000000 - 2 * lower_end)::float8 / 1000000, count(*),
         avg(skill._covers(levels, misses, lower_end)::float8)
     FROM skill._quantile_forecasts AS f, unnest(levels) AS lower_end
-    WHERE f.actual IS NOT NULL AND f.fault IS NULL
+    WHERE f.actual IS NOT NULL AND f.reason IS NULL
         AND lower_end < 500000 AND 1000000 - lower_end = ANY (levels)
         AND (quantile_coverage.horizon IS NULL OR f.horizon = quantile_coverage.horizon)
         AND (quantile_coverage.series IS NULL OR f.series = quantile_coverage.series)

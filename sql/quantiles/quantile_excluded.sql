@@ -8,12 +8,12 @@ SELECT
     q.level,
     q.predicted,
     q.actual,
-    f.fault AS reason
+    f.reason
 FROM skill._series_quantiles() AS q
 INNER JOIN skill._quantile_forecasts AS f
     ON q.forecaster = f.forecaster AND q.series = f.series
         AND q.forecast_at = f.forecast_at AND q.horizon = f.horizon
-WHERE f.fault IS NOT NULL;
+WHERE f.reason IS NOT NULL;
 
 COMMENT ON VIEW skill.quantile_excluded IS
 'Every row of a quantile forecast that cannot be scored, and why, even before its actual. Live.';

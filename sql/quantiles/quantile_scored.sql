@@ -14,7 +14,7 @@ SELECT
     covered_50 = 1 AS covered_50,
     covered_90 = 1 AS covered_90
 FROM skill._quantile_forecasts
-WHERE actual IS NOT NULL AND fault IS NULL;
+WHERE actual IS NOT NULL AND reason IS NULL;
 
 COMMENT ON VIEW skill.quantile_scored IS 'The quantile forecasts that count, a row each. Live.';
 COMMENT ON COLUMN skill.quantile_scored.forecaster IS 'The model.';

@@ -11,7 +11,7 @@ RETURNS TABLE (
     scale float8,
     error float8,
     naive_error float8,
-    fault text,
+    reason text,
     is_over boolean,
     counts boolean,
     fresh boolean
@@ -23,9 +23,9 @@ AS $$
     )
     SELECT
         f.forecaster, s.series, f.horizon, f.forecast_at, f.target_at,
-        f.walk, f.predicted, f.actual, s.scale, scored.error, scored.naive_error, first.fault,
+        f.walk, f.predicted, f.actual, s.scale, scored.error, scored.naive_error, first.reason,
         f.actual IS NOT NULL OR (f.target_at <= s.known_until) IS TRUE,
-        f.actual IS NOT NULL AND first.fault IS NULL,
+        f.actual IS NOT NULL AND first.reason IS NULL,
         coalesce(f.forecast_at > start.fresh_after, true)
     FROM skill._series AS s
     CROSS JOIN LATERAL (
@@ -53,10 +53,10 @@ AS $$
             WHEN f.actual IS NULL AND f.target_at <= s.known_until THEN 'no_actual'
             WHEN f.actual = 0 AND scored.error IS NULL THEN 'zero_actual'
         END
-    ) AS first (fault)
+    ) AS first (reason)
 $$;
 
 COMMENT ON FUNCTION skill._series_rows IS
-'Every series forecast with its errors and first fault, under that kind of error or the policy''s.
+'Every series forecast with its reason not to count, and its errors of that kind or the policy''s.
 last_observed is the random walk''s forecast: one for all the rows of a series and origin. A row
 is over once it has an actual, or its series has one from then on.';

@@ -7,7 +7,7 @@ SELECT
     target_at,
     predicted,
     actual,
-    fault AS reason
+    reason
 FROM skill._series_rows()
 WHERE is_over AND NOT counts;
 

@@ -13,10 +13,10 @@ BEGIN
     RETURN QUERY
     WITH runs AS (
         SELECT forecaster, min(forecast_at) AS began, max(forecast_at) AS last
-        FROM skill._host_rows()
+        FROM skill._rows
         WHERE names <> '{}' AND forecaster = ANY (names)
             AND forecast_at IS NOT NULL AND NOT skill._is_future(forecast_at)
-            AND (is_open OR is_resolved) AND NOT is_void AND probability BETWEEN 0 AND 1
+            AND is_sound AND NOT is_void
         GROUP BY forecaster
     )
     SELECT

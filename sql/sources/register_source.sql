@@ -62,8 +62,10 @@ BEGIN
         'replaces ' || source.replaces));
 
     RETURN (
-        SELECT coalesce(sum(r.host_rows), 0) FROM skill._spans() AS r
-        WHERE r.forecaster = name AND r.fate = 'before_cutoff'
+        SELECT coalesce(sum(r.host_rows), 0)
+        FROM skill._answers(sources => ARRAY[name]) AS a,
+            unnest(a.reasons, a.reason_rows) AS r (reason, host_rows)
+        WHERE r.reason = 'before_cutoff'
     ) + (
         SELECT count(*) FROM skill.series_excluded AS r
         WHERE r.forecaster = name AND r.reason = 'before_cutoff'

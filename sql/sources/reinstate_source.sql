@@ -21,8 +21,8 @@ BEGIN
     -- The fresh record begins where the scored one ends. A row dated next year cannot delay it.
     WITH scored AS (
         SELECT was.series, coalesce(r.due_at, r.forecast_at) AS at, r.row_serial
-        FROM unnest(retired) AS was, skill._answers() AS r
-        WHERE NOT was.is_series AND r.forecaster = name AND r.loss IS NOT NULL
+        FROM unnest(retired) AS was, skill._answers(sources => ARRAY[name]) AS r
+        WHERE NOT was.is_series AND r.loss IS NOT NULL
         UNION ALL
         SELECT r.series, r.forecast_at, NULL
         FROM skill.series_scored AS r WHERE r.forecaster = name

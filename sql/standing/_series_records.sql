@@ -15,13 +15,13 @@ AS $$
                 || float8send(coalesce(naive_error, 0))
                 || float8send(coalesce(abs(predicted - actual) - abs(last_observed - actual), 0))
                 || float8send(abs(predicted - last_observed))
-                || (int4send(horizon) || boolsend(actual IS NOT NULL) || boolsend(fault IS NULL)
+                || (int4send(horizon) || boolsend(actual IS NOT NULL) || boolsend(reason IS NULL)
                     || boolsend(fresh)),
                 ''::bytea
             )
         FROM skill._series_rows(kind) AS r
         -- An actual of 0 stays, because its origin was not resolved before that was known.
-        WHERE r.series = one.series AND coalesce(fault, 'zero_actual') = 'zero_actual'
+        WHERE r.series = one.series AND coalesce(reason, 'zero_actual') = 'zero_actual'
         GROUP BY forecaster
     ) AS models
 $$;

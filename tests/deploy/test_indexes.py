@@ -29,7 +29,7 @@ def our_indexes(db):
 
 def test_one_source_is_read_without_the_rest(db):
     add_rows(db)
-    steps = plan(db, "SELECT * FROM skill.scored WHERE forecaster = 's7'")
+    steps = plan(db, "SELECT * FROM skill._rows WHERE forecaster = 's7'")
     assert "forecast_skill_source" in steps
     assert "Seq Scan on forecast_resolution" not in steps
 

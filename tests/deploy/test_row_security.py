@@ -94,8 +94,10 @@ def test_no_relation_or_function_gives_anything_of_a_hidden_row(db, ana, granted
     if granted != "before":
         db.execute("SELECT skill.grant_access(%s, '{analyst}')", ana.role)
     db.run("upgrade")
+    db.run("refresh")
 
     stored = {"skill.published", "skill.leaderboard", "skill.standing", "skill.check_run"}
+    stored |= {"skill._stored_facts", "skill._stored_answers", "skill._answer_store"}
     assert telling(db, db, "secret") >= stored | {"skill.source", "skill._cutoffs()"}
     assert telling(db, ana, "secret", "0.8765") == set()
 
@@ -182,7 +184,7 @@ def test_the_owners_policy_and_grants_on_those_tables_hold_or_stop_the_upgrade(s
 def test_every_view_of_a_table_of_forecasts_or_results_asks_who_reads_it(db):
     unguarded = db.rows(r"""
         SELECT DISTINCT tablename FROM pg_tables JOIN pg_views USING (schemaname)
-        WHERE schemaname = 'skill' AND definition ~ ('skill\.' || tablename || '\M')
+        WHERE schemaname = 'skill' AND definition ~ ('[^:]skill\.' || tablename || '\M')
             AND definition !~ '_hidden_from|_require_all_rows' ORDER BY 1""")
     assert {name for (name,) in unguarded} == {"policy", "_binding", "_access", "_installation"}
 

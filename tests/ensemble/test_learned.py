@@ -59,7 +59,9 @@ def store(db, sharpness, bias, decay, **log_weights):
 
 def lives(db):
     database = Database(db.connection)
-    return Lives.of(Scored.read(database, Policy.load(database)), NAMES, Versions({}))
+    policy = Policy.load(database)
+    scored = Scored.read(database, policy).with_forecasts(database, policy, NAMES)
+    return Lives.of(scored, NAMES, Versions({}))
 
 
 def test_it_pools_log_odds_and_trusts_a_stale_forecast_less(db):
@@ -211,7 +213,8 @@ def no_scipy(_, monkeypatch):
 def storing_does(db, what):
     db.execute(f"""
         CREATE OR REPLACE FUNCTION skill._store_fit(
-            sharpness float8, bias float8, decay float8, questions bigint, log_weights jsonb)
+            sharpness float8, bias float8, decay float8, questions bigint, log_weights jsonb,
+            fitted_on jsonb DEFAULT NULL)
         RETURNS void LANGUAGE sql AS 'SELECT {what}'""")
 
 

@@ -77,9 +77,10 @@ def test_the_loss_of_each_reference(db, seed, reference):
     for name, record in records.items():
         rate = pooled if reference == "pooled" else twins.base_rate(record.outcome, record.covered)
         ours = record.known_loss if reference == "known" else twins.brier_loss(rate, record.outcome)
-        sql = db.rows(
-            "SELECT loss * time_covered, reference_loss FROM skill._scored(only_source => %s)", name
-        )
+        query = """
+            SELECT loss * time_covered, reference_loss
+            FROM skill._scored(skill._amended_policy('{}'), sources => %s)"""
+        sql = db.rows(query, [name])
         assert np.array(sorted(zip(record.loss, ours, strict=True))) == approx(
             np.array(sorted(sql))
         )

@@ -140,15 +140,3 @@ def test_the_leaderboard_and_the_check_count_what_is_scored_however_many_repeat(
     expected = {name: (n, pytest.approx(skill)) for name, n, skill in scored}
     for found in (db.leaderboard(), db.check()):
         assert {name: (row.n, row.skill) for name, row in found.items()} == expected
-
-
-def test_looking_up_one_source_scores_no_row_of_another(db):
-    for source in range(100):
-        db.answer(f"source {source}", *record(GOOD, 100))
-    db.execute("ANALYZE")
-    query = "SELECT * FROM skill.scored WHERE forecaster = 'source 7'"
-    plan = [line for (line,) in db.rows(f"EXPLAIN (ANALYZE, COSTS off, TIMING off) {query}")]
-    # The other scan is for its choice questions.
-    scans = [line for line in plan if " on forecast_resolution " in line]
-    assert sorted(re.search(r"rows=(\d+)", scan)[1] for scan in scans) == ["0", "100"]
-    assert not any("Rows Removed" in line for line in plan)

@@ -21,11 +21,15 @@ class Checkout:
         assert imported.startswith(str(root))
 
     @classmethod
-    @cache
     def of_release(cls, revision):
+        return cls.of_commit(RELEASES[revision])
+
+    @classmethod
+    @cache
+    def of_commit(cls, commit):
         root = Path(tempfile.mkdtemp(prefix="forecast-skill-release-"))
         atexit.register(shutil.rmtree, root)
-        archive = subprocess.check_output(["git", "archive", RELEASES[revision]], cwd=ROOT)
+        archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
         subprocess.run(["tar", "-x"], input=archive, cwd=root, check=True)
         return cls(root)
 

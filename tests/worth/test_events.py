@@ -88,9 +88,8 @@ def test_the_live_interval_has_the_checks_standard_error(db, bound):
         policy = Policy.load(database)
         records = Scored.read(database, policy).records
     query = """
-        SELECT forecaster, spread
-        FROM skill._summaries(skill._amended_policy('{}'), with_spread => TRUE)
-        WHERE is_listed"""
+        SELECT forecaster, (spread).error FROM skill._board(skill._amended_policy('{}'))
+        WHERE n >= 25"""
     errors = {
         name: own.figures(policy).record.error for name, own in records.items() if len(own) >= 25
     }

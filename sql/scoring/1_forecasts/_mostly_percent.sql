@@ -1,14 +1,14 @@
 CREATE OR REPLACE FUNCTION skill._mostly_percent()
 RETURNS text[]
 LANGUAGE plpgsql STABLE
-SET jit = off
 AS $$
 BEGIN
     RETURN ARRAY(
-        SELECT forecaster FROM skill._host_rows()
-        WHERE (is_open OR is_resolved) AND NOT is_void
+        SELECT forecaster FROM skill._rows
+        WHERE reason IS NULL OR reason NOT IN ('other_status', 'void', 'unattributed')
         GROUP BY forecaster
-        HAVING 2 * count(*) FILTER (WHERE skill._is_percent(probability)) > count(probability));
+        HAVING 2 * count(*) FILTER (WHERE skill._is_percent(probability)) > count(probability)
+        ORDER BY forecaster);
 END
 $$;
 

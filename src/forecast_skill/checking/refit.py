@@ -1,33 +1,72 @@
 """A check's last step under "learned". It runs once the verdicts are stored, so it risks none."""
 
 import math
+from dataclasses import dataclass
+from typing import Any, Self
 
 from forecast_skill.db.database import Database, as_json
+from forecast_skill.db.policy import Policy
 from forecast_skill.db.probes import Warnings
-from forecast_skill.ensemble.fit import NO_EXAMPLE, Examples, Objective, fit, time_left
+from forecast_skill.ensemble.fit import (
+    GROWTH_FOR_A_REFIT,
+    NO_EXAMPLE,
+    Examples,
+    Objective,
+    fit,
+    time_left,
+)
 from forecast_skill.ensemble.lives import Lives
 from forecast_skill.errors import Failure, explained
 from forecast_skill.judging.scored import Scored
 from forecast_skill.judging.versions import Versions
 
 _VOICES = "SELECT forecaster, earned FROM skill._voices WHERE NOT is_series"
+_TERMS = "SELECT terms, fitted_on FROM skill._terms_of_a_fit"
 # Not every step can be interrupted, and the changes of standing must still be printed in time.
 _SHARE_OF_THE_TIMEOUT = 0.8
 _TOO_MANY_TO_BE_CHANCE = 25
 
 
-def refit(database: Database, scored: Scored, began: float) -> Warnings:
+@dataclass(frozen=True)
+class FitBasis:
+    """What a fit needs of the check's snapshot."""
+
+    scored: Scored
+    voices: dict[str, bool]
+    versions: Versions
+    #: Stored with the fit, so that a later check can tell whether another is due.
+    summary: dict[str, Any]
+
+    @classmethod
+    def if_due(cls, database: Database, scored: Scored, policy: Policy) -> Self | None:
+        """It is due once its terms change, or its members' answers or losses by 2%."""
+        if policy.ensemble != "learned":
+            return None
+        voices = dict(database.connection.execute(_VOICES))
+        records = [scored.records[name] for name in voices if name in scored.records]
+        sizes = [sum(map(len, records)), sum(float(record.loss.sum()) for record in records)]
+        ((terms, last),) = database.connection.execute(_TERMS)
+        if last and last["terms"] == terms:
+            pairs = zip(sizes, last["sizes"], strict=True)
+            if all(abs(now - then) <= GROWTH_FOR_A_REFIT * then for now, then in pairs):
+                return None
+        scored = scored.with_forecasts(database, policy, voices)
+        return cls(scored, voices, Versions.read(database), {"terms": terms, "sizes": sizes})
+
+
+def refit(database: Database, basis: FitBasis, began: float) -> Warnings:
     """Fits and stores the pool within what is left of the timeout, or says why it could not."""
     deadline = began + _SHARE_OF_THE_TIMEOUT * (database.timeout or math.inf)
     try:
         with explained():
-            names, objective = _objective(_until(deadline, database), scored)
+            names, objective = _objective(basis)
             pool = fit(objective, deadline)
             log_weights = as_json(dict(zip(names, pool.log_weights.tolist(), strict=True)))
+            figures = pool.sharpness, pool.bias, pool.decay, objective.questions
             with _until(deadline, database).transaction(write=True, reads_host=False):
                 database.value(
-                    "SELECT skill._store_fit(%s, %s, %s, %s, %s)",
-                    [pool.sharpness, pool.bias, pool.decay, objective.questions, log_weights],
+                    "SELECT skill._store_fit(%s, %s, %s, %s, %s, %s)",
+                    [*figures, log_weights, as_json(basis.summary)],
                 )
     # Whatever it was, the changes of standing have still to be told.
     except Exception as error:
@@ -36,11 +75,9 @@ def refit(database: Database, scored: Scored, began: float) -> Warnings:
     return {}
 
 
-def _objective(database: Database, scored: Scored) -> tuple[list[str], Objective]:
-    with database.transaction(reads_host=False):
-        voices, versions = dict(database.connection.execute(_VOICES)), Versions.read(database)
-    lives = Lives.of(scored, voices, versions, with_undated=True)
-    objective = Examples.of(lives, lives.everyone).objective(lives.voices(voices))
+def _objective(basis: FitBasis) -> tuple[list[str], Objective]:
+    lives = Lives.of(basis.scored, basis.voices, basis.versions, with_undated=True)
+    objective = Examples.of(lives, lives.everyone).objective(lives.voices(basis.voices))
     if not objective.questions and len(set(lives.whole)) >= _TOO_MANY_TO_BE_CHANCE:
         raise Failure(NO_EXAMPLE)
     return lives.names, objective

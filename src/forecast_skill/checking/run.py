@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from forecast_skill.checking.guesses import guesses
-from forecast_skill.checking.refit import refit
+from forecast_skill.checking.refit import FitBasis, refit
 from forecast_skill.checking.standings import as_stored, standings_of
 from forecast_skill.db import probes
 from forecast_skill.db.database import Database, as_json
@@ -21,6 +21,9 @@ from forecast_skill.judging.scored import Scored, series_records
 from forecast_skill.judging.subject import State, Subject, read_states
 from forecast_skill.judging.versions import Versions
 from forecast_skill.results import Standing
+
+# The snapshot cannot change, so the rest of the check need not take fingerprints again.
+_STORE_ANSWERS = "SELECT skill._store_answers(); SET LOCAL skill.store_is_current = on"
 
 
 @dataclass(frozen=True)
@@ -44,12 +47,17 @@ def run_check(
         require_few_sources(database, len(tallies.names))
         states = read_states(database, tallies.names)
         require_few_sources(database, len(states))
-        scored = Scored.read(database, policy, to_store=write)
+        if write:
+            database.connection.execute(_STORE_ANSWERS)
+        scored = Scored.read(database, policy)
         judged = _judge_series(database, states, policy)
         records = dict.fromkeys((key for key in states if key not in judged), Questions.empty())
         records |= {Subject(name): record for name, record in scored.records.items()}
 
-        with database.meanwhile(lambda: probes.for_a_check(database, tallies)) as findings:
+        with database.meanwhile(
+            lambda: probes.for_a_check(database, tallies),
+            lambda: write and database.value("SELECT skill._store_leaderboard()"),
+        ) as findings:
             broken = cache(lambda: breakdowns(findings()))
             judged |= judge_night(records, states, lambda subject: broken().get(subject), policy)
 
@@ -57,14 +65,14 @@ def run_check(
         now = database.value("SELECT now()")
         standings = standings_of(judged, states, Versions.read(database), policy, now)
         if write:
-            database.value("SELECT skill._store_leaderboard(%s)", [as_json(scored.board)])
             verdicts = as_stored(standings, judged, states)
             _store(database, verdicts, tallies.unattributed, found)
+        basis = FitBasis.if_due(database, scored, policy) if write else None
         notes = [*probes.skipped_rules(database), *_left_out(scored)]
 
     news = {finding.probe: finding.detail for finding in found if finding.is_news}
-    if write and policy.ensemble == "learned":
-        news |= refit(database, scored, began)
+    if basis:
+        news |= refit(database, basis, began)
     return Check(list(standings.values()), notes, news)
 
 

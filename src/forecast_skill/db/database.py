@@ -125,15 +125,17 @@ class Database:
         return self.connection.execute(query, parameters).fetchall()[0][0]
 
     @contextmanager
-    def meanwhile(self, work: Callable[[], T]) -> Iterator[Callable[[], T]]:
-        """Has the server do that while the block computes. Gives a function that waits for it."""
+    def meanwhile(self, work: Callable[[], T], then: Callable[[], object]) -> Iterator[Callable[[], T]]:
+        """Has the server do both while the block computes. Gives a function that awaits the first."""
         with ThreadPoolExecutor(max_workers=1) as thread:
-            future = thread.submit(work)
+            first, second = thread.submit(work), thread.submit(then)
             try:
-                yield future.result
-                future.result()
+                yield first.result
+                first.result()
+                second.result()
             except BaseException:
-                if not future.done():
+                second.cancel()
+                if first.running() or second.running():
                     # If memory has run out, cancelling fails too, and would hide that cause.
                     with suppress(psycopg.OperationalError):
                         self.connection.cancel_safe()

@@ -23,6 +23,8 @@ _MOST_STEPS = 1000
 # A line search can fail by rounding alone, once the slope is all but flat.
 _FLAT = 1e-3
 
+#: A check, like a replay, keeps a fit until the record has grown by this much.
+GROWTH_FOR_A_REFIT = 0.02
 NO_EXAMPLE = (
     "no member's forecast stood at 10, 30, 50, 70 or 90% of the time from the first of them to the "
     "close; see to withdrawn_at and closes_at"

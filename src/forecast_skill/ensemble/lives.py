@@ -71,7 +71,7 @@ class Lives:
     #: The sources. Versions of one are next to each other, newest first, and have the same seat.
     names: list[str]
     seats: Indexes
-    #: Of the questions, as in skill._lives, in the order in which they fell due. NaN if unknown.
+    #: Of the questions, as in skill._questions, in the order in which they fell due. NaN if unknown.
     opens: Floats
     closes: Floats
     ends: Floats
@@ -177,12 +177,12 @@ def _tails(scored: Scored, names: list[str], numbers: Indexes) -> Tails:
 def _in_order(rows: Rows, question: Indexes, source: Indexes, ends: Floats) -> Forecasts:
     """Each stands until its source's next one, or until it is withdrawn.
 
-    Those without a time come dated within the first second of 1970, and are as stale as that. They
-    stand in turn in the last second before their question ends.
+    Those without a time stand in turn in the last second before their question ends, and are as
+    stale as a forecast of 1970.
     """
-    into_1970 = rows["made"] - UNIX_EPOCH
-    is_undated = (into_1970 >= 0) & (into_1970 < SECOND)
-    since = np.where(is_undated, ends[question] - SECOND + into_1970, rows["made"])
+    is_undated = ~is_dated(rows["made"])
+    turn = np.round(rows["turn"].astype(np.float64) * SECOND)
+    since = np.where(is_undated, ends[question] - SECOND + turn, rows["made"])
     order = np.lexsort((since, source, question))
     question, source, since = question[order], source[order], since[order]
     until = np.where(is_dated(rows["withdrawn"]), rows["withdrawn"], np.inf)[order]

@@ -4,13 +4,11 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Self
 
-import numpy as np
-
 from forecast_skill.db.database import Database
 from forecast_skill.db.limits import contributors, require_few_contributors, require_few_sources
 from forecast_skill.db.policy import Policy
 from forecast_skill.errors import Failure
-from forecast_skill.judging.scored import QUESTION, Scored
+from forecast_skill.judging.scored import Scored
 from forecast_skill.judging.versions import Versions
 
 # The references but the one given, and how many others there are, with versions counted once.
@@ -54,9 +52,7 @@ class Office:
         versions = Versions.read(database)
         earlier = [name for name in versions.rows if versions.newest(name) in newest]
         wanted = sorted({*newest, *earlier} - {*references})
-        scored = (
-            Scored.read(database, policy, only=wanted) if wanted else Scored(np.empty(0, QUESTION))
-        )
+        scored = Scored.read(database, policy, only=wanted).with_forecasts(database, policy, wanted)
         answered: dict[str, set[int]] = defaultdict(set)
         for name in scored.forecasts:
             numbers = scored.forecasts[name]["question"]
@@ -71,5 +67,5 @@ class Office:
             f"Sources left out with fewer than {fewest} questions": sources - len(enough),
         }
         notes = [f"{why}: {count:,}." for why, count in left_out.items() if count]
-        names = [name for name in scored.forecasts if versions.newest(name) in enough]
+        names = [name for name in sorted(scored.records) if versions.newest(name) in enough]
         return cls(policy, scored, versions, names, given, fewest, notes)

@@ -22,10 +22,7 @@ _HEARD = """
         day - date '2000-01-01', forecaster, version, question_id, probability,
         timezone('UTC', due_at)::date - date '2000-01-01', coalesce(option = winner, outcome)
     -- The planner expects one row to be heard. It cannot loop over a FULL JOIN.
-    FROM skill._heard() FULL JOIN (
-        SELECT question_id, due_at, outcome, winner FROM skill._lives()
-        WHERE is_due AND fault IS NULL
-    ) AS outcomes USING (question_id)
+    FROM skill._heard() FULL JOIN skill._outcomes USING (question_id)
     WHERE coalesce(forecaster IS NOT NULL, FALSE)
     ORDER BY forecast_at, row_serial, question_id, row_label, probability"""
 _PERCENT_DAYS = "SELECT forecaster, day - date '2000-01-01', is_percent FROM skill._percent_days()"

@@ -55,6 +55,7 @@ class Past:
             require_few_nights(database, until)
             require_few_sources(database)
             scored = Scored.read(database, policy, for_replay=True)
+            scored = scored.with_forecasts(database, policy, scored.records)
             today = read_states(database, list(scored.records))
             breakdowns = read_timelines(database) if policy.is_steady else {}
             series = dict(series_records(database, policy))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from forecast_skill.ensemble.fit import Examples, fit
+from forecast_skill.ensemble.fit import GROWTH_FOR_A_REFIT, Examples, fit
 from forecast_skill.ensemble.lives import Lives
 from forecast_skill.ensemble.panel import Pool
 from forecast_skill.errors import Failure
@@ -14,8 +14,6 @@ from forecast_skill.history.past import Past
 from forecast_skill.judging.clock import DAY
 from forecast_skill.judging.night import Judgement
 from forecast_skill.judging.subject import State, Subject
-
-_GROWTH_FOR_A_REFIT = 0.02
 
 
 class Weights:
@@ -51,7 +49,7 @@ class Weights:
             return []
         note = (
             f"Fitted the learned ensemble on {self._fits} nights: those on which its members "
-            f"changed, or the resolved questions had grown by {_GROWTH_FOR_A_REFIT:.0%}."
+            f"changed, or the resolved questions had grown by {GROWTH_FOR_A_REFIT:.0%}."
         )
         failed = f" Fits that failed, and left the one before in force: {self._failures}."
         return [note + failed * bool(self._failures)]
@@ -75,7 +73,7 @@ class Weights:
         resolved = int(np.searchsorted(lives.due, before))
         known = int(lives.whole[resolved - 1]) + 1 if resolved else 0
         then, members = self._fitted_on
-        if members == self.earned and known <= then * (1 + _GROWTH_FOR_A_REFIT):
+        if members == self.earned and known <= then * (1 + GROWTH_FOR_A_REFIT):
             return
         self._fitted_on = known, self.earned
         voices = lives.voices(self.earned)

@@ -12,7 +12,7 @@ from forecast_skill.judging.figures import Floats
 #: with the same winner too, and that of the question.
 CHOICE = np.dtype(
     [
-        *((number, ">i4") for number in ("options", "family", "answer", "question")),
+        *((number, ">i4") for number in ("options", "family", "result", "question")),
         *((flag, "?") for flag in ("has_catch_all", "is_catch_all")),
     ]
 )
@@ -28,8 +28,8 @@ def rates_loss(alike: Any, total: Any, squares: Any) -> Floats:
 def base_rate_losses(choices: Choices, weight: Floats, fewest: int) -> Floats:
     """`own` for one source's questions, and `pooled` for everyone's."""
     _, family = np.unique(choices["family"], return_inverse=True)
-    _, answer = np.unique(choices["answer"], return_inverse=True)
-    alike = np.bincount(answer, weight)[answer].astype(np.float64)
+    _, result = np.unique(choices["result"], return_inverse=True)
+    alike = np.bincount(result, weight)[result].astype(np.float64)
     total, squares = (np.bincount(family, weight * each)[family] for each in (1, alike))
     _, once = np.unique(choices["question"], return_index=True)
     is_small = np.bincount(family[once])[family] < fewest
@@ -50,9 +50,9 @@ def _small_family_losses(choices: Choices, weight: Floats) -> Floats:
     return rates_loss(chance, 1, rate**2 + (1 - rate) * others)
 
 
-def by_answer(answers: ArrayLike, losses: ArrayLike) -> Floats:
-    """Those losses as a table, in which the number of an answer finds its own."""
-    numbers = np.asarray(answers, np.intp)
+def by_result(results: ArrayLike, losses: ArrayLike) -> Floats:
+    """Those losses as a table, in which the number of a result finds its own."""
+    numbers = np.asarray(results, np.intp)
     table = np.zeros(numbers.max(initial=0) + 1)
     table[numbers] = losses
     return table
@@ -77,9 +77,9 @@ def known_counts(
     weights, options = weight[dated], choices["options"]
     places = np.zeros(len(choices), np.intp)
     places[dated] = np.arange(1, len(dated) + 1)
-    risen_to = 1 + among_the_first(places, "answer", weights)[dated]
+    risen_to = 1 + among_the_first(places, "result", weights)[dated]
     return (
-        1 + among_the_first(known, "answer", weights),
+        1 + among_the_first(known, "result", weights),
         options + among_the_first(known, "family", weights),
         options + among_the_first(known, "family", weights * (2 * risen_to - weights)),
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from forecast_skill.db.policy import Policy
-from forecast_skill.judging.choices import base_rate_losses, by_answer
+from forecast_skill.judging.choices import base_rate_losses, by_result
 from forecast_skill.judging.decision import Verdict, decide
 from forecast_skill.judging.figures import Breakdown, Figures
 from forecast_skill.judging.questions import Questions, figures_of
@@ -83,7 +83,7 @@ def _pooled(pool: Mapping[Subject, Questions], policy: Policy) -> dict[Subject, 
     outcomes = np.concatenate([record.outcome for record in plain])
     rate = base_rate(outcomes, np.concatenate([record.covered for record in plain]))
     chosen, weight = map(np.concatenate, zip(*(r.chosen for r in pool.values()), strict=True))
-    losses = by_answer(chosen["answer"], base_rate_losses(chosen, weight, policy.min_questions))
+    losses = by_result(chosen["result"], base_rate_losses(chosen, weight, policy.min_questions))
     return {
         key: replace(record, pooled_rate=rate, pooled_losses=losses) for key, record in pool.items()
     }

@@ -288,7 +288,7 @@ class Questions:
             loss[self.choices["options"] > 0] = (
                 base_rate_losses(*self.chosen, policy.min_questions)
                 if self.pooled_losses is None
-                else self.pooled_losses[self.chosen[0]["answer"]]
+                else self.pooled_losses[self.chosen[0]["result"]]
             )
         return loss
 
@@ -302,7 +302,7 @@ class Questions:
             return False
         outcomes = self.yes_or_no.outcome
         yes = int(np.count_nonzero(outcomes))
-        _, alike = np.unique(self.chosen[0]["answer"], return_counts=True)
+        _, alike = np.unique(self.chosen[0]["result"], return_counts=True)
         commonest = max(yes, len(outcomes) - yes, int(alike.max(initial=0)))
         return len(self) - commonest >= _EACH_OUTCOME_FOR_CLOSED_FORM
 

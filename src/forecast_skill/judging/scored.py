@@ -1,6 +1,6 @@
 """One pass of scoring, as the database packs it. A check and a replay both start here."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -16,7 +16,6 @@ from forecast_skill.judging.figures import Floats, Indexes
 from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.series import Series
 from forecast_skill.judging.subject import Subject
-from forecast_skill.results import Row
 
 Rows = NDArray[np.void]
 
@@ -37,44 +36,35 @@ ANSWER = np.dtype(
         ("fresh", "?"),
         *((figure, ">f8") for figure in ("loss", "covered", "silent", "tail", "probability")),
         *((time, ">i8") for time in ("forecast_at", "first_at")),
+        *(("serial", ">f8"), ("rest_of_serial", ">f4")),
     ]
 )
-#: skill._packed_forecast.
+#: skill._packed_forecast. Those without a time take turns, from 0 to 1.
 FORECAST = np.dtype(
     [
         *((number, ">i4") for number in ("question", "place")),
         *((time, ">i8") for time in ("made", "withdrawn")),
-        ("probability", ">f8"),
+        *(("turn", ">f4"), ("probability", ">f8")),
     ]
 )
 
 _QUESTIONS = "SELECT skill._packed_questions(jsonb_populate_record(NULL::skill.policy, %s))"
-_SUMMARIES = """
-    SELECT
-        forecaster, CASE WHEN is_listed THEN json_build_object(
-            'rank', rank, 'forecaster', forecaster, 'n', n, 'base_rate', base_rate, 'brier', brier,
-            'reference_brier', reference_brier, 'skill', skill, 'std_error', std_error,
-            'brier_index', brier_index, 'time_covered', time_covered,
-            'adjusted_rank', adjusted_rank) END,
-        coalesce(answers, ''), is_ordered IS TRUE, coalesce(forecasts, '')
-    FROM skill._summaries(
-        jsonb_populate_record(NULL::skill.policy, %s),
-        with_answers => TRUE, with_forecasts => %s, with_adjustment => %s)
-    WHERE (forecaster = ANY (%s::text[])) IS NOT FALSE"""
+_ANSWERS = "SELECT * FROM skill._packed_answers(jsonb_populate_record(NULL::skill.policy, %s), %s)"
+_FORECASTS = _ANSWERS.replace("_packed_answers", "_packed_forecasts")
 
 
 @dataclass(frozen=True)
 class Scored:
     #: By their numbers.
     questions: Rows
-    #: The rows of the leaderboard.
-    board: list[Row] = field(default_factory=list)
     records: dict[str, Questions] = field(default_factory=dict)
-    #: Each source's that stood at some time, if there is an ensemble to fit or to replay.
+    #: Each source's that stood at some time, once `with_forecasts` has read them.
     forecasts: dict[str, Rows] = field(default_factory=dict)
     #: The questions on which each source's forecast stands on after an early resolution, and for
     #: what part of their lives.
     tails: dict[str, tuple[Indexes, Floats]] = field(default_factory=dict)
+    #: Of a reinstated source, the questions from before that. A replay has none.
+    stale: dict[str, Indexes] = field(default_factory=dict)
     #: For a replay: from when until when each source waited for each of its questions.
     waits: dict[str, tuple[Times, Times]] = field(default_factory=dict)
 
@@ -85,35 +75,41 @@ class Scored:
         policy: Policy,
         *,
         for_replay: bool = False,
-        to_store: bool = False,
         only: list[str] | None = None,
     ) -> Self:
         given = as_json(vars(policy))
         with database.stream(_QUESTIONS, [given]) as rows:
             ((questions,),) = rows
         scored = cls(np.frombuffer(questions, QUESTION))
-        with_forecasts = for_replay or policy.ensemble == "learned"
-        with database.stream(_SUMMARIES, [given, with_forecasts, to_store, only]) as rows:
-            for name, listing, packed, is_ordered, stood in rows:
-                answers, forecasts = np.frombuffer(packed, ANSWER), np.frombuffer(stood, FORECAST)
+        with database.stream(_ANSWERS, [given, only]) as rows:
+            for name, packed in rows:
+                answers = np.frombuffer(packed, ANSWER)
                 opened, closed = scored._waits(answers)
                 first_open = int(opened[closed == NEVER].min(initial=NEVER))
                 record = scored._record(answers[~np.isnan(answers["loss"])], policy)
-                scored.records[name] = replace(record, ordered=is_ordered, first_open=first_open)
-                scored.board.extend([listing] if listing else [])
+                scored.records[name] = replace(record, first_open=first_open)
                 if for_replay:
                     scored.waits[name] = opened, closed
-                elif len(stale := answers["question"][~answers["fresh"]]):
-                    forecasts = forecasts[~np.isin(forecasts["question"], stale)]
-                scored.forecasts[name] = forecasts
+                elif not answers["fresh"].all():
+                    scored.stale[name] = answers["question"][~answers["fresh"]].astype(np.intp)
                 early = answers[~np.isnan(answers["tail"])]
                 scored.tails[name] = early["question"].astype(np.intp), early["tail"].astype(float)
         return scored
 
+    def with_forecasts(self, database: Database, policy: Policy, sources: Iterable[str]) -> Self:
+        """Those of these sources, to fit or replay an ensemble. It needs the same snapshot."""
+        forecasts = {}
+        with database.stream(_FORECASTS, [as_json(vars(policy)), list(sources)]) as rows:
+            for name, packed in rows:
+                own = np.frombuffer(packed, FORECAST)
+                is_stale = name in self.stale and np.isin(own["question"], self.stale[name])
+                forecasts[name] = own[~is_stale] if np.any(is_stale) else own
+        return replace(self, forecasts=forecasts)
+
     def _record(self, answers: Rows, policy: Policy) -> Questions:
         answers = answers[self._in_order(answers)]
         questions = self.questions[answers["question"]]
-        return Questions.of(
+        record = Questions.of(
             policy,
             loss=answers["loss"] * answers["covered"],
             covered=answers["covered"].astype(np.float64),
@@ -126,14 +122,23 @@ class Scored:
             event=questions["event"].astype(np.intp),
             choices=questions["choice"],
         )
+        is_placed = is_dated(np.maximum(questions["due"], answers["forecast_at"]))
+        return replace(record, ordered=bool(np.any(is_placed | np.isfinite(answers["serial"]))))
 
     def _in_order(self, answers: Rows) -> Indexes:
-        """Questions that fall due in one minute go by their ids, so that seconds decide nothing."""
+        """Oldest first, and where times cannot tell, in the host's own order.
+
+        Questions that fall due in one minute go by their ids, so that seconds decide nothing.
+        """
         has_id, due = (self.questions[name][answers["question"]] for name in ("has_id", "due"))
-        at, order = np.where(is_dated(due), due, answers["forecast_at"]), np.arange(len(answers))
-        (rows,) = np.nonzero(has_id & is_dated(at))
+        at = np.where(is_dated(due), due, answers["forecast_at"])
+        is_timed = has_id & is_dated(at)
+        ties = () if is_timed.all() else ("loss", "question", "rest_of_serial", "serial")
+        order = np.lexsort((*(answers[name] for name in ties), at))
+        (places,) = np.nonzero(is_timed[order])
+        rows = order[places]
         minute = (at[rows] + MINUTE // 2) // MINUTE
-        order[rows] = rows[np.lexsort((answers["question"][rows], minute))]
+        order[places] = rows[np.lexsort((answers["question"][rows], minute))]
         return order
 
     def _waits(self, answers: Rows) -> tuple[Times, Times]:

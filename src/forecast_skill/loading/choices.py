@@ -27,12 +27,12 @@ _MEANINGS = {
     "one_option": "its question has no other option. If it is yes or no, load with --map option=",
 }
 _EXCLUDED = """
-    SELECT DISTINCT ON (fate)
-        fate AS flaw, count(*) OVER (PARTITION BY fate) AS total, forecaster, question_id
-    FROM skill._spans()
-    WHERE fate = ANY (%s) AND (forecaster, question_id) IN (
+    SELECT DISTINCT ON (reason)
+        reason, count(*) OVER (PARTITION BY reason) AS total, forecaster, question_id
+    FROM skill._answers(), unnest(reasons) AS reason
+    WHERE reason = ANY (%s) AND (forecaster, question_id) IN (
         SELECT forecaster::text, question::text FROM pg_temp.given)
-    ORDER BY fate, question_id COLLATE "C", forecaster COLLATE "C"
+    ORDER BY reason, question_id COLLATE "C", forecaster COLLATE "C"
 """
 _CHOICE_QUESTION = """
     SELECT min(question::text COLLATE "C") FROM pg_temp.given
@@ -49,14 +49,14 @@ def refuse_choice_questions(database: Database, file: str) -> None:
 
 
 def excluded_choices(database: Database, header: Header) -> Warnings:
-    """The faults that no single row shows, among the answers that pg_temp.given is part of."""
+    """The reasons that no single row shows, among the answers that pg_temp.given is part of."""
     key = [header.titles[i] for role in ("question", "option") for i in header.places(role)]
     maps = "".join(f"--map question={shlex.quote(printable(title))} " for title in key)
     meanings = _MEANINGS.copy()
     meanings["several_winners"] += f" {maps}--map option={_AGAIN}"
     return {
-        row["flaw"]: f"forecasts stored but not scored: {row['total']:,}. One is by "
-        f"{quoted(row['forecaster'])} on {quoted(row['question_id'])}: {meanings[row['flaw']]}; "
+        row["reason"]: f"forecasts stored but not scored: {row['total']:,}. One is by "
+        f"{quoted(row['forecaster'])} on {quoted(row['question_id'])}: {meanings[row['reason']]}; "
         "see skill.excluded"
         for row in database.rows(_EXCLUDED, [list(_MEANINGS)])
     }

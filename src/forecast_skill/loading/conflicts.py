@@ -11,8 +11,8 @@ _CONFLICTS = """
     FROM pg_temp.given
     WHERE question::text IN (
         SELECT question_id FROM (
-            SELECT question_id FROM skill._questions
-            WHERE fault = 'conflicting_outcome'
+            SELECT question_id FROM skill._facts()
+            WHERE reason = 'conflicting_outcome'
             UNION ALL
             SELECT question_id FROM skill._host_rows() WHERE {with_void}
             GROUP BY question_id, option

@@ -37,9 +37,9 @@ _EXCLUDED = """
             AND series = ANY (ARRAY(SELECT DISTINCT series FROM in_file))
             AND forecast_at >= (SELECT min(forecast_at) FROM in_file)
     )
-    SELECT DISTINCT ON (fault) fault, count(*) OVER (PARTITION BY fault) AS total, forecaster, line
+    SELECT DISTINCT ON (reason) reason, count(*) OVER (PARTITION BY reason) AS total, forecaster, line
     FROM in_file JOIN nearby USING (forecaster, series, forecast_at, horizon)
-    WHERE fault IS NOT NULL ORDER BY fault, line"""
+    WHERE reason IS NOT NULL ORDER BY reason, line"""
 
 
 class QuantileTable(SeriesTable):
@@ -59,8 +59,8 @@ class QuantileTable(SeriesTable):
 
     def warnings(self, database: Database, header: Header) -> Warnings:
         return {
-            row["fault"]: f"forecasts stored but not scored: {row['total']:,}. The first is by "
-            f"{quoted(row['forecaster'])}, from line {row['line']}: {_MEANINGS[row['fault']]}; "
+            row["reason"]: f"forecasts stored but not scored: {row['total']:,}. The first is by "
+            f"{quoted(row['forecaster'])}, from line {row['line']}: {_MEANINGS[row['reason']]}; "
             "see skill.quantile_excluded"
             for row in database.rows(_EXCLUDED)
         }

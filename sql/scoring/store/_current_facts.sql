@@ -1,0 +1,54 @@
+CREATE OR REPLACE FUNCTION skill._current_facts()
+RETURNS SETOF skill._fact_store
+LANGUAGE plpgsql STABLE
+AS $$
+BEGIN
+    -- A check says so once it has stored them, since its snapshot cannot change.
+    IF current_setting('skill.store_is_current', TRUE) = 'on' THEN
+        RETURN QUERY TABLE skill._stored_facts;
+        RETURN;
+    END IF;
+    RETURN QUERY
+    WITH rows AS MATERIALIZED (TABLE skill._fingerprints),
+    office AS (
+        SELECT
+            ARRAY(SELECT forecaster FROM skill._sources WHERE kind = 'reference' ORDER BY 1)
+                AS onlookers,
+            CASE WHEN bool_or(has_percent) THEN skill._mostly_percent() ELSE '{}' END AS in_percent
+        FROM rows
+        HAVING skill._require_at_most(
+                count(*), 10000000, 'questions', 'Bind question, or a view of fewer rows.')
+            AND skill._require_at_most(
+                max(host_rows), 5000000, 'rows on one question',
+                'See that question is bound to the right column.')
+    ),
+    questions AS MATERIALIZED (
+        SELECT question, has_id, hashtextextended(concat(of_rows, has_id, question), (
+            SELECT hashtextextended(row(
+                office, (TABLE skill._cutoffs_by_source), skill._bound('other'),
+                (SELECT max(version_num) FROM skill.alembic_version)
+            )::text, 0) FROM office
+        )) AS fingerprint
+        FROM rows
+    ),
+    changed AS MATERIALIZED (
+        SELECT * FROM questions AS q
+        WHERE NOT EXISTS (SELECT FROM skill._stored_facts AS s WHERE s.fingerprint = q.fingerprint)
+    )
+    SELECT * FROM skill._stored_facts WHERE fingerprint IN (SELECT fingerprint FROM questions)
+    UNION ALL
+    -- A question has no facts if all of its rows have another status.
+    SELECT
+        changed.fingerprint, question, CASE WHEN has_id THEN question END, topic, event, is_choice,
+        is_resolved, reason, outcome, opened_at, first_at, closes_at, resolved_at, options, winner,
+        is_catch_all, ruled_out, is_asked_again, (SELECT in_percent <> '{}' FROM office)
+    FROM changed LEFT JOIN skill._facts_of(
+        (SELECT array_agg(question) FROM changed),
+        (SELECT onlookers || in_percent FROM office)
+    ) USING (question);
+END
+$$;
+
+COMMENT ON FUNCTION skill._current_facts IS
+'The facts of every question: the stored ones where its fingerprint still matches, else new ones. The
+fingerprint covers its rows, what is known of sources, and the revision that worked them out.';

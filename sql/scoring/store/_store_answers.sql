@@ -1,0 +1,34 @@
+CREATE OR REPLACE FUNCTION skill._store_answers()
+RETURNS void
+LANGUAGE plpgsql
+SET enable_nestloop = off
+SET work_mem = '64MB'
+SET jit = off
+AS $$
+DECLARE
+    kept_facts bigint[];
+    kept_answers bigint[];
+BEGIN
+    -- In one statement, the answers are of the very rows that gave their fingerprints.
+    WITH questions AS MATERIALIZED (SELECT q FROM skill._questions() AS q),
+    new_facts AS (
+        INSERT INTO skill._fact_store
+        SELECT (q).facts.* FROM questions
+        WHERE NOT EXISTS (SELECT FROM skill._stored_facts WHERE fingerprint = (q).facts.fingerprint)
+    ),
+    new_answers AS (
+        INSERT INTO skill._answer_store
+        SELECT answer.* FROM (SELECT array_agg(q) FROM questions GROUP BY (q).batch) AS b (batch),
+            skill._score(skill._unstored(batch)) AS answer
+    )
+    SELECT array_agg((q).facts.fingerprint), array_agg((q).fingerprint)
+    INTO kept_facts, kept_answers FROM questions;
+
+    PERFORM skill._forget_all_but(kept_facts, kept_answers);
+END
+$$;
+
+COMMENT ON FUNCTION skill._store_answers IS
+'Brings the stored facts and answers up to date. Its caller holds skill._lock.';
+
+REVOKE ALL ON FUNCTION skill._store_answers FROM public;

@@ -1,0 +1,41 @@
+"""Scoring once, and storing it, gives what scoring everything at each reading gave."""
+
+from itertools import product
+
+import pytest
+
+from tests.laws.comparing import assert_alike, everything
+from tests.laws.offices import UntidyOffice
+from tests.support.checkouts import Checkout
+
+#: The last commit that stored no answers.
+BEFORE = "9b9157a"
+POLICIES = list(product(["average", "latest", "first", "lead"], ["own", "pooled", "known"]))
+PUBLISH = """
+    INSERT INTO skill._published (question_id, probability, members, published_at)
+    SELECT question_id, point_probability, 1, forecast_at + interval '1 hour'
+    FROM forecast_resolution
+    WHERE forecaster = 'fair' AND option IS NULL AND forecast_at IS NOT NULL AND mod(id, 3) > 0
+    ORDER BY id"""
+
+
+@pytest.mark.slow
+def test_every_reading_is_the_same_under_each_forecast_and_reference(server, db, seed):
+    before = Checkout.of_commit(BEFORE)
+    office = UntidyOffice(seed).untidied()
+    office.add_last_rows("wild")
+    with server.after(before.install) as old:
+        for each in (old, db):
+            office.write(each)
+            each.execute(PUBLISH)
+            if seed % 2:
+                each.execute("SELECT skill.register_source('sharp', replaces => 'first')")
+                each.execute("SELECT skill.register_source('wild', 'model', '2020-01-20')")
+        # Two seeds share the twelve policies.
+        for forecast, reference in POLICIES[seed // 2 % 2 :: 2]:
+            for each in (old, db):
+                each.policy(forecast=forecast, reference=reference, lead_days=1, min_questions=10)
+            assert_alike(everything(old), everything(db))
+        before.run(old, "check")
+        db.run("check")
+        assert_alike(everything(old), everything(db))
