@@ -41,7 +41,7 @@ END $$"""
 
 DROP_THE_NEW_COLUMNS = """
 ALTER TABLE skill.policy DROP COLUMN deadline_days;
-ALTER TABLE skill._leaderboard DROP COLUMN adjusted_rank;
+ALTER TABLE skill._leaderboard DROP COLUMN adjusted_rank, DROP COLUMN linked_to;
 ALTER TABLE skill._fits DROP COLUMN fitted_on"""
 
 DROP_THE_STORE = """

@@ -8,29 +8,26 @@ AS $$
 DECLARE
     -- Many rows are stamped at midnight, give or take. They belong to one day.
     day_break constant timestamptz := '1999-12-31 23:57:30Z';
+    xs constant float8[] := ARRAY(SELECT unnest(losses) - ratio * unnest(reference_losses));
     spread skill._spread_of;
 BEGIN
-    WITH answers AS (
-        SELECT
-            unnest(losses) - ratio * unnest(reference_losses) AS x, unnest(events) AS event,
-            date_bin('1 day', unnest(forecast_times), day_break) AS asked,
-            date_bin('1 day', unnest(due_times), day_break) AS due
-    ),
-    groupings (groups, variance) AS (
-        SELECT count(*), var_samp(x) FROM answers
+    WITH groupings (groups, variance) AS (
+        SELECT count(*), var_samp(x) FROM (SELECT unnest(xs)) AS alone (x)
         -- A single day, as in a contest, says nothing of how questions move together.
         UNION ALL
-        SELECT count(*), var_samp(x) FROM (SELECT sum(x) FROM answers GROUP BY asked) AS days (x)
-        HAVING count(*) > 1
-        UNION ALL
-        SELECT count(*), var_samp(x) FROM (SELECT sum(x) FROM answers GROUP BY due) AS days (x)
-        HAVING count(*) > 1
+        SELECT groups, variance FROM (VALUES (forecast_times), (due_times)) AS either (times), LATERAL (
+            SELECT count(*), var_samp(x) FROM (
+                SELECT sum(x) FROM (SELECT unnest(xs), unnest(times)) AS answers (x, at)
+                GROUP BY date_bin('1 day', at, day_break)
+            ) AS days (x)
+        ) AS by_day (groups, variance)
+        WHERE groups > 1
         UNION ALL
         SELECT count(*), var_samp(x) FROM (
-            SELECT x FROM answers WHERE event IS NULL
-            UNION ALL
-            SELECT sum(x) FROM answers WHERE event IS NOT NULL GROUP BY event
-        ) AS by_event
+            SELECT sum(x) FROM unnest(xs, events) WITH ORDINALITY AS answers (x, event, place)
+            GROUP BY coalesce(event, -place)
+        ) AS by_event (x)
+        HAVING 0 < ANY (events)
     )
     SELECT max(sqrt(groups * variance)) / total, nullif(min(groups) - 1, 0) INTO spread FROM groupings;
     RETURN spread;

@@ -27,7 +27,7 @@ BEGIN
         RETURN QUERY SELECT * FROM skill._score_findings(policy) WHERE probe = ANY (wanted);
     END IF;
     IF 'rows' = ANY (passes) THEN
-        tallies := coalesce(tallies, ARRAY(SELECT t FROM skill._tallies AS t));
+        tallies := coalesce(tallies, ARRAY(SELECT t FROM skill._tally() AS t));
         RETURN QUERY SELECT * FROM skill._row_findings(tallies) WHERE probe = ANY (wanted);
     END IF;
 END

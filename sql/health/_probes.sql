@@ -18,7 +18,7 @@ VALUES
     'the answer was known'
 ),
 (
-    6, 'conflicting_outcomes', 0, 'warn', 'scores', '{question}', '{leaderboard}',
+    6, 'conflicting_outcomes', 0, 'warn', 'rows', '{question}', '{leaderboard}',
     'their rows disagree on the answer; such a question counts for nobody'
 ),
 (7, 'silent_members', 0, 'warn', 'rows', '{forecast_at}', '{}', 'no forecast for 14 days'),

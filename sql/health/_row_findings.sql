@@ -3,10 +3,11 @@ RETURNS TABLE (probe text, amount float8, finding text, extras jsonb)
 LANGUAGE sql STABLE
 AS $$
     WITH sources AS (SELECT * FROM unnest(tallies) WHERE skill._is_named(forecaster)),
+    facts AS (SELECT * FROM skill._current_facts()),
     series AS NOT MATERIALIZED (
-        SELECT forecaster, forecast_at, target_at, actual FROM skill._series_forecasts()
+        SELECT forecaster, series, forecast_at, target_at, actual FROM skill._series_forecasts()
         UNION ALL
-        SELECT forecaster, forecast_at, target_at, actual FROM skill._series_quantiles()
+        SELECT forecaster, series, forecast_at, target_at, actual FROM skill._series_quantiles()
     ),
     models AS (
         SELECT forecaster COLLATE "C", count(*) FILTER (
@@ -74,9 +75,17 @@ AS $$
     UNION ALL
     SELECT 'repeated_instants', count(*), format(
         '%s (%s of %s forecasts)', skill._visible(forecaster), count(*), rows - sum(surplus)), NULL
-    FROM skill._repeated_instants INNER JOIN sources USING (forecaster)
-    WHERE EXISTS (SELECT FROM sources WHERE rows > without_question + with_option)
+    FROM skill._repeated_instants((
+        SELECT array_agg(question_id) FROM facts WHERE has_repeated_instants IS NOT FALSE
+    )) INNER JOIN sources USING (forecaster)
     GROUP BY forecaster, rows HAVING count(*) >= least(10, greatest(2, (rows - sum(surplus)) / 5))
+    UNION ALL
+    SELECT 'conflicting_outcomes', 1, question_id, NULL
+    FROM facts WHERE is_resolved AND reason IN ('conflicting_outcome', 'several_winners')
+    UNION ALL
+    SELECT 'conflicting_outcomes', 1, skill._visible(series)
+        || to_char(timezone('UTC', target_at), ' "at" YYYY-MM-DD HH24:MI "UTC"'), NULL
+    FROM series GROUP BY series, target_at HAVING min(actual) <> max(actual)
     UNION ALL
     SELECT 'repeated_rows', amount, finding, NULL FROM skill._repeated_rows
     WHERE EXISTS (SELECT FROM sources WHERE without_question > 10)

@@ -2,11 +2,7 @@ CREATE OR REPLACE FUNCTION skill._score_findings(policy skill.policy)
 RETURNS TABLE (probe text, amount float8, finding text, extras jsonb)
 LANGUAGE sql STABLE
 AS $$
-    WITH answers AS (
-        SELECT forecaster COLLATE "C", number, question_id, reasons, loss, forecast_at
-        FROM skill._answers(policy)
-    ),
-    skills AS (
+    WITH skills AS (
         SELECT forecaster, '' AS series, brier, skill FROM skill._board_apart('fresh')
         WHERE part::boolean AND n >= (policy).min_questions
         UNION ALL
@@ -14,27 +10,24 @@ AS $$
         FROM skill._series_rows() WHERE counts AND fresh
         GROUP BY forecaster, series HAVING count(*) >= (policy).min_questions
     ),
-    ranked AS (SELECT forecaster FROM skills WHERE series = '' AND skill IS NOT NULL),
     -- It is enough to link each of a question's sources to the first of them.
-    links AS (
-        SELECT DISTINCT forecaster, min(forecaster) OVER (PARTITION BY number) AS partner
-        FROM answers WHERE question_id IS NOT NULL AND loss IS NOT NULL
+    panels AS (
+        SELECT DISTINCT min(forecaster COLLATE "C") AS partner, array_agg(forecaster) AS sources
+        FROM skill._answers(policy)
+        WHERE question_id IS NOT NULL AND loss IS NOT NULL
             AND (forecast_at IS NOT NULL OR policy.reference <> 'known')
+        GROUP BY number
     ),
+    links AS (SELECT DISTINCT unnest(sources) AS forecaster, partner FROM panels),
     late AS (
-        SELECT forecaster, cardinality(array_positions(reasons, 'after_resolution')) AS n FROM answers
-        WHERE 'after_resolution' = ANY (reasons)
+        SELECT forecaster, cardinality(array_positions(reasons, 'after_resolution')) AS n
+        FROM skill._answers(policy) WHERE 'after_resolution' = ANY (reasons)
         UNION ALL
         SELECT forecaster, 1 FROM skill._series_forecasts() WHERE forecast_at >= target_at
         UNION ALL
         SELECT forecaster, 1 FROM skill._series_quantiles()
         WHERE forecast_at >= target_at AND horizon > 0
         GROUP BY forecaster, series, forecast_at, horizon
-    ),
-    actuals AS (
-        SELECT series, target_at, actual FROM skill._series_forecasts()
-        UNION ALL
-        SELECT series, target_at, actual FROM skill._series_quantiles()
     )
     SELECT
         'active_negative_skill', 1::float8,
@@ -58,17 +51,10 @@ AS $$
     SELECT 'after_resolution', sum(n), format('%s (%s)', skill._visible(forecaster), sum(n)), NULL
     FROM late GROUP BY forecaster
     UNION ALL
-    SELECT 'conflicting_outcomes', 1, question_id, NULL
-    FROM answers WHERE reasons && '{conflicting_outcome,several_winners}' GROUP BY question_id
-    UNION ALL
-    SELECT 'conflicting_outcomes', 1, skill._visible(series)
-        || to_char(timezone('UTC', target_at), ' "at" YYYY-MM-DD HH24:MI "UTC"'), NULL
-    FROM actuals GROUP BY series, target_at HAVING min(actual) <> max(actual)
-    UNION ALL
     SELECT 'unshared_questions', 1, finding, NULL
     FROM (SELECT array_agg(forecaster) AS a, array_agg(partner) AS b FROM links) AS linked,
-        skill._unshared_groups(a, b, ARRAY(TABLE ranked)) AS finding
+        skill._unshared_groups(a, b) AS finding
 $$;
 
 COMMENT ON FUNCTION skill._score_findings IS
-'What the probes find in one pass of scoring. A reinstated source has its fresh record here.';
+'What the probes find in the scores. A reinstated source has its fresh record here.';

@@ -29,8 +29,7 @@ SELECT
             AND (is_open OR (is_resolved AND outcome IS NOT NULL AND resolved_at IS NOT NULL))
         ) IS NOT TRUE
     ) AS doubtful,
-    count(*) FILTER (WHERE question_id IS NULL) AS without_question,
-    count(option) AS with_option
+    count(*) FILTER (WHERE question_id IS NULL) AS without_question
 FROM skill._host_rows()
 GROUP BY 1;
 

@@ -1,4 +1,4 @@
-CREATE OR REPLACE FUNCTION skill._unshared_groups(a text[], b text[], ranked text[])
+CREATE OR REPLACE FUNCTION skill._unshared_groups(a text[], b text[])
 RETURNS SETOF text
 LANGUAGE sql STABLE
 AS $$
@@ -14,7 +14,11 @@ AS $$
     ),
     groups AS (
         SELECT array_agg(skill._visible(name) ORDER BY source) AS members, count(*) OVER () AS n
-        FROM (SELECT DISTINCT name, source FROM seats WHERE name IN (SELECT unnest(ranked))) AS own
+        FROM (SELECT DISTINCT name, source FROM seats) AS own
+        -- Most offices are one group, and then nobody need be scored.
+        WHERE (SELECT group_of[1] <> ANY (group_of) FROM linked) AND name IN (
+            SELECT forecaster FROM skill._board_apart('fresh')
+            WHERE part::boolean AND skill IS NOT NULL AND n >= (SELECT min_questions FROM skill.policy))
         GROUP BY (SELECT group_of[source] FROM linked)
     )
     SELECT format('(%s)', skill._first_five(members)) FROM groups WHERE n > 1

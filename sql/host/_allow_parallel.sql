@@ -17,7 +17,7 @@ BEGIN
     FOR name, label IN
         SELECT unnest(ARRAY[
             '_host_rows', '_has_rows', '_cutoffs', '_version_runs', '_mostly_percent',
-            '_overlaid', '_completed', '_facts', '_admitted', '_spans', '_heard', '_mixes',
+            '_overlaid', '_completed', '_facts', '_heard', '_mixes',
             '_series_forecasts', '_series_quantiles', '_series_rows', '_series_records']), 'SAFE'
         UNION ALL
         SELECT '_facts_of', 'RESTRICTED'

@@ -3,6 +3,7 @@ RETURNS TABLE (forecaster text, answers bytea)
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
 SET enable_nestloop = off
+SET enable_sort = off
 SET work_mem = '64MB'
 AS $$
 #variable_conflict use_column

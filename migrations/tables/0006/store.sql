@@ -18,7 +18,8 @@ CREATE TABLE skill._fact_store (
     is_catch_all boolean, -- Whether the winner is; NULL if no option is.
     ruled_out text[],
     is_asked_again boolean, -- A forecast came after its resolution, with a later one of its own.
-    has_percent_sources boolean -- Anywhere in the office.
+    has_percent_sources boolean, -- Anywhere in the office.
+    has_repeated_instants boolean -- NULL until it is stored.
 );
 
 COMMENT ON TABLE skill._fact_store IS 'The facts of each question, as of the last refresh or check.';

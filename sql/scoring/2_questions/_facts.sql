@@ -22,13 +22,16 @@ AS $$
             max(forecast_at) FILTER (WHERE forecast_at < answered_at) AS last_at,
             min(opened_at) AS opened_at, min(closes_at) AS closes_at,
             min(answered_at) AS answered_at,
-            min(resolved_at) FILTER (WHERE NOT is_open) AS resolved_at,
-            -- One sound choice makes it a choice question.
-            bool_or(is_choice AND is_sound) OVER same OR bool_and(is_choice) OVER same AS has_options
+            min(resolved_at) FILTER (WHERE NOT is_open) AS resolved_at
         FROM skill._forecasts
         WHERE reason IS DISTINCT FROM 'other_status'
         GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11
-        WINDOW same AS (PARTITION BY question, question_id)
+    ),
+    -- One sound choice makes it a choice question.
+    kinds AS (
+        SELECT *, bool_or(is_choice AND is_sound) OVER same OR bool_and(is_choice) OVER same
+            AS has_options
+        FROM accounts WINDOW same AS (PARTITION BY question, question_id)
     ),
     -- Each fact comes from the sound rows, and from the others only where those give none. The
     -- earliest time counts. That of a void row, or of a ruled-out option, is a last resort.
@@ -43,7 +46,7 @@ AS $$
             ) AS resolves,
             is_sound OR NOT bool_or(is_sound AND num_nonnulls(some_yes, winners) > 0) OVER same
                 AS tells_outcome
-        FROM accounts WHERE is_choice = has_options
+        FROM kinds WHERE is_choice = has_options
         WINDOW same AS (PARTITION BY question, question_id)
     ),
     facts AS (

@@ -20,7 +20,7 @@ RETURNS TABLE (
 LANGUAGE sql STABLE
 AS $$
     SELECT
-        forecaster, CASE WHEN f.question_id IS NULL THEN row_number() OVER () END,
+        forecaster, copy,
         CASE
             WHEN f.reason = 'other_status' THEN f.reason
             WHEN f.is_choice <> q.is_choice THEN coalesce(f.reason, 'no_option')
@@ -44,12 +44,17 @@ AS $$
         CASE WHEN is_choice_to_score THEN scored.chances END,
         forecast_at, CASE WHEN date_part('epoch', withdrawn_at) < ends THEN withdrawn_at END,
         (version_ends -> forecaster)::float8, row_serial, row_label,
-        coalesce(cardinality((choice).outcomes), 1), f::skill._forecasts,
+        coalesce(cardinality((choice).outcomes), 1), forecast,
         q.fingerprint, number, rule, opens, closes, ends, lead_time
     FROM (
-        SELECT * FROM skill._forecasts WHERE skill._is_among(question, question_id, wanted)
+        SELECT *, f AS forecast, NULL::bigint AS copy FROM skill._forecasts AS f
+        WHERE question_id = ANY (wanted)
         UNION ALL
-        SELECT * FROM skill._published_forecasts
+        SELECT *, f, row_number() OVER () FROM skill._forecasts AS f
+        WHERE question_id IS NULL AND question = ANY (wanted)
+            AND (SELECT bool_or((facts).question_id IS NULL) FROM unnest(questions))
+        UNION ALL
+        SELECT *, row(f.*)::skill._forecasts, NULL FROM skill._published_forecasts AS f
         WHERE (SELECT bool_or(has_figures) FROM unnest(questions))
     ) AS f
     INNER JOIN (

@@ -65,7 +65,7 @@ AS $$
                 CASE WHEN date_part('epoch', withdrawn_at) <= last_moment
                     THEN date_part('epoch', withdrawn_at) END AS withdrawn
         ) AS derived
-        OFFSET 0 -- Each column is then worked out once, and not wherever it is used.
+        ORDER BY sort_key, forecaster, copy -- As they are already.
     )
     SELECT
         sort_key, forecaster, copy, final_reason,
@@ -93,6 +93,7 @@ AS $$
         SELECT CASE WHEN is_in_time AND opens + closes IS NOT NULL
             THEN least(next, withdrawn, ends) - made END
     ) AS derived (stood)
+    ORDER BY sort_key, forecaster, copy
 $$;
 
 COMMENT ON FUNCTION skill._spans IS

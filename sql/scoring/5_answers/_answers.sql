@@ -13,7 +13,7 @@ RETURNS TABLE (
     tail float8, -- As a part of the life. Only under "average" does it add to the time covered.
     states_outcome boolean, -- Its last forecast is left out, as a feed's statement of the answer.
     -- As in skill._answer_store.
-    forecasts integer, first_at timestamptz, reasons text[], reason_rows integer[],
+    forecasts integer, first_at timestamptz, last_rows integer, reasons text[], reason_rows integer[],
     spans skill._span[],
     -- Of its question.
     fingerprint bigint, number integer, question_id text, topic text, event integer, family integer,
@@ -74,9 +74,7 @@ AS $$
         forecast_at, CASE WHEN states_outcome THEN host_rows - last_rows ELSE host_rows END,
         last_serial, CASE WHEN states_outcome THEN earlier_label ELSE row_label END,
         tail, states_outcome, forecasts, first_at,
-        CASE WHEN states_outcome THEN reasons || 'states_outcome'::text ELSE reasons END,
-        CASE WHEN states_outcome THEN reason_rows || last_rows ELSE reason_rows END,
-        spans, fingerprint, number, question_id, topic, event, family, result, outcome, options,
+        last_rows, reasons, reason_rows, spans, fingerprint, number, question_id, topic, event, family, result, outcome, options,
         winner, is_catch_all, resolved_at, due_at, is_settled, rule, open_share
     FROM answers AS a LEFT JOIN habits ON source = coalesce(forecaster, ''),
     LATERAL (

@@ -2,7 +2,8 @@ CREATE OR REPLACE FUNCTION skill._exclusions(questions skill._question[])
 RETURNS TABLE (
     fingerprint bigint, topic text, resolved_at timestamptz, reason text, forecast skill._forecasts
 )
-LANGUAGE plpgsql STABLE
+-- The planner expects 200 batches. With more rows from each, it would compile even a small query.
+LANGUAGE plpgsql STABLE ROWS 10
 SET plan_cache_mode = force_custom_plan
 SET enable_nestloop = off
 SET work_mem = '64MB'

@@ -1,8 +1,10 @@
 CREATE OR REPLACE FUNCTION skill._score(questions skill._question[], sources text[] DEFAULT NULL)
 RETURNS SETOF skill._answer_store
-LANGUAGE plpgsql STABLE
+-- The planner expects 200 batches. With more rows from each, it would compile even a small query.
+LANGUAGE plpgsql STABLE ROWS 10
 SET plan_cache_mode = force_custom_plan
 SET enable_nestloop = off
+SET enable_sort = on -- Its caller may have turned that off.
 SET work_mem = '64MB'
 SET jit = off
 AS $$
@@ -34,8 +36,8 @@ BEGIN
         )::skill._span) FILTER (WHERE reason IS NULL OR has_stood)
     FROM (
         SELECT *, skill._share(stands_from, stands_until) AS share
-        FROM (SELECT * FROM skill._spans(questions, wanted, sources) OFFSET 0) AS spans
-    ) AS shared
+        FROM skill._spans(questions, wanted, sources)
+    ) AS spans
     GROUP BY sort_key, forecaster, copy;
 END
 $$;

@@ -2,8 +2,8 @@ CREATE OR REPLACE VIEW skill.coverage AS
 WITH alike AS (
     SELECT
         forecaster COLLATE "C",
-        reasons,
-        reason_rows,
+        CASE WHEN states_outcome THEN reasons || 'states_outcome'::text ELSE reasons END AS reasons,
+        CASE WHEN states_outcome THEN reason_rows || last_rows ELSE reason_rows END AS reason_rows,
         count(*) AS answers,
         count(loss) AS scored,
         sum(host_rows) AS updates

@@ -5,7 +5,7 @@ WITH answers AS (
         forecaster,
         states_outcome
     FROM skill._answers()
-    WHERE NOT reasons <@ '{open,other_status}'
+    WHERE states_outcome OR NOT reasons <@ '{open,other_status}'
 ),
 
 batches AS (

@@ -1,6 +1,6 @@
 CREATE OR REPLACE FUNCTION skill._base_rates(sums skill._outcome_sums[], min_questions integer)
 RETURNS TABLE (result integer, chance float8, reference_loss float8)
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
+LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
 AS $$
     WITH families AS (
         SELECT

@@ -6,6 +6,7 @@ RETURNS TABLE (
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
 SET enable_nestloop = off
+SET enable_sort = off
 SET work_mem = '64MB'
 SET jit = off
 AS $$

@@ -4,8 +4,7 @@ LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
     SELECT
         won / choice.total,
-        (skill.brier_loss(won / choice.total, TRUE) + (choice.squares - won * won) / choice.total ^ 2)
-        / 2,
+        ((choice.total - won) ^ 2 + (choice.squares - won ^ 2)) / (2 * choice.total ^ 2),
         ARRAY(
             SELECT skill._chance_of(option, meant, choice.probabilities) / choice.total
             FROM unnest(options) AS option)

@@ -1,6 +1,9 @@
 CREATE OR REPLACE FUNCTION skill._current_facts()
 RETURNS SETOF skill._fact_store
 LANGUAGE plpgsql STABLE
+SET enable_nestloop = off
+SET enable_sort = off
+SET work_mem = '64MB'
 AS $$
 BEGIN
     -- A check says so once it has stored them, since its snapshot cannot change.
@@ -25,7 +28,7 @@ BEGIN
     questions AS MATERIALIZED (
         SELECT question, has_id, hashtextextended(concat(of_rows, has_id, question), (
             SELECT hashtextextended(row(
-                office, (TABLE skill._cutoffs_by_source), skill._bound('other'),
+                office, (TABLE skill._cutoffs_by_source), skill._bound('other'), skill._zone(),
                 (SELECT max(version_num) FROM skill.alembic_version)
             )::text, 0) FROM office
         )) AS fingerprint
@@ -41,7 +44,7 @@ BEGIN
     SELECT
         changed.fingerprint, question, CASE WHEN has_id THEN question END, topic, event, is_choice,
         is_resolved, reason, outcome, opened_at, first_at, closes_at, resolved_at, options, winner,
-        is_catch_all, ruled_out, is_asked_again, (SELECT in_percent <> '{}' FROM office)
+        is_catch_all, ruled_out, is_asked_again, (SELECT in_percent <> '{}' FROM office), NULL
     FROM changed LEFT JOIN skill._facts_of(
         (SELECT array_agg(question) FROM changed),
         (SELECT onlookers || in_percent FROM office)

@@ -5,10 +5,10 @@ SET plan_cache_mode = force_custom_plan
 AS $$
 BEGIN
     RETURN QUERY
-    SELECT NULL::bigint, f.*, NULL::boolean FROM skill._facts(onlookers) AS f
+    SELECT NULL::bigint, f.*, NULL::boolean, NULL::boolean FROM skill._facts(onlookers) AS f
     WHERE skill._is_among(question, question_id, wanted);
 END
 $$;
 
 COMMENT ON FUNCTION skill._facts_of IS
-'skill._facts of some questions, planned for that list. It leaves the first and last columns empty.';
+'skill._facts of some questions, planned for that list. It leaves the store''s own columns empty.';

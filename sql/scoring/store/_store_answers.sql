@@ -11,10 +11,19 @@ DECLARE
 BEGIN
     -- In one statement, the answers are of the very rows that gave their fingerprints.
     WITH questions AS MATERIALIZED (SELECT q FROM skill._questions() AS q),
-    new_facts AS (
-        INSERT INTO skill._fact_store
+    changed AS MATERIALIZED (
         SELECT (q).facts.* FROM questions
         WHERE NOT EXISTS (SELECT FROM skill._stored_facts WHERE fingerprint = (q).facts.fingerprint)
+    ),
+    new_facts AS (
+        INSERT INTO skill._fact_store
+        SELECT
+            fingerprint, question, question_id, topic, event, is_choice, is_resolved, reason, outcome,
+            opened_at, first_at, closes_at, resolved_at, options, winner, is_catch_all, ruled_out,
+            is_asked_again, has_percent_sources,
+            question IN (SELECT question_id FROM skill._repeated_instants(
+                (SELECT array_agg(question_id) FROM changed)))
+        FROM changed
     ),
     new_answers AS (
         INSERT INTO skill._answer_store

@@ -103,7 +103,7 @@ def leaderboard(
     else:
         with options.open_database(timeout) as database, database.transaction(reads_host=False):
             if series is None and given.keys() <= _PLAIN_SLICES:
-                rows = boards.with_adjusted_ranks(database, rows, given)
+                rows = boards.with_adjusted_ranks(database, rows, given if live or given else None)
             if series is not None:
                 database.refuse_hidden_rows(in_series=True)
                 print(series_page(database, rows, head, missing_from=None if given else series))

@@ -45,14 +45,22 @@ def adjusted(database: Database, arguments: Mapping[str, Any]) -> Result[Any]:
 
 
 def with_adjusted_ranks(
-    database: Database, board: list[Row], arguments: Mapping[str, Any]
+    database: Database, board: list[Row], arguments: Mapping[str, Any] | None = None
 ) -> list[Row]:
-    """With an `adjusted_rank` only if that puts any two in another order."""
+    """With an `adjusted_rank` only if that puts any two in another order.
+
+    The arguments are those that `sources` took for the board.
+    """
     board = [{key: row[key] for key in row if key != "adjusted_rank"} for row in board]
     ranks = {row["forecaster"]: row["rank"] for row in board if row["rank"] is not None}
     if len(ranks) < 2 or not database.value("SELECT skill._bound('question')"):
         return board
-    fair = [row for row in adjusted(database, arguments) if row.rank and row.forecaster in ranks]
+    found = (
+        from_query("AdjustedRank", *database.result("TABLE skill._adjusted_ranks"))
+        if arguments is None
+        else adjusted(database, arguments)
+    )
+    fair = [row for row in found if row.rank and row.forecaster in ranks]
     fair.sort(key=lambda row: (row.comparison_group, ranks[row.forecaster], row.rank))
     if not any(
         a.comparison_group == b.comparison_group and a.rank > b.rank for a, b in pairwise(fair)

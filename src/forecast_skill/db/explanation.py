@@ -19,7 +19,8 @@ _EXPLANATION = """
         ARRAY(SELECT to_json(b) FROM skill.calibration(%(name)s, 5) AS b) AS calibration,
         ARRAY(SELECT to_jsonb(q) FROM skill.best_and_worst(%(name)s, 3) AS q) AS best_and_worst
     FROM skill.coverage AS c
-    LEFT JOIN skill.leaderboard_for(min_questions => 1) AS l USING (forecaster)
+    LEFT JOIN skill._live_board(skill._amended_policy('{}'), 1, sources => ARRAY[%(name)s]) AS l
+        USING (forecaster)
     LEFT JOIN skill.standing AS s USING (forecaster)
     WHERE forecaster = %(name)s AND c.scored + c.open + c.excluded + c.other_status > 0"""
 

@@ -42,7 +42,7 @@ def rank_file(request: Request, *, keep: bool, preset: str | None) -> None:
 
 
 def _page(database: Database) -> tuple[str, probes.Warnings]:
-    stored = boards.with_adjusted_ranks(database, boards.sources(database).as_dicts(), {})
+    stored = boards.with_adjusted_ranks(database, boards.sources(database).as_dicts())
     page = leaderboard_page(database, stored)
     early = [] if stored else boards.sources(database, _HOWEVER_FEW).as_dicts()
     if early:

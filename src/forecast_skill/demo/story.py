@@ -88,7 +88,7 @@ def _score_what_was_published(database: Database) -> None:
 
 def _show_leaderboard(database: Database) -> None:
     with database.transaction():
-        board = boards.with_adjusted_ranks(database, boards.sources(database).as_dicts(), {})
+        board = boards.with_adjusted_ranks(database, boards.sources(database).as_dicts())
         print(leaderboard_page(database, board))
 
 
