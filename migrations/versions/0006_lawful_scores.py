@@ -42,7 +42,8 @@ END $$"""
 DROP_THE_NEW_COLUMNS = """
 ALTER TABLE skill.policy DROP COLUMN deadline_days;
 ALTER TABLE skill._leaderboard DROP COLUMN adjusted_rank, DROP COLUMN linked_to;
-ALTER TABLE skill._fits DROP COLUMN fitted_on"""
+ALTER TABLE skill._fits DROP COLUMN fitted_on;
+DELETE FROM skill._binding WHERE role = 'question_weight' AND value IS NULL"""
 
 DROP_THE_STORE = """
 DROP TABLE skill._answer_store, skill._fact_store;
@@ -54,7 +55,7 @@ ALTER TABLE skill._check_run RENAME TO check_run"""
 
 
 def upgrade() -> None:
-    scripts.create_tables(revision, ["private", "scores", "store"])
+    scripts.create_tables(revision, ["private", "binding", "scores", "store"])
     scripts.execute(KEEP_THE_OWNERS_ROW_SECURITY)
     scripts.execute(TAKE_BACK_THE_TABLES)
 

@@ -13,22 +13,27 @@ SET jit = off
 SET work_mem = '64MB'
 AS $$
 #variable_conflict use_column
+DECLARE
+    -- The solver's tolerances are for weights of about 1.
+    usual constant float8 := (SELECT avg(weights[1]) FROM unnest(records));
 BEGIN
     RETURN QUERY
     WITH answers AS NOT MATERIALIZED (
         SELECT
             ordinality::integer AS source, unnest(questions) AS question,
-            unnest(covered) AS covered, unnest(losses) AS loss
+            unnest(covered) / usual AS covered, unnest(losses) AS loss,
+            unnest(weights) / usual AS weight
         FROM unnest(records) WITH ORDINALITY
     ),
     questions AS MATERIALIZED (
         SELECT
             array_agg(source) AS members, array_agg(loss) AS losses, array_agg(covered) AS covered,
-            sum(covered * loss) / sum(covered) AS mean_loss
+            sum(covered * loss) / sum(covered) AS mean_loss, min(weight) AS weight
         FROM (SELECT * FROM answers WHERE question IS NOT NULL ORDER BY question, source) AS a
         GROUP BY question
         UNION ALL
-        SELECT ARRAY[source], ARRAY[loss], ARRAY[covered], loss FROM answers WHERE question IS NULL
+        SELECT ARRAY[source], ARRAY[loss], ARRAY[covered], loss, weight FROM answers
+        WHERE question IS NULL
     ),
     -- In time that a source did not cover, it is taken to lose the mean of its question.
     sources AS (
@@ -36,18 +41,19 @@ BEGIN
             source,
             count(*) FILTER (WHERE peers > 0) AS shared,
             sum(excess) AS excess,
-            avg(-excess * (peers + 1) / nullif(peers, 0)) AS peer_score
+            sum(-excess * (peers + 1) / nullif(peers, 0)) / sum(weight) FILTER (WHERE peers > 0)
+                AS peer_score
         FROM (
             SELECT
                 unnest(members) AS source, unnest(covered) * (unnest(losses) - mean_loss) AS excess,
-                cardinality(members) - 1 AS peers
+                cardinality(members) - 1 AS peers, weight
             FROM questions
         ) AS each
         GROUP BY source
     ),
     -- A panel is a set of sources. To the solver, all questions that one panel answered are one.
     panels AS MATERIALIZED (
-        SELECT members, count(*)::float8 AS questions, sum(mean_loss) AS loss
+        SELECT members, sum(weight) AS questions, sum(weight * mean_loss) AS loss
         FROM questions
         GROUP BY members
     ),

@@ -6,7 +6,7 @@ RETURNS TABLE (
     ranked_loss float8, ranked_reference float8, reference_loss float8,
     part text, forecaster text, loss float8, probability float8,
     time_covered float8, time_silent float8, forecast_at timestamptz, number integer,
-    has_id boolean, event integer, outcome boolean, due_at timestamptz
+    has_id boolean, event integer, outcome boolean, due_at timestamptz, weight float8
 )
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
@@ -16,7 +16,7 @@ BEGIN
     RETURN QUERY
     SELECT
         loss_a, loss_b, loss_b / covered, NULL, a, loss_a / covered, NULL::float8, covered, unshared,
-        forecast_at, number, TRUE, event, outcome, due_at
+        forecast_at, number, TRUE, event, outcome, due_at, weight
     FROM skill._shared(policy, NULL, rival)
     WHERE skill._in_slice(due_at, topic, since, until, only_topic);
 END

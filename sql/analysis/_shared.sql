@@ -2,6 +2,7 @@ CREATE OR REPLACE FUNCTION skill._shared(policy skill.policy, sources text[], ri
 RETURNS TABLE (
     a text,
     b text,
+    -- These four are multiplied by the weight of the question.
     covered float8, -- The share of the question's life in which both had a forecast standing.
     unshared float8, -- That in which it was open, and either had none.
     -- Share times loss, in that time.
@@ -9,7 +10,7 @@ RETURNS TABLE (
     loss_b float8,
     forecast_at timestamptz, -- Of a's first.
     -- Of the question.
-    number integer, event integer, topic text, outcome boolean, due_at timestamptz
+    number integer, event integer, topic text, outcome boolean, due_at timestamptz, weight float8
 )
 LANGUAGE sql STABLE
 AS $$
@@ -30,7 +31,8 @@ AS $$
             array_agg(since::float8 ORDER BY since) AS starts,
             array_agg(loss ORDER BY since) AS losses, array_agg(accrued ORDER BY since) AS accrued,
             min(forecast_at) AS forecast_at, min(open_share) AS open_share, min(event) AS event,
-            min(topic) AS topic, bool_or(outcome) AS outcome, min(due_at) AS due_at
+            min(topic) AS topic, bool_or(outcome) AS outcome, min(due_at) AS due_at,
+            min(weight) AS weight
         FROM spans
         GROUP BY number, 1
     ),
@@ -41,8 +43,9 @@ AS $$
             ON policy.forecast IN ('latest', 'first') AND runs.forecaster = answers.forecaster
     )
     SELECT
-        a.forecaster, b.forecaster, covered, greatest(greatest(a.open_share, last) - covered, 0),
-        loss_a, loss_b, a.forecast_at, number, a.event, a.topic, a.outcome, a.due_at
+        a.forecaster, b.forecaster, a.weight * covered,
+        a.weight * greatest(greatest(a.open_share, last) - covered, 0), a.weight * loss_a,
+        a.weight * loss_b, a.forecast_at, number, a.event, a.topic, a.outcome, a.due_at, a.weight
     FROM versioned AS a
     INNER JOIN (SELECT * FROM versioned WHERE rival IS NULL OR forecaster = rival) AS b
         USING (number),

@@ -3,6 +3,7 @@ SELECT
     NULL::text AS forecaster,
     -- An element for each scored question. Its number is NULL if it has no id.
     NULL::integer[] AS questions,
+    NULL::float8[] AS weights,
     NULL::float8[] AS covered,
     NULL::float8[] AS losses
 WHERE FALSE;

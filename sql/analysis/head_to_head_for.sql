@@ -16,45 +16,30 @@ RETURNS TABLE (
     clustered_by text
 )
 LANGUAGE plpgsql STABLE
+SET plan_cache_mode = force_custom_plan
+SET jit = off
 AS $$
 DECLARE
-    most_sources constant integer := 100;
-    most_differences constant bigint := 20000000;
+    fewest constant integer := (SELECT min_questions FROM skill.policy);
     sources text[];
-    differences numeric;
 BEGIN
     PERFORM skill._clustering(cluster_by);
 
-    -- A source shares at most its own questions with each one that has more.
-    SELECT
-        array_agg(forecaster ORDER BY skill._rank_key(score) DESC NULLS LAST, forecaster COLLATE "C"),
-        sum(questions * longer)
-    INTO sources, differences
-    FROM (
-        SELECT
-            l.skill AS score, l.forecaster, l.n AS questions,
-            row_number() OVER (ORDER BY l.n DESC) - 1 AS longer
-        FROM skill._board_apart(NULL) AS l
-        WHERE l.forecaster = ANY (forecasters) OR forecasters IS NULL AND l.skill IS NOT NULL
-            AND l.n >= (SELECT p.min_questions FROM skill.policy AS p)
-    ) AS chosen;
+    -- Counting takes a fraction of the time of ranking. A record of one result has no rank.
+    PERFORM skill._require_few_pairs(array_agg(questions)) FROM (
+        SELECT count(*) FROM skill._answers(sources => forecasters) WHERE loss IS NOT NULL
+        GROUP BY forecaster COLLATE "C"
+        HAVING forecasters IS NOT NULL OR count(*) >= fewest AND min(result) <> max(result)
+    ) AS records (questions);
 
-    IF forecasters IS NOT NULL THEN
-        -- The rest have no scored question yet, or do not exist.
-        sources := sources || ARRAY(
-            SELECT name
-            FROM (SELECT unnest(forecasters) EXCEPT SELECT unnest(sources)) AS rest (name)
-            WHERE skill._require_source(name)
-            ORDER BY name COLLATE "C");
-    END IF;
-
-    IF cardinality(sources) > most_sources OR differences > most_differences THEN
-        RAISE 'too many pairs to compare: % sources, with up to % shared questions over all pairs',
-            cardinality(sources), coalesce(differences, 0)
-        USING ERRCODE = 'program_limit_exceeded', HINT = format(
-            'The limits are %s and %s. Choose sources: skill.head_to_head_for(ARRAY[...])',
-            most_sources, most_differences);
-    END IF;
+    sources := ARRAY(
+        SELECT name
+        FROM skill._board_apart(NULL) AS l (name)
+        FULL JOIN (SELECT DISTINCT unnest(forecasters), TRUE) AS chosen (name, is_chosen) USING (name)
+        WHERE CASE WHEN is_chosen THEN skill._require_source(name)
+            ELSE forecasters IS NULL AND l.skill IS NOT NULL AND l.n >= fewest END
+        ORDER BY skill._rank_key(l.skill) DESC NULLS LAST, l.n IS NULL, name COLLATE "C");
+    PERFORM skill._require_few_pairs(array_fill(0::bigint, ARRAY[cardinality(sources)]));
 
     RETURN QUERY
     WITH scaled AS (

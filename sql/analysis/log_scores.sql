@@ -10,7 +10,7 @@ WITH answers AS (
         count(*) FILTER (WHERE is_last) AS n,
         sum(share * skill.log_loss(probability, outcome IS NOT FALSE)) AS covered_loss,
         sum(share) AS covered,
-        sum(greatest(open_share, stands_until)) FILTER (WHERE is_last) AS with_silence,
+        sum(weight * greatest(open_share, stands_until)) FILTER (WHERE is_last) AS with_silence,
         count(*) FILTER (
             WHERE skill.log_loss(probability, outcome IS NOT FALSE) = skill.log_loss(0, TRUE)
         ) AS clipped

@@ -24,6 +24,6 @@ RETURN CASE
     WHEN value IS NOT NULL THEN 'NaN'::float8
 END;
 
-COMMENT ON FUNCTION skill._as_probability(float8) IS 'A host probability as float8.';
+COMMENT ON FUNCTION skill._as_probability(float8) IS 'A host probability or weight as float8.';
 COMMENT ON FUNCTION skill._as_probability(real) IS 'A real one, as the decimal that was written.';
 COMMENT ON FUNCTION skill._as_probability(numeric) IS 'A numeric host probability as float8.';

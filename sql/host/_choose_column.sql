@@ -30,8 +30,9 @@ BEGIN
         USING ERRCODE = 'FS001', HINT = skill._how_to_bind(host, spec);
     ELSIF actual.family <> ALL (spec.families) THEN
         -- A table that revision 0003 could read must install as it is, whatever roles came later.
-        IF role IN ('opened_at', 'closes_at', 'option', 'option_order', 'event', 'withdrawn_at')
-            AND chosen IS NULL
+        IF role IN (
+            'opened_at', 'closes_at', 'option', 'option_order', 'event', 'withdrawn_at',
+            'question_weight') AND chosen IS NULL
         THEN
             RETURN NULL;
         END IF;

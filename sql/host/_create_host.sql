@@ -22,8 +22,8 @@ BEGIN
     PERFORM skill._add_forecaster(name::regclass);
     EXECUTE format(
         'ALTER TABLE %s ADD opened_at timestamptz, ADD closes_at timestamptz, '
-        'ADD option text, ADD option_order integer, ADD event text, ADD withdrawn_at timestamptz',
-        name);
+        'ADD option text, ADD option_order integer, ADD event text, ADD withdrawn_at timestamptz, '
+        'ADD question_weight float8', name);
     EXECUTE format('CREATE INDEX ON %s (question_id)', name);
     -- With this, learning that there is no choice question takes no scan.
     EXECUTE format('CREATE INDEX ON %s (option_order) WHERE option IS NOT NULL', name);

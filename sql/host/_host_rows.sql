@@ -21,7 +21,8 @@ RETURNS TABLE (
     option text,
     option_order float8,
     event text,
-    withdrawn_at timestamptz
+    withdrawn_at timestamptz,
+    question_weight float8
 )
 LANGUAGE plpgsql STABLE
 AS $$

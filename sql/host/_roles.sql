@@ -67,7 +67,11 @@ VALUES
     22, 'withdrawn_at', 'withdrawn_at', ARRAY['time'], FALSE,
     'a forecast stands until its source''s next', 'withdr|retract'
 ),
-(23, 'other', 'other', NULL, TRUE, NULL, NULL);
+(23, 'other', 'other', NULL, TRUE, NULL, NULL),
+(
+    24, 'question_weight', 'question_weight', ARRAY['number'], FALSE,
+    'every question weighs 1', 'q.*weight'
+);
 
 COMMENT ON VIEW skill._roles IS
 'All that can be bound: its default, the types that its column may have, and what a gap costs.';

@@ -83,7 +83,8 @@ BEGIN
             format('nullif(%s, '''')', format(as_text, host_column ->> 'option')),
             host_column ->> 'option_order' || '::float8',
             format('nullif(%s, '''')', format(as_text, host_column ->> 'event')),
-            format(to_day_end, host_column ->> 'withdrawn_at', skill._zone())
+            format(to_day_end, host_column ->> 'withdrawn_at', skill._zone()),
+            format('skill._as_probability(%s)', host_column ->> 'question_weight')
         ), skill._bound('table')));
     PERFORM skill._allow_parallel();
 END

@@ -14,6 +14,7 @@ SELECT
     NULL::boolean AS outcome,
     NULL::text AS topic,
     NULL::text AS event,
+    NULL::float8 AS question_weight,
     NULL::timestamptz AS opened_at,
     NULL::timestamptz AS closes_at,
     NULL::timestamptz AS answered_at,

@@ -20,7 +20,7 @@ BEGIN
     -- update would move it.
     WITH spans AS (
         SELECT
-            forecaster, stands_from, stands_until, loss, probability, chances, number, open_share,
+            forecaster, stands_from, stands_until, loss, probability, chances, number, open_share, weight,
             family, result, outcome, options, winner, is_catch_all,
             min(stands_from) FILTER (WHERE forecaster IS NULL) OVER question AS began,
             CASE WHEN has_tail THEN
@@ -66,9 +66,9 @@ BEGIN
     ),
     sums AS (
         SELECT
-            ensemble, forecaster, result, sum(lost) AS lost,
-            sum(greatest(open_share, until)) AS with_silence,
-            (family, result, cardinality(options), is_catch_all, sum(covered), count(*))
+            ensemble, forecaster, result, sum(weight * lost) AS lost,
+            sum(weight * greatest(open_share, until)) AS with_silence,
+            (family, result, cardinality(options), is_catch_all, sum(weight * covered), count(*))
                 ::skill._outcome_sums AS own
         FROM (
             SELECT

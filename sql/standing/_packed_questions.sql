@@ -10,7 +10,7 @@ AS $$
         || timestamptz_send(to_timestamp(ends))
         || timestamptz_send(coalesce(due_at, '-infinity'))
         || float8send(coalesce(guessed_life, 0)) || boolsend(has_stand_in_close AND is_resolved)
-        || int4send(coalesce(q.event, 0))
+        || float8send(coalesce(weight, 1)) || int4send(coalesce(q.event, 0))
         || int4send(coalesce(array_position(options, winner), 0))
         || int4send(coalesce(cardinality(options), 0))
         || int4send(family) || int4send(result) || int4send(number)

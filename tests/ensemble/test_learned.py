@@ -322,3 +322,23 @@ def test_a_reinstated_source_is_not_weighed_by_its_old_record(db):
     db.answer("mended", *record(GOOD, 30))
     db.check()
     assert in_force(db)[0] == approx({"good": 0.5, "mended": 0.5})
+
+
+def test_a_fit_is_kept_until_the_record_the_members_or_the_policy_change(db):
+    def fitted_at():
+        db.run("check")
+        return db.value("SELECT check_id FROM skill.ensemble_fit")
+
+    db.policy(min_questions=1000)
+    db.answer("a", 0.5, [k % 2 for k in range(100)])
+    assert (fitted_at(), fitted_at()) == (1, 1)
+    db.answer("a", 0.5, [0, 1])
+    assert fitted_at() == 1
+    db.answer("a", 0.5, [0])
+    assert fitted_at() == 4
+    db.say("b", 0.5)
+    assert fitted_at() == 5
+    db.policy(forecast="latest")
+    assert fitted_at() == 6
+    db.execute("UPDATE forecast_resolution SET point_probability = 0.9")
+    assert (fitted_at(), fitted_at()) == (7, 7)

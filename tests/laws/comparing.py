@@ -19,10 +19,10 @@ _MORE = [
 _OF_SERIES = ("series", "quantile")
 
 
-def everything(db):
-    """The rows of each reading of questions, in an order that rounding does not change."""
+def everything(db, only=None):
+    """The rows of each reading of questions, or of those, in an order that rounding does not change."""
     found = {}
-    for query in [*queries(db), *_MORE]:
+    for query in only or [*queries(db), *_MORE]:
         if not any(word in query for word in _OF_SERIES):
             query = query.replace("'good'", "'sharp'").replace("'bad'", "'wild'")
             rows = [

@@ -61,6 +61,17 @@ def test_a_check_and_health_each_read_the_host_at_most_twelve_times_over(db, sha
         before = after
 
 
+def test_after_a_night_the_live_board_reads_the_host_once_and_then_what_changed(db):
+    with visit(db.url) as engine:
+        engine.execute(OFFICE, 3)
+        engine.execute("SELECT skill.refresh(); CREATE TABLE marker (); ANALYZE")
+        engine.execute("UPDATE forecast_resolution SET outcome = NOT outcome WHERE id <= 72")
+    before = rows_read(db)
+    with visit(db.url) as analyst:
+        assert len(analyst.leaderboard()) == 6
+    assert 1 <= (rows_read(db) - before) / (400 * 6 * 3) <= 1.1
+
+
 def busiest_step(db, query):
     """The most rows that a step of the plan has looked at, in all of its loops."""
 

@@ -72,6 +72,7 @@ class Scenario:
             due_at=self.resolved[order] * DAY,
             is_fresh=np.ones(QUESTIONS, bool),
             event=np.zeros(QUESTIONS, np.intp),
+            weight=np.ones(QUESTIONS),
         )
         return QuestionHistory(record, record.forecast_at, record.due_at, breakdowns)
 

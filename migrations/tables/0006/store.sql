@@ -18,6 +18,7 @@ CREATE TABLE skill._fact_store (
     is_catch_all boolean, -- Whether the winner is; NULL if no option is.
     ruled_out text[],
     is_asked_again boolean, -- A forecast came after its resolution, with a later one of its own.
+    weight float8,
     has_percent_sources boolean, -- Anywhere in the office.
     has_repeated_instants boolean -- NULL until it is stored.
 );

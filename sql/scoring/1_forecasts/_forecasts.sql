@@ -15,6 +15,7 @@ SELECT
     CASE WHEN is_resolved AND NOT is_void THEN outcome END AS outcome,
     topic,
     event,
+    question_weight,
     opened_at,
     closes_at,
     CASE WHEN is_resolved AND NOT is_void THEN resolved_at END AS answered_at,

@@ -4,7 +4,7 @@ RETURNS TABLE (
     question text, question_id text, topic text, event text, is_choice boolean, is_resolved boolean,
     reason text, outcome boolean, opened_at timestamptz, first_at timestamptz,
     closes_at timestamptz, resolved_at timestamptz, options text[], winner text,
-    is_catch_all boolean, ruled_out text[], is_asked_again boolean
+    is_catch_all boolean, ruled_out text[], is_asked_again boolean, weight float8
 )
 LANGUAGE sql STABLE
 AS $$
@@ -18,6 +18,7 @@ AS $$
             bool_or(is_open) AS some_open, bool_and(is_open) AS all_open,
             bool_or(outcome) AS some_yes, bool_and(outcome) AS all_yes,
             min(topic COLLATE "C") AS topic, min(event COLLATE "C") AS event,
+            min(question_weight) AS weight,
             min(coalesce(forecast_at, 'infinity')) AS first_at,
             max(forecast_at) FILTER (WHERE forecast_at < answered_at) AS last_at,
             min(opened_at) AS opened_at, min(closes_at) AS closes_at,
@@ -55,6 +56,7 @@ AS $$
             min(resolves) AS resolved_at,
             coalesce(min(topic) FILTER (WHERE is_sound), min(topic)) AS topic,
             coalesce(min(event) FILTER (WHERE is_sound), min(event)) AS event,
+            coalesce(min(weight) FILTER (WHERE is_sound), 1) AS weight,
             coalesce(min(opened_at) FILTER (WHERE is_sound), min(opened_at)) AS opened_at,
             nullif(coalesce(
                 min(first_at) FILTER (WHERE can_count AND NOT is_onlooker),
@@ -84,12 +86,16 @@ AS $$
         -- An option that is ruled out leaves its question open.
         CASE WHEN is_choice THEN (choice).winner IS NOT NULL OR NOT some_open ELSE NOT all_open END,
         CASE
-            WHEN is_choice THEN (choice).reason
+            WHEN (choice).reason IS NOT NULL THEN (choice).reason
             WHEN some_yes <> all_yes THEN 'conflicting_outcome'
-            WHEN some_yes IS NULL THEN CASE WHEN is_void THEN 'void' ELSE 'bad_outcome' END
+            WHEN some_yes IS NULL AND NOT is_choice
+                THEN CASE WHEN is_void THEN 'void' ELSE 'bad_outcome' END
+            WHEN weight = 0 THEN 'zero_weight'
+            WHEN weight NOT BETWEEN 1e-6 AND 1e6 THEN 'bad_weight'
         END,
         CASE WHEN some_yes = all_yes THEN some_yes END, opened_at, first_at, closes_at, resolved_at,
-        (choice).options, (choice).winner, (choice).is_catch_all, (choice).ruled_out, is_asked_again
+        (choice).options, (choice).winner, (choice).is_catch_all, (choice).ruled_out, is_asked_again,
+        CASE WHEN weight BETWEEN 1e-6 AND 1e6 THEN weight ELSE 1 END
     FROM facts
 $$;
 

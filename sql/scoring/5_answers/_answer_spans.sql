@@ -4,7 +4,7 @@ CREATE OR REPLACE FUNCTION skill._answer_spans(
     with_published boolean DEFAULT FALSE
 )
 RETURNS TABLE (
-    share float8,
+    share float8, -- Times the weight of its question.
     -- As in skill._span, but with the tail.
     stands_from float8, stands_until float8, loss float8, probability float8,
     forecast_at timestamptz, withdrawn_at timestamptz, is_last boolean, has_stood boolean,
@@ -12,17 +12,18 @@ RETURNS TABLE (
     -- As in skill._answers.
     forecaster text, copy bigint, is_fresh boolean, time_silent float8, tail float8, number integer,
     question_id text, topic text, event integer, family integer, result integer, outcome boolean,
-    options text[], winner text, is_catch_all boolean, due_at timestamptz, open_share float8
+    options text[], winner text, is_catch_all boolean, due_at timestamptz, weight float8,
+    open_share float8
 )
 LANGUAGE sql STABLE
 AS $$
     SELECT
-        skill._share(stands_from, stands_until), stands_from, stands_until, (span).loss,
+        weight * skill._share(stands_from, stands_until), stands_from, stands_until, (span).loss,
         (span).probability, (span).forecast_at, (span).withdrawn_at,
         CASE WHEN states_outcome THEN (stands_until > 1 - 1e-12) IS TRUE ELSE (span).is_last END,
         (span).has_stood, (span).chances, forecaster, copy, is_fresh, time_silent, tail, number,
         question_id, topic, event, family, result, outcome, options, winner, is_catch_all, due_at,
-        open_share
+        weight, open_share
     FROM (
         SELECT
             *, unnest(spans) AS span,

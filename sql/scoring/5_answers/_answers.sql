@@ -18,7 +18,8 @@ RETURNS TABLE (
     -- Of its question.
     fingerprint bigint, number integer, question_id text, topic text, event integer, family integer,
     result integer, outcome boolean, options text[], winner text, is_catch_all boolean,
-    resolved_at timestamptz, due_at timestamptz, is_settled boolean, rule text,
+    resolved_at timestamptz, due_at timestamptz, rule text,
+    weight float8,
     open_share float8 -- Less than 1 after an early resolution.
 )
 LANGUAGE sql STABLE
@@ -28,8 +29,8 @@ AS $$
         SELECT
             (q).fingerprint, (q).number, (q).facts.question_id, (q).facts.topic, (q).event,
             (q).family, (q).result, (q).facts.outcome, (q).facts.options, (q).facts.winner,
-            (q).facts.is_catch_all, (q).facts.resolved_at, (q).due_at,
-            (q).facts.is_resolved AND (q).is_due AS is_settled, (q).rule,
+            (q).facts.is_catch_all, (q).facts.resolved_at, (q).due_at, (q).facts.weight,
+            (q).rule,
             CASE (q).rule WHEN 'average' THEN ((q).ends - (q).opens) / life ELSE 1 END AS open_share,
             life, (q).closes - (q).ends AS rest
         FROM listed, LATERAL (SELECT nullif((q).closes - (q).opens, 0)) AS derived (life)
@@ -47,12 +48,13 @@ AS $$
     ),
     habits AS (
         SELECT
-            coalesce(forecaster, '') AS source, sum(stood) / nullif(sum(updates), 0) AS gap,
+            coalesce(forecaster, '') AS source, sum(weight * stood) / nullif(sum(weight * updates), 0) AS gap,
             -- A source may update soon, and then seldom. It could not be expected to leave its
             -- first forecast for as long as the others.
-            CASE WHEN sum(first_stood) / nullif(count(*) FILTER (WHERE is_first_updated), 0)
-                < sum(stood) / nullif(sum(updates), 0) / 4
-                THEN avg(first_stood) FILTER (WHERE is_first_updated)
+            CASE WHEN sum(weight * first_stood) / sum(weight) FILTER (WHERE is_first_updated)
+                < sum(weight * stood) / nullif(sum(weight * updates), 0) / 4
+                THEN sum(weight * first_stood) FILTER (WHERE is_first_updated)
+                    / sum(weight) FILTER (WHERE is_first_updated)
             END AS first_update,
             -- Some feeds end each question with its answer, whether that is YES or NO.
             avg(ends_on_outcome::integer) FILTER (WHERE forecasts > 1 AND rule = 'equal') >= 0.9
@@ -75,7 +77,7 @@ AS $$
         last_serial, CASE WHEN states_outcome THEN earlier_label ELSE row_label END,
         tail, states_outcome, forecasts, first_at,
         last_rows, reasons, reason_rows, spans, fingerprint, number, question_id, topic, event, family, result, outcome, options,
-        winner, is_catch_all, resolved_at, due_at, is_settled, rule, open_share
+        winner, is_catch_all, resolved_at, due_at, rule, weight, open_share
     FROM answers AS a LEFT JOIN habits ON source = coalesce(forecaster, ''),
     LATERAL (
         SELECT

@@ -74,7 +74,9 @@ SELECT
     coalesce(sum(n) FILTER (WHERE reason = 'percent_scale'), 0)::bigint AS percent_scale,
     coalesce(sum(n) FILTER (WHERE reason = 'withdrawn'), 0)::bigint AS withdrawn,
     coalesce(sum(n) FILTER (WHERE reason = 'states_outcome'), 0)::bigint AS states_outcome,
-    coalesce(sum(n) FILTER (WHERE reason = 'last_moment'), 0)::bigint AS last_moment
+    coalesce(sum(n) FILTER (WHERE reason = 'last_moment'), 0)::bigint AS last_moment,
+    coalesce(sum(n) FILTER (WHERE reason = 'zero_weight'), 0)::bigint AS zero_weight,
+    coalesce(sum(n) FILTER (WHERE reason = 'bad_weight'), 0)::bigint AS bad_weight
 FROM counts
 GROUP BY 1;
 
@@ -115,3 +117,5 @@ COMMENT ON COLUMN skill.coverage.percent_scale IS 'Rows of a source that mostly 
 COMMENT ON COLUMN skill.coverage.withdrawn IS 'Rows that were taken back before they could count.';
 COMMENT ON COLUMN skill.coverage.states_outcome IS 'Last rows of a feed that ends with the answer.';
 COMMENT ON COLUMN skill.coverage.last_moment IS 'Updates made just before an early resolution.';
+COMMENT ON COLUMN skill.coverage.zero_weight IS 'Rows of a question whose weight is 0.';
+COMMENT ON COLUMN skill.coverage.bad_weight IS 'Rows of one whose weight is not from 1e-6 to 1e6.';

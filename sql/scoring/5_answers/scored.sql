@@ -14,7 +14,8 @@ SELECT
     winner AS option,
     cardinality(options) AS options,
     due_at,
-    time_silent
+    time_silent,
+    weight AS question_weight
 FROM skill._answers()
 WHERE loss IS NOT NULL;
 
@@ -41,3 +42,4 @@ COMMENT ON COLUMN skill.scored.due_at IS
 'When it began to count: the later of its resolution and its scheduled close.';
 COMMENT ON COLUMN skill.scored.time_silent IS
 'The share of that life in which the question was open, and the source had no forecast standing.';
+COMMENT ON COLUMN skill.scored.question_weight IS 'What the question weighs in every score.';

@@ -30,7 +30,7 @@ AS $$
             array_agg(due_at) AS due, array_agg(event) AS events,
             (
                 min(forecaster), array_agg(CASE WHEN has_id THEN number END),
-                array_agg(time_covered), array_agg(loss)
+                array_agg(weight), array_agg(time_covered), array_agg(loss)
             )::skill._source_answers AS answers
         FROM (
             SELECT * FROM skill._scored(policy, since, until, only_topic, sources, apart_by)

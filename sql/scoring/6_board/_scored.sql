@@ -12,10 +12,10 @@ RETURNS TABLE (
     ranked_reference float8,
     reference_loss float8,
     part text, -- What apart_by names: its topic, its kind, or whether it is fresh.
-    -- As in skill._answers.
+    -- As in skill._answers, but the two times are multiplied by the weight.
     forecaster text, loss float8, probability float8, time_covered float8, time_silent float8,
     forecast_at timestamptz, number integer, has_id boolean, event integer, outcome boolean,
-    due_at timestamptz
+    due_at timestamptz, weight float8
 )
 LANGUAGE sql STABLE
 AS $$
@@ -25,7 +25,8 @@ AS $$
                 WHEN 'topic' THEN topic WHEN 'fresh' THEN is_fresh::text
                 WHEN 'kind' THEN CASE WHEN options IS NULL THEN 'yes or no' ELSE 'choice' END
             END AS part,
-            forecaster COLLATE "C", loss, probability, time_covered, time_silent, forecast_at, number,
+            forecaster COLLATE "C", loss, probability, weight, weight * time_covered AS time_covered,
+            weight * time_silent AS time_silent, forecast_at, number,
             question_id IS NOT NULL AS has_id, event, outcome, due_at,
             family, result, cardinality(options) AS options, is_catch_all,
             skill._in_slice(due_at, topic, since, until, only_topic) AS in_slice
@@ -75,12 +76,12 @@ AS $$
     referenced AS (
         SELECT
             reference_loss, part, forecaster, loss, probability, time_covered, time_silent,
-            forecast_at, number, has_id, event, outcome, due_at
+            forecast_at, number, has_id, event, outcome, due_at, weight
         FROM pools INNER JOIN rates USING (pool, result)
         UNION ALL
         SELECT
             reference_loss, part, forecaster, loss, probability, time_covered, time_silent,
-            forecast_at, number, has_id, event, outcome, due_at
+            forecast_at, number, has_id, event, outcome, due_at, weight
         FROM known WHERE in_slice AND NOT resolves AND forecast_at IS NOT NULL
     )
     SELECT

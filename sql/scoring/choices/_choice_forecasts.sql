@@ -30,6 +30,7 @@ SELECT
     NULL::boolean AS outcome,
     f.topic,
     f.event,
+    f.question_weight,
     f.opened_at,
     f.closes_at,
     f.answered_at,

@@ -32,6 +32,7 @@ SELECT
     NOT bool_and(is_resolved) AS is_open,
     min(topic) AS topic,
     min(event) AS event,
+    min(question_weight) AS question_weight,
     -- An option can be added late, or closed and ruled out early.
     min(opened_at) AS opened_at,
     max(closes_at) AS closes_at,

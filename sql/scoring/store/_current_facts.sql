@@ -44,7 +44,8 @@ BEGIN
     SELECT
         changed.fingerprint, question, CASE WHEN has_id THEN question END, topic, event, is_choice,
         is_resolved, reason, outcome, opened_at, first_at, closes_at, resolved_at, options, winner,
-        is_catch_all, ruled_out, is_asked_again, (SELECT in_percent <> '{}' FROM office), NULL
+        is_catch_all, ruled_out, is_asked_again, weight,
+        (SELECT in_percent <> '{}' FROM office), NULL
     FROM changed LEFT JOIN skill._facts_of(
         (SELECT array_agg(question) FROM changed),
         (SELECT onlookers || in_percent FROM office)

@@ -6,7 +6,8 @@ SELECT
     -- could swap their probabilities unseen.
     sum(hashfloat8extended(1, hash_record_extended(row(
         row_serial, row_label, forecaster, probability, outcome, is_resolved, is_open, is_void,
-        topic, event, option, forecast_at, resolved_at, opened_at, closes_at, withdrawn_at
+        topic, event, option, forecast_at, resolved_at, opened_at, closes_at, withdrawn_at,
+        question_weight
     ), 2))) AS of_rows,
     count(*) AS host_rows,
     bool_or(skill._is_percent(probability)) AS has_percent

@@ -20,7 +20,7 @@ BEGIN
         SELECT
             fingerprint, question, question_id, topic, event, is_choice, is_resolved, reason, outcome,
             opened_at, first_at, closes_at, resolved_at, options, winner, is_catch_all, ruled_out,
-            is_asked_again, has_percent_sources,
+            is_asked_again, weight, has_percent_sources,
             question IN (SELECT question_id FROM skill._repeated_instants(
                 (SELECT array_agg(question_id) FROM changed)))
         FROM changed

@@ -111,9 +111,9 @@ def bind(changes: dict[str, str], index_wait: int, output_format: str) -> None:
 
     The roles are probability, outcome, forecaster, status, row_key, question, forecast_at,
     resolved_at, topic, opened_at, closes_at (as scheduled), option, option_order, event (that
-    several questions turn on) and withdrawn_at. The settings table (which may be a view), timezone,
-    resolved, open, scale, yes, no, void and other (the catch-all option) are bound in the same way.
-    Roles that were never chosen look for their default columns again.
+    several questions turn on), withdrawn_at and question_weight. The settings table (which may be a
+    view), timezone, resolved, open, scale, yes, no, void and other (the catch-all option) are bound
+    in the same way. Roles that were never chosen look for their default columns again.
 
     \b
     Examples:

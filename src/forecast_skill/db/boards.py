@@ -16,7 +16,7 @@ REASONS = (
     *("after_close", "no_time", "never_open", "replaced", "resolved_before_lead", "after_lead"),
     *("no_option", "no_question", "several_winners", "no_winner", "one_option"),
     *("repeated_option", "bad_sum", "conflicting_outcome", "not_yet_due", "percent_scale"),
-    *("withdrawn", "states_outcome", "last_moment"),
+    *("withdrawn", "states_outcome", "last_moment", "zero_weight", "bad_weight"),
 )
 _NOT_RANKED = """
     SELECT *, (SELECT reference = 'known' FROM skill.policy) AS needs_times

@@ -6,6 +6,8 @@ from forecast_skill.db.database import Database
 from forecast_skill.errors import Failure
 
 MOST_SOURCES = 500_000
+#: A source's answers are packed into one value, which holds 1 GB.
+MOST_ROWS_OF_A_SOURCE = 10_000_000
 MOST_NIGHTS = 40_000
 MOST_CONTRIBUTORS = 100
 

@@ -15,7 +15,10 @@ _TALLIES = """
         coalesce(array_agg(forecaster), '{}'),
         coalesce(sum(rows) FILTER (WHERE NOT skill._is_named(forecaster)), 0)::bigint,
         convert_to(coalesce(array_agg(t::skill._tallies), '{}')::text, 'SQL_ASCII')
-    FROM (SELECT * FROM skill._tallies LIMIT %s) AS t"""
+    FROM (SELECT * FROM skill._tallies LIMIT %s) AS t
+    HAVING skill._require_at_most(
+        max(rows) FILTER (WHERE skill._is_named(forecaster)), %s, 'rows of one source',
+        'Bind a view of fewer rows.')"""
 _FOR_A_CHECK = """
     SELECT probe, detail, sources, (
         (SELECT warned_of FROM skill.check_run ORDER BY id DESC LIMIT 1) -> probe @> sources
@@ -53,7 +56,8 @@ class Tallies(NamedTuple):
 
 def read_tallies(database: Database) -> Tallies:
     """Far past the limit on sources they are cut short, which the limit then refuses."""
-    (row,) = database.connection.execute(_TALLIES, [2 * limits.MOST_SOURCES + 1])
+    (row,) = database.connection.execute(_TALLIES, 
+        [2 * limits.MOST_SOURCES + 1, limits.MOST_ROWS_OF_A_SOURCE])
     return Tallies(*row)
 
 

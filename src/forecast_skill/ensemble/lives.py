@@ -77,6 +77,7 @@ class Lives:
     ends: Floats
     due: Floats
     outcome: Flags
+    weight: Floats
     forecasts: Forecasts
     #: The number of the whole question that each is, or is an option of.
     whole: Indexes
@@ -118,7 +119,8 @@ class Lives:
         forecasts = _in_order(rows, first[rows["question"]] + rows["place"] - 1, source, ends)
         due = questions["due"].astype(np.float64)
         tails = _tails(scored, names, numbers)
-        return cls(names, seats, *times, due, outcome, forecasts, whole, questions["choice"], tails)
+        facts = *times, due, outcome, questions["weight"].astype(np.float64)
+        return cls(names, seats, *facts, forecasts, whole, questions["choice"], tails)
 
     def begins(self, is_heard: Flags) -> Floats:
         """When the first forecast of those sources began to stand; infinity if none did."""
@@ -154,8 +156,8 @@ class Lives:
 
     @property
     def part(self) -> Floats:
-        """What each one's loss weighs in that of its whole question."""
-        return np.where(self.options > 0, 0.5, 1)
+        """What each one's loss weighs in a score: an option's has half of its question's weight."""
+        return np.where(self.options > 0, 0.5, 1) * self.weight
 
     @property
     def is_timeless(self) -> Flags:

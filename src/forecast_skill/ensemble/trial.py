@@ -51,7 +51,7 @@ class Trial:
         self._groupings += [each for each in together if each is not None and each.any()]
 
     def losses(self, seats: Flags, deadline: float = np.inf) -> Floats:
-        """On each of `questions`, of the ensemble of those seats."""
+        """On each of `questions`, of the ensemble of those seats. Their mean is its Brier."""
         lives, examples = self.lives, self.examples
         voices, question = 2 * seats[lives.seats], examples.moments.question
         said = np.ones(len(question))
@@ -67,7 +67,8 @@ class Trial:
             said[block] = np.where(panel.total() > 0, pool.probability(panel), rate)
         lives.rescale(said, examples.moments)
         loss = examples.part * brier_loss(said, lives.outcome[question])
-        return sum_by(self._question, loss[self._tried], len(self.questions))
+        losses = sum_by(self._question, loss[self._tried], len(self.questions))
+        return np.asarray(losses / self.questions["weight"].mean())
 
     def answered(self, units: Indexes) -> Any:
         """A sparse table with a 1 where a seat (column) has a forecast in a unit of questions."""

@@ -123,7 +123,7 @@ class Tally:
     def _brier(self, loss: Floats, covered: Floats, questions: Flags) -> tuple[int, float, float]:
         """How many whole questions those are, their Brier over the time covered, and that time."""
         _, first = np.unique(self._lives.whole[questions], return_index=True)
-        time = float(covered[questions][first].sum())
+        time = float((self._lives.weight * covered)[questions][first].sum())
         return len(first), float(self._part[questions] @ loss[questions]) / time, time
 
 

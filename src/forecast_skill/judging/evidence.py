@@ -46,7 +46,3 @@ def at_full_cover(of_each_round: Floats, covered: Floats) -> Floats:
 
 def sums(values: Floats, rounds: Grouping) -> Floats:
     return np.asarray(np.bincount(rounds, values), np.float64)
-
-
-def means(values: Floats, rounds: Grouping) -> Floats:
-    return np.asarray(sums(values, rounds) / np.bincount(rounds), np.float64)

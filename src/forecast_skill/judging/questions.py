@@ -1,6 +1,6 @@
 """A source's record of questions, and its figures."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import ClassVar, Self
@@ -27,7 +27,7 @@ from forecast_skill.judging.choices import (
     rates_loss,
 )
 from forecast_skill.judging.clock import MINUTE, NEVER, Times, is_dated
-from forecast_skill.judging.evidence import at_full_cover, e_value, means, steady_e_value, sums
+from forecast_skill.judging.evidence import at_full_cover, e_value, steady_e_value, sums
 from forecast_skill.judging.figures import Estimate, Figures, Flags, Floats, Indexes
 from forecast_skill.judging.twins import base_rate, brier_loss, known_rates
 
@@ -39,7 +39,8 @@ class Questions:
     """Scored questions, oldest first, as parallel arrays."""
 
     unit: ClassVar[str] = "questions"
-    #: Summed over the time covered. That time and the silent time are shares of a question's life.
+    #: Summed over the time covered. That time and the silent time are shares of a question's life,
+    #: multiplied by its weight.
     loss: Floats
     covered: Floats
     silent: Floats
@@ -52,6 +53,7 @@ class Questions:
     is_fresh: Flags
     #: The number of its event, or 0.
     event: Indexes
+    weight: Floats
     #: False where no row has a time or a serial number, so that none is the latest.
     ordered: bool = True
     #: When the oldest of the source's forecasts on open questions was made.
@@ -81,6 +83,7 @@ class Questions:
         due_at: Times,
         is_fresh: Flags,
         event: Indexes,
+        weight: Floats,
         choices: Choices | None = None,
     ) -> Self:
         """Those that the policy's reference can rank."""
@@ -91,7 +94,7 @@ class Questions:
             known_rates(outcome, covered + silent, forecast_at, known_at), outcome
         )
         answers = loss, covered, silent, probability
-        record = cls(*answers, outcome, forecast_at, due_at, known_loss, is_fresh, event)
+        record = cls(*answers, outcome, forecast_at, due_at, known_loss, is_fresh, event, weight)
         if choices is not None and choices["options"].any():
             record = record._with_choices(choices.copy(), known_at)
         if policy.reference != "known":
@@ -102,7 +105,8 @@ class Questions:
     @classmethod
     def empty(cls) -> Self:
         figures, flags, times = np.empty(0), np.empty(0, np.bool_), np.empty(0, np.int64)
-        return cls(figures, figures, figures, figures, flags, times, times, figures, flags, times)
+        answers = figures, figures, figures, figures
+        return cls(*answers, flags, times, times, figures, flags, times, figures)
 
     def _with_choices(self, choices: Choices, known_at: Times) -> Self:
         is_choice = choices["options"] > 0
@@ -130,6 +134,7 @@ class Questions:
             known_loss=self.known_loss[which],
             is_fresh=self.is_fresh[which],
             event=self.event[which],
+            weight=self.weight[which],
             covered=self.covered[which],
             silent=self.silent[which],
             probability=self.probability[which],
@@ -264,19 +269,24 @@ class Questions:
         ways: list[tuple[slice | Flags, Grouping]] = [(slice(None), due), (settled, asked[settled])]
         ways += [] if known._events is None else [(slice(None), known._events)]
         if not policy.is_steady:
-            return min(e_value(means(excess[rows], rounds)) for rows, rounds in ways)
+            return min(
+                e_value(sums(excess[rows], rounds) / sums(known.weight[rows], rounds))
+                for rows, rounds in ways
+            )
         most_gain = known._most_gain(excess)
 
-        def bets(gather: Callable[[Floats, Grouping], Floats]) -> Iterator[float]:
+        def bets(*, on_means: bool) -> Iterator[float]:
             for rows, rounds in ways:
-                covered = gather(known.covered[rows], rounds)
-                lost, gain = (gather(each[rows], rounds) for each in (excess, most_gain))
+                size = sums(known.weight[rows], rounds) if on_means else 1
+                covered, lost, gain = (
+                    sums(each[rows], rounds) / size for each in (known.covered, excess, most_gain)
+                )
                 yield steady_e_value(at_full_cover(lost, covered), at_full_cover(gain, covered))
 
-        evidence = min(bets(means))
+        evidence = min(bets(on_means=True))
         # Skill weighs a busy day more. Losing on quiet ones must not retire a source that leads.
         is_at_odds = evidence >= policy.retire_evidence and excess.sum() < 0
-        return min(evidence, *bets(sums)) if is_at_odds else evidence
+        return min(evidence, *bets(on_means=False)) if is_at_odds else evidence
 
     def _reference_loss(self, policy: Policy) -> Floats:
         if policy.reference == "known":

@@ -24,7 +24,7 @@ QUESTION = np.dtype(
     [
         *((flag, "?") for flag in ("has_id", "is_due", "outcome")),
         *((time, ">i8") for time in ("opens", "closes", "ends", "due")),
-        *(("guessed_seconds", ">f8"), ("has_stand_in_close", "?")),
+        *(("guessed_seconds", ">f8"), ("has_stand_in_close", "?"), ("weight", ">f8")),
         *((number, ">i4") for number in ("event", "winner")),
         ("choice", CHOICE),
     ]
@@ -109,11 +109,13 @@ class Scored:
     def _record(self, answers: Rows, policy: Policy) -> Questions:
         answers = answers[self._in_order(answers)]
         questions = self.questions[answers["question"]]
+        weight = questions["weight"].astype(np.float64)
         record = Questions.of(
             policy,
-            loss=answers["loss"] * answers["covered"],
-            covered=answers["covered"].astype(np.float64),
-            silent=answers["silent"].astype(np.float64),
+            loss=weight * answers["covered"] * answers["loss"],
+            covered=weight * answers["covered"],
+            silent=weight * answers["silent"],
+            weight=weight,
             probability=answers["probability"].astype(np.float64),
             outcome=questions["outcome"].copy(),
             forecast_at=answers["forecast_at"].astype(np.int64),

@@ -61,9 +61,10 @@ _USUAL_TITLES = {
     "option_order": ["option_order"],
     "event": ["event"],
     "withdrawn_at": ["withdrawn_at"],
+    "question_weight": ["question_weight"],
 }
 _SCHEDULE = ("opened_at", "closes_at")
-_EXTRA = ("option", "option_order", "event", "withdrawn_at")
+_EXTRA = ("option", "option_order", "event", "withdrawn_at", "question_weight")
 _LATE = ("outcome", "status", "resolved_at", "withdrawn_at", *_SCHEDULE)
 _DAY_IS_INCLUDED = ("resolved_at", "closes_at", "withdrawn_at")
 _ALWAYS_WRITTEN = _USUAL_TITLES.keys() - {"question", "topic", *_EXTRA}

@@ -22,7 +22,10 @@ from forecast_skill.loading.rows import FileRows
 from forecast_skill.loading.spool import no_room
 
 _KEY = ("question", "option")
-_GIVES = ("outcome", "status", "resolved_at", "opened_at", "closes_at", "topic", "event")
+_GIVES = (
+    *("outcome", "status", "resolved_at", "opened_at", "closes_at"),
+    *("topic", "event", "question_weight"),
+)
 
 
 class Outcomes:

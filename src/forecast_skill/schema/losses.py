@@ -8,7 +8,8 @@ from forecast_skill.db.policy import PRESETS
 
 _ROLES_OF_0004 = "('opened_at', 'closes_at', 'option', 'option_order')"
 #: Those that an upgrade leaves unbound, as if on purpose.
-LATER_ROLES = "('opened_at', 'closes_at', 'option', 'option_order', 'event', 'withdrawn_at')"
+LATER_ROLES = """(
+    'opened_at', 'closes_at', 'option', 'option_order', 'event', 'withdrawn_at', 'question_weight')"""
 _KEYS_OF_0004 = "('lead_days', 'rules', 'ensemble', 'newcomers')"
 _KEYS_OF_0005 = "('band', 'allowance', 'retire_evidence', 'promotion_days')"
 _KEYS_OF_0006 = "('deadline_days')"
@@ -24,7 +25,7 @@ _WOULD_STAY_MAPE = """
 _CHOSEN = f"""
     CASE WHEN role = 'table' THEN to_regclass(value) <> coalesce(
             to_regclass('forecast_resolution'), 0)
-        WHEN role IN ('event', 'withdrawn_at') AND value IS NOT NULL THEN chosen
+        WHEN role IN ('event', 'withdrawn_at', 'question_weight') AND value IS NOT NULL THEN chosen
         WHEN role IN {LATER_ROLES} THEN value IS NULL AND chosen AND EXISTS (
             SELECT FROM pg_attribute, skill._binding AS host
             WHERE host.role = 'table' AND attrelid = to_regclass(host.value) AND attname = b.role)

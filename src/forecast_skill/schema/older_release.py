@@ -16,29 +16,30 @@ DO $$ BEGIN
     END IF;
 END $$"""
 
-# The catch-all option matters only where a forecast leaves out one of its question's options.
-_FIND_WHAT_0004_MISREADS = """
+#: For each revision, the roles that it added, and rows of the host that use them.
+_USES = {
+    "0005": {
+        "event": "WHERE event IS NOT NULL",
+        "withdrawn_at": "WHERE withdrawn_at IS NOT NULL",
+        # The catch-all matters only where a forecast leaves out one of its question's options.
+        "other": """WHERE is_choice GROUP BY question_id
+            HAVING skill._catch_all(array_agg(DISTINCT option)) IS NOT NULL AND count(*)
+                < count(DISTINCT option) * count(DISTINCT (forecaster, forecast_at))""",
+    },
+    "0006": {"question_weight": "WHERE question_weight <> 1"},
+}
+_FIND_WHAT_IT_MISREADS = """
     BEGIN
         SET LOCAL row_security = off;
         SELECT 'pass over ' || string_agg(role || '=' || skill._bound(role), ' and ')
             || ', which your rows use, and so misjudge sources'
-        INTO misread
-        FROM (VALUES
-            ('event', EXISTS (SELECT FROM skill._host_rows() WHERE event IS NOT NULL)),
-            ('withdrawn_at', EXISTS (
-                SELECT FROM skill._host_rows() WHERE withdrawn_at IS NOT NULL)),
-            ('other', EXISTS (
-                SELECT FROM skill._host_rows() WHERE is_choice GROUP BY question_id
-                HAVING skill._catch_all(array_agg(DISTINCT option)) IS NOT NULL AND count(*)
-                    < count(DISTINCT option) * count(DISTINCT (forecaster, forecast_at))))
-        ) AS roles (role, is_used)
-        WHERE is_used;
+        INTO misread FROM (VALUES {uses}) AS roles (role, is_used) WHERE is_used;
     -- The binding is broken, or some rows are hidden from us.
     EXCEPTION WHEN OTHERS THEN
         SELECT 'pass over ' || string_agg(role || '=' || value, ' and ' ORDER BY role)
             || ', which your rows may use (' || SQLERRM || ')'
         INTO misread
-        FROM skill._binding WHERE role IN ('event', 'withdrawn_at') AND value IS NOT NULL;
+        FROM skill._binding WHERE role IN ({roles}) AND role <> 'other' AND value IS NOT NULL;
     END;"""
 
 _FIND_WHO_WOULD_SEE_TOO_MUCH = """
@@ -80,8 +81,11 @@ def refuse_to_harm(undone: Collection[str]) -> None:
     if "0004" in undone:
         execute(_REQUIRE_A_READABLE_HOST)
     search = []
-    if "0005" in undone and not is_set("allow_misreading"):
-        search.append(_FIND_WHAT_0004_MISREADS)
+    lost = {role: rows for step in _USES if step in undone for role, rows in _USES[step].items()}
+    if lost and not is_set("allow_misreading"):
+        uses = (f"('{role}', EXISTS (SELECT FROM skill._host_rows() {lost[role]}))" for role in lost)
+        roles = ", ".join(f"'{role}'" for role in lost)
+        search.append(_FIND_WHAT_IT_MISREADS.format(uses=", ".join(uses), roles=roles))
     if {"0005", "0006"} & set(undone) and not is_set("allow_exposure"):
         opened = "TRUE" if "0005" in undone else _OPEN_IN_0005
         search.append(_FIND_WHO_WOULD_SEE_TOO_MUCH.format(opened=opened))
