@@ -22,7 +22,8 @@ BEGIN
     RETURN QUERY
     WITH board AS MATERIALIZED (
         SELECT
-            forecaster, n, base_rate, brier, reference_brier, skill, std_error, time_covered, answers
+            forecaster, n, base_rate, brier, reference_brier, skill, std_error, time_covered,
+            answers
         FROM skill._board(policy, since, until, only_topic)
     )
     SELECT

@@ -109,7 +109,9 @@ BEGIN
         GROUP BY 1
     )
     -- The solver's last digits must not part equals.
-    SELECT forecaster, shared, round((effect + mean_effect)::numeric, 10)::float8, peer_score, linked_to
+    SELECT
+        forecaster, shared, round((effect + mean_effect)::numeric, 10)::float8, peer_score,
+        linked_to
     FROM sources
     INNER JOIN unnest(records) WITH ORDINALITY ON source = ordinality
     INNER JOIN (

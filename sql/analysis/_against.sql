@@ -15,8 +15,8 @@ AS $$
 BEGIN
     RETURN QUERY
     SELECT
-        loss_a, loss_b, loss_b / covered, NULL, a, loss_a / covered, NULL::float8, covered, unshared,
-        forecast_at, number, TRUE, event, outcome, due_at, weight
+        loss_a, loss_b, loss_b / covered, NULL, a, loss_a / covered, NULL::float8, covered,
+        unshared, forecast_at, number, TRUE, event, outcome, due_at, weight
     FROM skill._shared(policy, NULL, rival)
     WHERE skill._in_slice(due_at, topic, since, until, only_topic);
 END

@@ -8,8 +8,8 @@ RETURNS TABLE (
 LANGUAGE sql STABLE
 AS $$
     SELECT
-        option, coalesce(chance, probability), coalesce(option = winner, outcome), forecaster, number,
-        copy, question_id, event, forecast_at, share, loss, is_last
+        option, coalesce(chance, probability), coalesce(option = winner, outcome), forecaster,
+        number, copy, question_id, event, forecast_at, share, loss, is_last
     FROM (
         SELECT *, unnest(coalesce(options, '{NULL}')) AS option, unnest(chances) AS chance
         FROM skill._answer_spans(sources => sources) WHERE share > 0

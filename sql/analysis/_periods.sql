@@ -27,7 +27,8 @@ BEGIN
             sum(time_silent) FILTER (WHERE moves) AS silent,
             sum(time_silent * outcome::integer) FILTER (WHERE moves) AS silent_yes
         FROM
-            skill._scored(policy, sources => CASE WHEN NOT pooled AND source IS NOT NULL THEN ARRAY[source] END),
+            skill._scored(policy, sources => CASE
+                WHEN NOT pooled AND source IS NOT NULL THEN ARRAY[source] END),
             LATERAL (SELECT outcome IS NOT NULL AND policy.reference <> 'known' AS moves) AS rate
         WHERE due_at IS NOT NULL
         GROUP BY 1, 2

@@ -8,8 +8,9 @@ DECLARE
     -- A source shares at most its own questions with each one that has more.
     differences constant numeric := (
         SELECT coalesce(sum(n * longer), 0)
-        FROM (SELECT n, row_number() OVER (ORDER BY n DESC) - 1 AS longer FROM unnest(questions) AS n)
-            AS sources);
+        FROM (
+            SELECT n, row_number() OVER (ORDER BY n DESC) - 1 AS longer FROM unnest(questions) AS n
+        ) AS sources);
 BEGIN
     IF cardinality(questions) > most_sources OR differences > most_differences THEN
         RAISE 'too many pairs to compare: % sources, with up to % shared questions over all pairs',

@@ -15,7 +15,8 @@ BEGIN
         SELECT count(*), var_samp(x) FROM (SELECT unnest(xs)) AS alone (x)
         -- A single day, as in a contest, says nothing of how questions move together.
         UNION ALL
-        SELECT groups, variance FROM (VALUES (forecast_times), (due_times)) AS either (times), LATERAL (
+        SELECT groups, variance
+        FROM (VALUES (forecast_times), (due_times)) AS either (times), LATERAL (
             SELECT count(*), var_samp(x) FROM (
                 SELECT sum(x) FROM (SELECT unnest(xs), unnest(times)) AS answers (x, at)
                 GROUP BY date_bin('1 day', at, day_break)
@@ -29,7 +30,8 @@ BEGIN
         ) AS by_event (x)
         HAVING 0 < ANY (events)
     )
-    SELECT max(sqrt(groups * variance)) / total, nullif(min(groups) - 1, 0) INTO spread FROM groupings;
+    SELECT max(sqrt(groups * variance)) / total, nullif(min(groups) - 1, 0)
+    INTO spread FROM groupings;
     RETURN spread;
 END
 $$;

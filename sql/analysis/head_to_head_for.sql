@@ -35,7 +35,8 @@ BEGIN
     sources := ARRAY(
         SELECT name
         FROM skill._board_apart(NULL) AS l (name)
-        FULL JOIN (SELECT DISTINCT unnest(forecasters), TRUE) AS chosen (name, is_chosen) USING (name)
+        FULL JOIN (SELECT DISTINCT unnest(forecasters), TRUE) AS chosen (name, is_chosen)
+            USING (name)
         WHERE CASE WHEN is_chosen THEN skill._require_source(name)
             ELSE forecasters IS NULL AND l.skill IS NOT NULL AND l.n >= fewest END
         ORDER BY skill._rank_key(l.skill) DESC NULLS LAST, l.n IS NULL, name COLLATE "C");

@@ -23,7 +23,7 @@ pools AS (
     SELECT
         forecaster,
         array_agg(own) AS pool,
-        (SELECT p.min_questions FROM skill.policy AS p)
+        (SELECT p.min_questions FROM skill.policy AS p) AS min_questions
     FROM answers
     GROUP BY forecaster
 ),

@@ -2,9 +2,9 @@ CREATE OR REPLACE VIEW skill._offers AS
 WITH open_forecasts AS (
     SELECT
         *,
-        (choice).options,
-        (choice).probabilities,
-        (choice).ruled_out
+        (choice).options AS options,
+        (choice).probabilities AS probabilities,
+        (choice).ruled_out AS ruled_out
     FROM skill._forecasts
     WHERE is_open
 ),

@@ -2,15 +2,14 @@ CREATE OR REPLACE VIEW skill._terms_of_a_fit AS
 SELECT
     hashtextextended(row(
         (SELECT p FROM skill.policy AS p),
-        array(SELECT row(b.role, b.bound_to)::text FROM skill.binding AS b ORDER BY 1),
-        array(
-            SELECT row(v.forecaster, v.member, v.earned)::text FROM skill._voices AS v
+        (SELECT jsonb_object_agg(b.role, b.bound_to) FROM skill.binding AS b),
+        (
+            SELECT jsonb_object_agg(v.forecaster, row(v.member, v.earned)) FROM skill._voices AS v
             WHERE NOT v.is_series
-            ORDER BY 1
         ),
-        array(
-            SELECT row(s.forecaster, s.fresh_after)::text FROM skill._fresh_starts AS s
-            ORDER BY 1
+        (
+            SELECT jsonb_object_agg(s.forecaster, s.fresh_after) FROM skill._fresh_starts AS s
+            WHERE s.series = ''
         )
     )::text, 0) AS terms,
     (

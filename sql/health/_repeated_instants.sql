@@ -8,7 +8,8 @@ BEGIN
     RETURN QUERY
     SELECT min(forecaster), min(question_id), count(*) - 1
     FROM skill._host_rows()
-    WHERE question_id = ANY (questions) AND (is_resolved OR is_open) AND NOT is_void AND NOT is_choice
+    WHERE question_id = ANY (questions)
+        AND (is_resolved OR is_open) AND NOT is_void AND NOT is_choice
     -- Sorting by a number spares comparing texts. A collision could only miscount a warning.
     GROUP BY hashfloat8extended(
         coalesce(date_part('epoch', forecast_at), 0),
@@ -21,4 +22,4 @@ END
 $$;
 
 COMMENT ON FUNCTION skill._repeated_instants IS
-'A row for each instant at which a source gave one of those yes/no questions several probabilities.';
+'A row for each instant at which a source gave one of those yes/no questions two probabilities.';

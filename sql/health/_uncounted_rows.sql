@@ -13,12 +13,13 @@ BEGIN
             forecaster, question_id, reason, is_open, outcome IS NOT NULL AS has_outcome, status,
             forecast_at, resolved_at, closes_at, row_serial
         FROM skill._rows
-        WHERE doubted <> '{}' AND forecaster = ANY (doubted) AND (reason = 'other_status' OR NOT is_choice)
+        WHERE doubted <> '{}' AND forecaster = ANY (doubted)
+            AND (reason = 'other_status' OR NOT is_choice)
         UNION ALL
         -- No single row shows whether a choice sums to 1.
         SELECT
-            forecaster, question_id, reason, is_open, NULL, NULL, forecast_at, resolved_at, closes_at,
-            row_serial
+            forecaster, question_id, reason, is_open, NULL, NULL, forecast_at, resolved_at,
+            closes_at, row_serial
         FROM skill._choice_forecasts
     ),
     timed AS MATERIALIZED (

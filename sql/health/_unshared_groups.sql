@@ -18,7 +18,8 @@ AS $$
         -- Most offices are one group, and then nobody need be scored.
         WHERE (SELECT group_of[1] <> ANY (group_of) FROM linked) AND name IN (
             SELECT forecaster FROM skill._board_apart('fresh')
-            WHERE part::boolean AND skill IS NOT NULL AND n >= (SELECT min_questions FROM skill.policy))
+            WHERE part::boolean AND skill IS NOT NULL
+                AND n >= (SELECT min_questions FROM skill.policy))
         GROUP BY (SELECT group_of[source] FROM linked)
     )
     SELECT format('(%s)', skill._first_five(members)) FROM groups WHERE n > 1

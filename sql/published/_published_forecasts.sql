@@ -21,8 +21,10 @@ SELECT
     NULL::timestamptz AS resolved_at,
     f.by_option IS NOT NULL AS is_choice,
     (
-        SELECT (array_agg(key), array_agg(p), sum(p), sum(p * p), NULL, NULL, NULL, NULL)::skill._choice
-        FROM jsonb_each_text(f.by_option), skill._flushed(value::float8) AS p
+        SELECT (
+            array_agg(said.key), array_agg(p), sum(p), sum(p * p), NULL, NULL, NULL, NULL
+        )::skill._choice
+        FROM jsonb_each_text(f.by_option) AS said, skill._flushed(said.value::float8) AS p
     ) AS choice
 FROM skill._figures AS f;
 

@@ -20,8 +20,8 @@ BEGIN
     -- update would move it.
     WITH spans AS (
         SELECT
-            forecaster, stands_from, stands_until, loss, probability, chances, number, open_share, weight,
-            family, result, outcome, options, winner, is_catch_all,
+            forecaster, stands_from, stands_until, loss, probability, chances, number, open_share,
+            weight, family, result, outcome, options, winner, is_catch_all,
             min(stands_from) FILTER (WHERE forecaster IS NULL) OVER question AS began,
             CASE WHEN has_tail THEN
                 min(stands_until) FILTER (WHERE forecaster IS NOT NULL AND has_tail) OVER question
@@ -86,12 +86,14 @@ BEGIN
             sum(lost + silent * reference_loss), sum((covered + silent) * reference_loss)),
         sum(covered) / sum(covered + silent)
     FROM (
-        SELECT ensemble, coalesce(forecaster, '') AS whose, array_agg(own) AS pool FROM sums GROUP BY 1, 2
+        SELECT ensemble, coalesce(forecaster, '') AS whose, array_agg(own) AS pool
+        FROM sums GROUP BY 1, 2
     ) AS pools
     CROSS JOIN skill._base_rates(pool, (SELECT min_questions FROM skill.policy))
     INNER JOIN (SELECT *, coalesce(forecaster, '') AS whose FROM sums) AS named
         USING (ensemble, whose, result),
-    LATERAL (SELECT (own).covered, greatest(with_silence - (own).covered, 0)) AS time (covered, silent)
+    LATERAL (SELECT (own).covered, greatest(with_silence - (own).covered, 0))
+        AS time (covered, silent)
     GROUP BY ensemble, forecaster;
 END
 $$;

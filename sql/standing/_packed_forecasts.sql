@@ -10,12 +10,11 @@ AS $$
 BEGIN
     RETURN QUERY
     SELECT forecaster COLLATE "C", string_agg(CASE
-        WHEN chances IS NULL
-            THEN skill._packed_forecast(number, 1, forecast_at, withdrawn_at, stands_from, probability)
+        WHEN chances IS NULL THEN skill._packed_forecast(
+            number, 1, forecast_at, withdrawn_at, stands_from, probability)
         ELSE (
-            SELECT string_agg(
-                skill._packed_forecast(number, place, forecast_at, withdrawn_at, stands_from, chance),
-                '')
+            SELECT string_agg(skill._packed_forecast(
+                number, place, forecast_at, withdrawn_at, stands_from, chance), '')
             FROM unnest(chances) WITH ORDINALITY AS option (chance, place))
     END, '')
     FROM skill._answer_spans(policy, sources) WHERE has_stood

@@ -1,11 +1,10 @@
 """make bench, or make bench ARGS="main office". The figures go in docs/performance.md."""
 
 import os
-import statistics
 import sys
 
 from forecast_skill.demo.cluster import Cluster
-from tests.benchmarks import host_writes, shapes, stopwatch, workloads
+from tests.benchmarks import host_writes, nightly, shapes, stopwatch, workloads
 from tests.benchmarks.analysis import analysis
 from tests.benchmarks.figures import check, judge, show
 from tests.support import bots
@@ -66,15 +65,6 @@ def writes(server):
     """The host's writes under pgbench"""
     for name, (before, after) in host_writes.rates(server).items():
         judge(f"{name}: {after:.0f} a second / {before:.0f} before", after / before, least=0.85)
-
-
-def office(server):
-    """20 sources x 500 questions"""
-    with workloads.questions(server, 20, 500) as db:
-        shapes.check_beside_rivals(db)
-        for arguments in (["--help"], ["leaderboard"]):
-            runs = [stopwatch.command(db, *arguments)[0] for _ in range(5)]
-            show(*arguments, statistics.median(runs))
 
 
 def tenfold(server):
@@ -149,7 +139,8 @@ def open_choices(server):
 def shards(server):
     """1,000 sources x 1,000 questions, half of them behind postgres_fdw"""
     with workloads.sharded(server) as db:
-        show("check", *check(db))
+        show("first check", *check(db))
+        show("a night's check", *stopwatch.after_a_night(nightly.running("check"))(db))
         queries(db)
 
 
@@ -227,8 +218,9 @@ def contribution(server):
 
 
 _ALL = [
-    *(shapes.main, shapes.tournament, shapes.updates, shapes.rare, shapes.nights),
-    *(plans, probes, writes, office, tenfold, learned, publishing, open_choices),
+    *(nightly.main, nightly.updates, nightly.tournament, nightly.office, nightly.gaps),
+    *(shapes.crowd, shapes.rare, shapes.nights),
+    *(plans, probes, writes, tenfold, learned, publishing, open_choices),
     *(shards, series, quantiles, strangers, choices, replay, analysis, contribution),
 ]
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in _ALL}

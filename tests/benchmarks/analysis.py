@@ -33,11 +33,12 @@ def fill(db, source, questions, seats):
         SELECT {source}, q, random(), mod(q, 3) = 0, 'resolved',
             timestamptz '2020-01-01 00:00Z' + q * interval '1000 days' / {questions}
         FROM generate_series(0, {questions - 1}) AS q, generate_series(0, {seats - 1}) AS k""")
-    db.execute("VACUUM ANALYZE forecast_resolution")
+    db.execute("ANALYZE; SELECT skill.refresh()")
+    db.execute("VACUUM ANALYZE")
 
 
 def analysis(server):
-    """An analyst's questions on a million scored rows"""
+    """An analyst's questions on a million scored rows, whose answers are stored"""
     for name, design in DESIGNS.items():
         with server.database() as db:
             fill(db, *design)

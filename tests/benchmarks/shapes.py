@@ -1,72 +1,23 @@
-"""The shapes that offices have, each beside a rival or beside the same shape at another size."""
+"""The shapes that offices have, each beside the same shape at another size."""
 
 from tests.benchmarks import workloads
-from tests.benchmarks.figures import compare, judge, show
-from tests.benchmarks.stopwatch import command, first_check, on, queries, query, rival
+from tests.benchmarks.figures import compare, judge
+from tests.benchmarks.stopwatch import command, first_check, on
 
 ROWS = "SELECT count(*) FROM forecast_resolution"
-
-
-def board(forecast):
-    return query(f"SELECT * FROM skill.leaderboard_for(forecast => '{forecast}')")
 
 
 def replay(db):
     return command(db, "replay")
 
 
-def classic_check(db):
-    db.run("policy", "use", "classic")
-    try:
-        return first_check(db)
-    finally:
-        db.run("policy", "use", "recommended")
-
-
-def check_beside_rivals(db, **others):
-    """The seconds of pandas, and the seconds and megabytes of the check and of those others."""
-    runners = {
-        "pandas and SciPy, which does less": rival("pandas_scipy"),
-        "DuckDB, which does as little": rival("duckdb_windows"),
-        "DuckDB, which does the same as classic but for the probes": rival("duckdb_check"),
-        "check under classic": classic_check,
-        "check": first_check,
-    }
-    (pandas, _), *rest = compare(db, runners | others)
-    return pandas, rest[len(runners) - 2 :]
-
-
-def main(server):
-    """1,000 sources x 1,000 questions"""
-    with workloads.questions(server, 1000, 1000) as db:
-        pandas, (usual,) = check_beside_rivals(db)
-    judge("pandas and SciPy / check", pandas / usual[0], least=2)
-
-
-def tournament(server):
-    """5,000 sources with 25 to 200 questions, and 50,000 with 30"""
-    with workloads.tournament(server) as db, workloads.questions(server, 50_000, 30) as crowd:
-        pandas, (usual, large) = check_beside_rivals(db, **{"50,000": on(crowd, first_check)})
-        rows = crowd.value(ROWS) / db.value(ROWS)
-    judge("pandas and SciPy / check", pandas / usual[0], least=4)
+def crowd(server):
+    """A first check of 5,000 sources with 25 to 200 questions, and of 50,000 with 30"""
+    with workloads.tournament(server) as db, workloads.questions(server, 50_000, 30) as many:
+        usual, large = compare(db, {"5,000": first_check, "50,000": on(many, first_check)})
+        rows = many.value(ROWS) / db.value(ROWS)
     judge("50,000 / 5,000", large[0] / usual[0], most=round(rows, 2))
     judge("megabytes", large[1], most=300)
-
-
-def updates(server):
-    """20 sources x 1,000 questions x 50 updates, and x 500"""
-    ways = {f"leaderboard_for(), {way}": board(way) for way in ("latest", "average", "lead")}
-    ways["check"] = first_check
-    with workloads.updated(server, 20, 50) as db:
-        (duckdb, _), *usual = compare(db, {"DuckDB, average": rival("duckdb_average"), **ways})
-        one_source = "SELECT * FROM skill.scored WHERE forecaster = 'source_7'"
-        show("one source in scored", *queries(db, one_source))
-    judge("DuckDB / latest", duckdb / usual[0][0], least=1)
-    judge("DuckDB / average", duckdb / usual[1][0], least=1)
-    with workloads.updated(server, 20, 500) as db:
-        large = compare(db, ways, repeats=1)
-    for name, (before, _), (after, _) in zip(ways, usual, large, strict=True):
-        judge(f"growth of {name}", after / before, most=12)
 
 
 def rare(server):

@@ -10,6 +10,13 @@ from pathlib import Path
 from tests.support.office import ROOT
 
 RIVALS = Path(__file__).with_name("rivals")
+EMPTY_THE_STORE = "TRUNCATE skill._answer_store, skill._fact_store"
+_A_NIGHT = """
+    WITH questions AS (SELECT DISTINCT question_id, resolved_at FROM forecast_resolution)
+    UPDATE forecast_resolution SET point_probability = point_probability * 0.999
+    WHERE question_id IN (
+        SELECT question_id FROM questions ORDER BY resolved_at DESC
+        LIMIT (SELECT ceil(count(*) / 100.0) FROM questions))"""
 # A child's peak memory starts from its parent's, so a bare interpreter stands in between.
 _LAUNCHER = """
 import resource, subprocess, sys, time
@@ -35,8 +42,30 @@ def command(db, *arguments):
 
 
 def first_check(db):
-    db.execute("TRUNCATE skill._standing, skill._history, skill._leaderboard")
+    db.execute(
+        f"{EMPTY_THE_STORE}, skill._standing, skill._history, skill._leaderboard, skill._fits"
+    )
     return command(db, "check")
+
+
+def after_a_night(run):
+    """Once all is stored, and then a hundredth of the questions has changed."""
+
+    def timed(db):
+        db.execute("SELECT skill.refresh()")
+        db.execute(_A_NIGHT)
+        db.execute("VACUUM ANALYZE")
+        return run(db)
+
+    return timed
+
+
+def with_nothing_stored(run):
+    def timed(db):
+        db.execute(EMPTY_THE_STORE)
+        return run(db)
+
+    return timed
 
 
 def first_check_under(ensemble):

@@ -16,14 +16,14 @@ _MORE = [
     "skill.leaderboard_for(min_questions => 1, topic => 't3', since => '2020-01-20Z')",
     "skill.adjusted_leaderboard_for(min_questions => 1)",
 ]
-_OF_SERIES = ("series", "quantile")
+_NOT_OF_QUESTIONS = ("series", "quantile", "binding")
 
 
 def everything(db, only=None):
-    """The rows of each reading of questions, or of those, in an order that rounding does not change."""
+    """The rows of each reading of questions, or of those, in an order that rounding keeps."""
     found = {}
     for query in only or [*queries(db), *_MORE]:
-        if not any(word in query for word in _OF_SERIES):
+        if not any(word in query for word in _NOT_OF_QUESTIONS):
             query = query.replace("'good'", "'sharp'").replace("'bad'", "'wild'")
             rows = [
                 {key: value for key, value in row._asdict().items() if key not in _OF_THE_CLOCK}

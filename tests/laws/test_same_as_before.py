@@ -20,19 +20,20 @@ PUBLISH = """
 
 
 @pytest.mark.slow
-def test_every_reading_is_the_same_under_each_forecast_and_reference(server, db, seed):
+@pytest.mark.parametrize("number", range(4))
+def test_every_reading_is_the_same_under_each_forecast_and_reference(server, db, number):
     before = Checkout.of_commit(BEFORE)
-    office = UntidyOffice(seed).untidied()
+    office = UntidyOffice(number).untidied()
     office.add_last_rows("wild")
     with server.after(before.install) as old:
         for each in (old, db):
             office.write(each)
             each.execute(PUBLISH)
-            if seed % 2:
+            if number % 2:
                 each.execute("SELECT skill.register_source('sharp', replaces => 'first')")
                 each.execute("SELECT skill.register_source('wild', 'model', '2020-01-20')")
-        # Two seeds share the twelve policies.
-        for forecast, reference in POLICIES[seed // 2 % 2 :: 2]:
+        # Two offices share the twelve policies.
+        for forecast, reference in POLICIES[number // 2 % 2 :: 2]:
             for each in (old, db):
                 each.policy(forecast=forecast, reference=reference, lead_days=1, min_questions=10)
             assert_alike(everything(old), everything(db))

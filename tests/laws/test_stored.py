@@ -93,12 +93,12 @@ def test_stored(db, seed):
     office = UntidyOffice(seed).untidied()
     office.write(db)
     db.execute("SELECT skill.refresh()")
-    for _ in range(2):
+    for only in (TELLING, None):
         for change in office.random.sample(CHANGES, 5):
             apply(db, change, office)
             if office.random.random() < 0.3:
                 db.run(office.random.choice(["check", "refresh"]))
-        assert_as_if_empty(db)
+        assert_as_if_empty(db, only)
     verdicts = [(v.standing, v.n) for v in forecast_skill.check(db.url, dry_run=True)]
     db.execute(EMPTY)
     assert [(v.standing, v.n) for v in forecast_skill.check(db.url, dry_run=True)] == verdicts
@@ -123,7 +123,10 @@ def test_two_sources_cannot_swap_their_probabilities_unseen(db):
     db.forecast("b", probability=0.75)
     db.execute("SELECT skill.refresh()")
     db.execute("UPDATE forecast_resolution SET point_probability = 1 - point_probability")
-    assert dict(db.rows("SELECT forecaster, probability FROM skill.scored")) == {"a": 0.75, "b": 0.25}
+    assert dict(db.rows("SELECT forecaster, probability FROM skill.scored")) == {
+        "a": 0.75,
+        "b": 0.25,
+    }
 
 
 def test_a_question_falls_due_with_no_change_to_its_rows(db):

@@ -15,8 +15,8 @@ TWICE = f"""
         forecaster, question_id, option, point_probability, outcome, status, topic, event,
         forecast_at, resolved_at, opened_at, closes_at, withdrawn_at)
     SELECT
-        forecaster, question_id || ' again', option, point_probability, outcome, status, topic, event,
-        forecast_at, resolved_at, opened_at, closes_at, withdrawn_at
+        forecaster, question_id || ' again', option, point_probability, outcome, status, topic,
+        event, forecast_at, resolved_at, opened_at, closes_at, withdrawn_at
     FROM forecast_resolution WHERE {DOUBLED} ORDER BY id"""
 PUBLISH = """
     TRUNCATE skill._published;

@@ -4,7 +4,8 @@ import pytest
 from psycopg.errors import ProgramLimitExceeded
 
 OPTIONS = """
-    INSERT INTO forecast_resolution (forecaster, question_id, option, point_probability, outcome, status)
+    INSERT INTO forecast_resolution (
+        forecaster, question_id, option, point_probability, outcome, status)
     SELECT 'a', 'q', k, 1.0 / n, k = 1, 'resolved'
     FROM (SELECT %s::integer AS n) AS given, generate_series(1, n) AS k"""
 

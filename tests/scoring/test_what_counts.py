@@ -1,7 +1,6 @@
 """Which rows are scored, and the reason that each of the others gets."""
 
 import random
-import re
 
 import pytest
 

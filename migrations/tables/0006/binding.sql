@@ -1,4 +1,4 @@
--- A downgrade leaves the role bound, since earlier revisions pass over it. Its column may have gone.
+-- A downgrade leaves the role bound, as earlier revisions pass over it. Its column may have gone.
 DELETE FROM skill._binding AS b
 USING skill._binding AS host
 WHERE b.role = 'question_weight' AND host.role = 'table' AND NOT EXISTS (

@@ -23,7 +23,7 @@ CREATE TABLE skill._fact_store (
     has_repeated_instants boolean -- NULL until it is stored.
 );
 
-COMMENT ON TABLE skill._fact_store IS 'The facts of each question, as of the last refresh or check.';
+COMMENT ON TABLE skill._fact_store IS 'Each question''s facts, as of the last refresh or check.';
 
 CREATE TYPE skill._span AS (
     -- Parts of its question's life, from 0 to 1. These three are NULL unless it counts.
@@ -35,13 +35,15 @@ CREATE TYPE skill._span AS (
     withdrawn_at timestamptz,
     is_last boolean, -- Of those that count.
     has_stood boolean, -- So that an ensemble could have used it.
-    chances float8[] -- Of each of the question's options.
+    -- Of each of the question's options.
+    chances float8[] -- noqa: LT01
 );
 
 COMMENT ON TYPE skill._span IS 'One forecast of a stored answer.';
 
 CREATE TABLE skill._answer_store (
     fingerprint bigint NOT NULL, -- Of its question's rows and schedule.
+    key bigint NOT NULL, -- A hash of the next two, which can be NULL or too long for an index.
     forecaster text,
     copy bigint, -- Tells apart rows that have no question.
     -- Of the forecasts that count, without a tail. The next two are sums, weighted by share.
@@ -71,14 +73,12 @@ CREATE TABLE skill._answer_store (
     row_label text,
     earlier_serial numeric,
     earlier_label text,
-    spans skill._span[]
+    spans skill._span[],
+    PRIMARY KEY (fingerprint, key)
 );
 
-CREATE INDEX _answer_store_fingerprint ON skill._answer_store (fingerprint);
-
--- Compressing would take longer than scoring. And in a database that publishes all of its tables,
--- a table with no replica identity refuses DELETE.
-ALTER TABLE skill._answer_store ALTER spans SET STORAGE EXTERNAL, REPLICA IDENTITY FULL;
+-- Compressing would take longer than scoring.
+ALTER TABLE skill._answer_store ALTER spans SET STORAGE EXTERNAL;
 
 COMMENT ON TABLE skill._answer_store IS
 'What each source said on each question, as of the last refresh or check.';

@@ -1,6 +1,6 @@
 CREATE OR REPLACE VIEW skill._rows AS
 SELECT
-    *,
+    *, -- noqa: AM04
     -- A row that names no question is one by itself, and shares its facts with rows like it.
     coalesce(question_id, hash_record_extended(row(
         is_open, outcome, topic, event, question_weight, date_part('epoch', opened_at),

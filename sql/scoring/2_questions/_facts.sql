@@ -69,7 +69,8 @@ AS $$
             bool_or(reason = 'void') AS is_void,
             bool_or(last_at >= resolves AND is_sound) IS TRUE AS is_asked_again,
             skill._choice_facts(array_agg(
-                (options, winners, ruled_out, reason, is_in_time, tells_outcome)::skill._choice_account
+                (options, winners, ruled_out, reason, is_in_time, tells_outcome)
+                    ::skill._choice_account
             ) FILTER (WHERE is_choice)) AS choice
         FROM dated,
             LATERAL (
@@ -94,8 +95,8 @@ AS $$
             WHEN weight NOT BETWEEN 1e-6 AND 1e6 THEN 'bad_weight'
         END,
         CASE WHEN some_yes = all_yes THEN some_yes END, opened_at, first_at, closes_at, resolved_at,
-        (choice).options, (choice).winner, (choice).is_catch_all, (choice).ruled_out, is_asked_again,
-        CASE WHEN weight BETWEEN 1e-6 AND 1e6 THEN weight ELSE 1 END
+        (choice).options, (choice).winner, (choice).is_catch_all, (choice).ruled_out,
+        is_asked_again, CASE WHEN weight BETWEEN 1e-6 AND 1e6 THEN weight ELSE 1 END
     FROM facts
 $$;
 

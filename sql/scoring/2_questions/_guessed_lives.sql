@@ -12,7 +12,8 @@ AS $$
             AND bool_and(outcome) OVER alike = bool_or(outcome) OVER alike AS looks_cut,
             -- Lives that differ by seconds share a rank.
             rank() OVER (PARTITION BY close IS NOT NULL ORDER BY round(100 * ln(life)))
-        FROM unnest(openings, closes, resolutions, outcomes) AS q (opened, close, resolved, outcome),
+        FROM unnest(openings, closes, resolutions, outcomes)
+                AS q (opened, close, resolved, outcome),
             LATERAL (SELECT coalesce(close, resolved) - opened AS life) AS derived
         WHERE outcome IS NOT NULL AND life > 0
         WINDOW alike AS (PARTITION BY round(life / 60))

@@ -30,14 +30,16 @@ BEGIN
     ),
     guesses AS (
         SELECT guess.* FROM (
-            SELECT array_agg(opened), array_agg(close), array_agg(resolved), array_agg((facts).outcome)
+            SELECT
+                array_agg(opened), array_agg(close), array_agg(resolved), array_agg((facts).outcome)
             FROM stated
         ) AS lives (a, b, c, d), skill._guessed_lives(a, b, c, d) AS guess
     ),
     guessed AS MATERIALIZED (
         SELECT *, CASE
             WHEN deadline = 0 OR opened + coalesce(close, resolved) IS NULL THEN NULL
-            WHEN close IS NULL THEN coalesce(deadline, (SELECT life FROM guesses WHERE NOT has_close))
+            WHEN close IS NULL
+                THEN coalesce(deadline, (SELECT life FROM guesses WHERE NOT has_close))
             ELSE (SELECT coalesce(deadline, life) FROM guesses WHERE has_close)
         END AS guessed_life
         FROM stated
@@ -73,7 +75,8 @@ BEGIN
             SELECT
                 -- Overwriting a forecast must not hide the figure that was published from it.
                 CASE WHEN (facts).first_at IS NOT NULL THEN date_part(
-                    'epoch', coalesce((facts).opened_at, least((facts).first_at, published_at))) END,
+                    'epoch', coalesce((facts).opened_at, least((facts).first_at, published_at))
+                ) END,
                 coalesce(schedule, resolved)
         ) AS life (opens, closes)
     )

@@ -25,8 +25,8 @@ AS $$
             WHEN f.reason = 'other_status' THEN f.reason
             WHEN f.is_choice <> q.is_choice THEN coalesce(f.reason, 'no_option')
             WHEN q.is_resolved IS NOT TRUE THEN 'open'
-            WHEN cardinality(options) = 1 AND (choice).options = options AND f.question_id = question
-                THEN 'one_option'
+            WHEN cardinality(options) = 1 AND (choice).options = options
+                AND f.question_id IS NOT NULL THEN 'one_option'
             WHEN f.reason IS NOT NULL THEN f.reason
             WHEN q.reason IS NOT NULL THEN q.reason
             WHEN has_percent_sources AND forecaster = ANY ((SELECT skill._mostly_percent())::text[])
@@ -34,7 +34,8 @@ AS $$
             WHEN forecast_at IS NULL AND opens IS NOT NULL THEN 'no_time'
             WHEN late IS NOT NULL THEN late
             WHEN skill._could_know(
-                to_timestamp(((TABLE skill._cutoffs_by_source) -> forecaster)::float8), q.resolved_at
+                to_timestamp(((TABLE skill._cutoffs_by_source) -> forecaster)::float8),
+                q.resolved_at
             ) THEN 'before_cutoff'
             WHEN NOT is_due THEN 'not_yet_due'
         END,
@@ -60,9 +61,9 @@ AS $$
     INNER JOIN (
         SELECT
             fingerprint, number, rule, opens, closes, ends, lead_time, is_due, version_ends,
-            (facts).question, (facts).is_choice, (facts).is_resolved, (facts).reason, (facts).outcome,
-            (facts).options, (facts).winner, (facts).closes_at, (facts).resolved_at,
-            (facts).has_percent_sources
+            (facts).question, (facts).is_choice, (facts).is_resolved, (facts).reason,
+            (facts).outcome, (facts).options, (facts).winner, (facts).closes_at,
+            (facts).resolved_at, (facts).has_percent_sources
         FROM unnest(questions) OFFSET 0
     ) AS q USING (question),
     skill._choice_score(choice, options, winner) AS scored,

@@ -24,8 +24,10 @@ AS $$
             abs(lead(loss) OVER answer - loss) > 1e-12 AS next_differs,
             -- News of an early answer comes a little before its resolution is recorded. What a
             -- source does in that last moment must not decide a whole tail.
-            ends - CASE WHEN rule = 'average' AND closes - ends > (ends - min(made) OVER answer) / 100
-                THEN (ends - min(made) OVER answer) / 100 ELSE 0 END AS last_moment
+            ends - CASE
+                WHEN rule = 'average' AND closes - ends > (ends - min(made) OVER answer) / 100
+                THEN (ends - min(made) OVER answer) / 100 ELSE 0
+            END AS last_moment
         FROM skill._admitted(questions, wanted), LATERAL (
             SELECT
                 (number::bigint << 32) + coalesce(hashtext(forecaster), 0) AS sort_key,

@@ -13,13 +13,12 @@ RETURNS TABLE (
     tail float8, -- As a part of the life. Only under "average" does it add to the time covered.
     states_outcome boolean, -- Its last forecast is left out, as a feed's statement of the answer.
     -- As in skill._answer_store.
-    forecasts integer, first_at timestamptz, last_rows integer, reasons text[], reason_rows integer[],
-    spans skill._span[],
+    forecasts integer, first_at timestamptz, last_rows integer, reasons text[],
+    reason_rows integer[], spans skill._span[],
     -- Of its question.
     fingerprint bigint, number integer, question_id text, topic text, event integer, family integer,
     result integer, outcome boolean, options text[], winner text, is_catch_all boolean,
-    resolved_at timestamptz, due_at timestamptz, rule text,
-    weight float8,
+    resolved_at timestamptz, due_at timestamptz, rule text, weight float8,
     open_share float8 -- Less than 1 after an early resolution.
 )
 LANGUAGE sql STABLE
@@ -29,10 +28,10 @@ AS $$
         SELECT
             (q).fingerprint, (q).number, (q).facts.question_id, (q).facts.topic, (q).event,
             (q).family, (q).result, (q).facts.outcome, (q).facts.options, (q).facts.winner,
-            (q).facts.is_catch_all, (q).facts.resolved_at, (q).due_at, (q).facts.weight,
-            (q).rule,
-            CASE (q).rule WHEN 'average' THEN ((q).ends - (q).opens) / life ELSE 1 END AS open_share,
-            life, (q).closes - (q).ends AS rest
+            (q).facts.is_catch_all, (q).facts.resolved_at, (q).due_at, (q).facts.weight, (q).rule,
+            life, (q).closes - (q).ends AS rest,
+            CASE (q).rule WHEN 'average' THEN ((q).ends - (q).opens) / life ELSE 1 END
+                AS open_share
         FROM listed, LATERAL (SELECT nullif((q).closes - (q).opens, 0)) AS derived (life)
     ),
     scored_now AS MATERIALIZED (
@@ -48,7 +47,8 @@ AS $$
     ),
     habits AS (
         SELECT
-            coalesce(forecaster, '') AS source, sum(weight * stood) / nullif(sum(weight * updates), 0) AS gap,
+            coalesce(forecaster, '') AS source,
+            sum(weight * stood) / nullif(sum(weight * updates), 0) AS gap,
             -- A source may update soon, and then seldom. It could not be expected to leave its
             -- first forecast for as long as the others.
             CASE WHEN sum(weight * first_stood) / sum(weight) FILTER (WHERE is_first_updated)
@@ -75,9 +75,9 @@ AS $$
         CASE WHEN open_share - covered < 1e-12 THEN 0 ELSE open_share - covered END,
         forecast_at, CASE WHEN states_outcome THEN host_rows - last_rows ELSE host_rows END,
         last_serial, CASE WHEN states_outcome THEN earlier_label ELSE row_label END,
-        tail, states_outcome, forecasts, first_at,
-        last_rows, reasons, reason_rows, spans, fingerprint, number, question_id, topic, event, family, result, outcome, options,
-        winner, is_catch_all, resolved_at, due_at, rule, weight, open_share
+        tail, states_outcome, forecasts, first_at, last_rows, reasons, reason_rows, spans,
+        fingerprint, number, question_id, topic, event, family, result, outcome, options, winner,
+        is_catch_all, resolved_at, due_at, rule, weight, open_share
     FROM answers AS a LEFT JOIN habits ON source = coalesce(forecaster, ''),
     LATERAL (
         SELECT

@@ -16,7 +16,8 @@ BEGIN
     END IF;
     RETURN QUERY
     SELECT
-        min(fingerprint), forecaster, copy,
+        min(fingerprint), coalesce(hashtextextended(forecaster, 0), 0) # coalesce(copy, 0),
+        forecaster, copy,
         sum(share), sum(share * loss), sum(share * probability),
         min(forecast_at) FILTER (WHERE reason IS NULL), count(loss)::integer,
         sum(host_rows) FILTER (WHERE reason IS NULL)::integer,

@@ -1,7 +1,7 @@
 CREATE OR REPLACE VIEW skill.coverage AS
 WITH alike AS (
     SELECT
-        forecaster COLLATE "C",
+        forecaster COLLATE "C" AS forecaster,
         CASE WHEN states_outcome THEN reasons || 'states_outcome'::text ELSE reasons END AS reasons,
         CASE WHEN states_outcome THEN reason_rows || last_rows ELSE reason_rows END AS reason_rows,
         count(*) AS answers,
@@ -58,7 +58,8 @@ SELECT
     coalesce(sum(n) FILTER (WHERE reason = 'no_time'), 0)::bigint AS no_time,
     coalesce(sum(n) FILTER (WHERE reason = 'never_open'), 0)::bigint AS never_open,
     coalesce(sum(n) FILTER (WHERE reason = 'replaced'), 0)::bigint AS replaced,
-    coalesce(sum(n) FILTER (WHERE reason = 'resolved_before_lead'), 0)::bigint AS resolved_before_lead,
+    coalesce(sum(n) FILTER (WHERE reason = 'resolved_before_lead'), 0)::bigint
+        AS resolved_before_lead,
     coalesce(sum(n) FILTER (WHERE reason = 'after_lead'), 0)::bigint AS after_lead,
     coalesce(sum(updates), 0)::bigint AS updates,
     coalesce(sum(n) FILTER (WHERE reason = 'no_option'), 0)::bigint AS no_option,
@@ -69,7 +70,8 @@ SELECT
     coalesce(sum(n) FILTER (WHERE reason = 'no_winner'), 0)::bigint AS no_winner,
     coalesce(sum(n) FILTER (WHERE reason = 'one_option'), 0)::bigint AS one_option,
     coalesce(sum(n) FILTER (WHERE reason = 'long_name'), 0)::bigint AS long_name,
-    coalesce(sum(n) FILTER (WHERE reason = 'conflicting_outcome'), 0)::bigint AS conflicting_outcome,
+    coalesce(sum(n) FILTER (WHERE reason = 'conflicting_outcome'), 0)::bigint
+        AS conflicting_outcome,
     coalesce(sum(n) FILTER (WHERE reason = 'not_yet_due'), 0)::bigint AS not_yet_due,
     coalesce(sum(n) FILTER (WHERE reason = 'percent_scale'), 0)::bigint AS percent_scale,
     coalesce(sum(n) FILTER (WHERE reason = 'withdrawn'), 0)::bigint AS withdrawn,

@@ -15,24 +15,18 @@ batches AS (
 )
 
 SELECT
-    f.forecaster,
-    f.question_id,
-    coalesce(own.probability, f.probability) AS probability,
-    coalesce(own.outcome, f.outcome) AS outcome,
-    f.forecast_at,
+    e.forecaster,
+    e.question_id,
+    e.probability,
+    e.outcome,
+    e.forecast_at,
     e.resolved_at,
     coalesce(e.reason, 'states_outcome') AS reason,
     e.topic,
-    coalesce(own.row_key, f.row_label, f.row_serial::text) AS row_key,
-    own.option
-FROM batches AS b
-CROSS JOIN skill._exclusions(b.batch) AS e
-CROSS JOIN LATERAL (SELECT (e.forecast).*) AS f
-LEFT JOIN unnest(
-    (f.choice).outcomes, (f.choice).row_keys, (f.choice).options[:cardinality((f.choice).outcomes)],
-    (f.choice).probabilities[:cardinality((f.choice).outcomes)]
-) AS own (outcome, row_key, option, probability) ON TRUE
-WHERE e.reason IS NOT NULL OR (e.fingerprint, f.forecaster) IN (
+    e.row_key,
+    e.option
+FROM batches AS b, skill._exclusions(b.batch) AS e
+WHERE e.reason IS NOT NULL OR (e.fingerprint, e.forecaster) IN (
         SELECT
             a.fingerprint,
             a.forecaster

@@ -19,8 +19,8 @@ AS $$
     WITH sums AS (
         SELECT
             forecaster COLLATE "C", part, count(*) AS n,
-            sum(time_covered * outcome::integer) / sum(time_covered) FILTER (WHERE outcome IS NOT NULL)
-                AS base_rate,
+            sum(time_covered * outcome::integer)
+                / sum(time_covered) FILTER (WHERE outcome IS NOT NULL) AS base_rate,
             sum(time_covered * loss) / sum(time_covered) AS brier,
             sum(time_covered * reference_loss) / sum(time_covered) AS reference_brier,
             sum(time_covered) / sum(time_covered + time_silent) AS time_covered,
@@ -44,7 +44,8 @@ AS $$
     SELECT
         forecaster, part, n, base_rate, brier, reference_brier, skill.skill_score(y, x),
         -- The delta method for a ratio of means: the spread of y - ratio * x.
-        sqrt(greatest(yy - 2 * ratio * xy + ratio ^ 2 * xx, 0) / nullif(n * (n - 1), 0)) / nullif(x, 0),
+        sqrt(greatest(yy - 2 * ratio * xy + ratio ^ 2 * xx, 0) / nullif(n * (n - 1), 0))
+            / nullif(x, 0),
         time_covered, skill._spread(ys, xs, ratio, n * x, asked, due, events), answers
     FROM sums, LATERAL (SELECT y / nullif(x, 0)) AS derived (ratio)
 $$;

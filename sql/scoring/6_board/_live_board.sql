@@ -42,9 +42,10 @@ BEGIN
     SELECT
         CASE WHEN skill IS NOT NULL
             THEN rank() OVER (ORDER BY skill._rank_key(skill) DESC NULLS LAST) END,
-        forecaster, n, base_rate, brier, reference_brier, skill, std_error, skill.brier_index(brier),
-        time_covered, coalesce(low, skill - t * (spread).error),
-        coalesce(high, CASE WHEN t * (spread).error >= 0 THEN least(skill + t * (spread).error, 1) END)
+        forecaster, n, base_rate, brier, reference_brier, skill, std_error,
+        skill.brier_index(brier), time_covered, coalesce(low, skill - t * (spread).error),
+        coalesce(high, CASE
+            WHEN t * (spread).error >= 0 THEN least(skill + t * (spread).error, 1) END)
     FROM board LEFT JOIN student ON df = (spread).df
     -- While a record is the one that the last check resampled, it keeps that check's interval.
     LEFT JOIN (

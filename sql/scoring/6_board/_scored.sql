@@ -25,8 +25,8 @@ AS $$
                 WHEN 'topic' THEN topic WHEN 'fresh' THEN is_fresh::text
                 WHEN 'kind' THEN CASE WHEN options IS NULL THEN 'yes or no' ELSE 'choice' END
             END AS part,
-            forecaster COLLATE "C", loss, probability, weight, weight * time_covered AS time_covered,
-            weight * time_silent AS time_silent, forecast_at, number,
+            forecaster COLLATE "C", loss, probability, weight, forecast_at, number,
+            weight * time_covered AS time_covered, weight * time_silent AS time_silent,
             question_id IS NOT NULL AS has_id, event, outcome, due_at,
             family, result, cardinality(options) AS options, is_catch_all,
             skill._in_slice(due_at, topic, since, until, only_topic) AS in_slice
@@ -36,22 +36,25 @@ AS $$
     -- "own" and "pooled" are the base rates of a pool: a source's answers in the slice, or all.
     pools AS NOT MATERIALIZED (
         SELECT *, CASE
-            WHEN policy.reference = 'pooled' THEN row(CASE apart_by WHEN 'topic' THEN part END)::text
+            WHEN policy.reference = 'pooled'
+                THEN row(CASE apart_by WHEN 'topic' THEN part END)::text
             WHEN apart_by IS NULL THEN forecaster ELSE row(forecaster, part)::text
         END COLLATE "C" AS pool
         FROM answers WHERE policy.reference <> 'known' AND in_slice
     ),
+    -- A choice counts once in the size of its family, however many sources answered it.
+    results AS (
+        SELECT pool, family, result, options, is_catch_all, sum(time_covered) AS covered FROM pools
+        GROUP BY 1, 2, 3, 4, 5, CASE WHEN options IS NOT NULL THEN number END
+    ),
     sums AS (
-        SELECT pool, (family, result, options, is_catch_all, sum(covered), count(*))::skill._outcome_sums
-        FROM (
-            SELECT pool, family, result, options, is_catch_all, sum(time_covered) AS covered FROM pools
-            GROUP BY 1, 2, 3, 4, 5, CASE WHEN options IS NOT NULL THEN number END
-        ) AS by_choice
-        GROUP BY pool, family, result, options, is_catch_all
+        SELECT pool, (family, result, options, is_catch_all, sum(covered), count(*))
+            ::skill._outcome_sums AS of_a_result
+        FROM results GROUP BY pool, family, result, options, is_catch_all
     ),
     rates AS MATERIALIZED (
         SELECT pool, result, reference_loss
-        FROM (SELECT pool, array_agg(s.sums) FROM sums AS s (pool, sums) GROUP BY pool) AS p (pool, sums),
+        FROM (SELECT pool, array_agg(of_a_result) AS sums FROM sums GROUP BY pool) AS by_pool,
             skill._base_rates(sums, policy.min_questions)
     ),
     -- "known" counts only what was due when the forecast was made, from 1 for each outcome.
@@ -71,7 +74,8 @@ AS $$
             alike, coalesce(options, 2) + sum(added) OVER so_far,
             coalesce(options, 2) + sum(added * (2 * alike - added)) OVER so_far) AS reference_loss
         FROM steps
-        WINDOW so_far AS (PARTITION BY forecaster, family ORDER BY at, resolves ROWS UNBOUNDED PRECEDING)
+        WINDOW so_far AS (
+            PARTITION BY forecaster, family ORDER BY at, resolves ROWS UNBOUNDED PRECEDING)
     ),
     referenced AS (
         SELECT
@@ -91,5 +95,5 @@ AS $$
 $$;
 
 COMMENT ON FUNCTION skill._scored IS
-'The answers of a slice that can be ranked, each with its reference''s loss. With apart_by, each part
-has base rates of its own.';
+'The answers of a slice that can be ranked, each with its reference''s loss. With apart_by, each
+part has base rates of its own.';

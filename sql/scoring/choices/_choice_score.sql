@@ -17,7 +17,8 @@ AS $$
                 array_replace(choice.options, winner, NULL), skill._catch_all(choice.options),
                 winner)
         END AS meant
-    ) AS named, LATERAL (SELECT skill._chance_of(winner, meant, choice.probabilities) AS won) AS said
+    ) AS named,
+    LATERAL (SELECT skill._chance_of(winner, meant, choice.probabilities) AS won) AS said
 $$;
 
 COMMENT ON FUNCTION skill._choice_score IS

@@ -54,5 +54,5 @@ END
 $$;
 
 COMMENT ON FUNCTION skill._current_facts IS
-'The facts of every question: the stored ones where its fingerprint still matches, else new ones. The
-fingerprint covers its rows, what is known of sources, and the revision that worked them out.';
+'The facts of every question: the stored ones where its fingerprint still matches, else new ones.
+The fingerprint covers its rows, what is known of sources, and the revision that worked them out.';

@@ -18,9 +18,9 @@ BEGIN
     new_facts AS (
         INSERT INTO skill._fact_store
         SELECT
-            fingerprint, question, question_id, topic, event, is_choice, is_resolved, reason, outcome,
-            opened_at, first_at, closes_at, resolved_at, options, winner, is_catch_all, ruled_out,
-            is_asked_again, weight, has_percent_sources,
+            fingerprint, question, question_id, topic, event, is_choice, is_resolved, reason,
+            outcome, opened_at, first_at, closes_at, resolved_at, options, winner, is_catch_all,
+            ruled_out, is_asked_again, weight, has_percent_sources,
             question IN (SELECT question_id FROM skill._repeated_instants(
                 (SELECT array_agg(question_id) FROM changed)))
         FROM changed

@@ -125,8 +125,10 @@ class Database:
         return self.connection.execute(query, parameters).fetchall()[0][0]
 
     @contextmanager
-    def meanwhile(self, work: Callable[[], T], then: Callable[[], object]) -> Iterator[Callable[[], T]]:
-        """Has the server do both while the block computes. Gives a function that awaits the first."""
+    def meanwhile(
+        self, work: Callable[[], T], then: Callable[[], object]
+    ) -> Iterator[Callable[[], T]]:
+        """Has the server do both while the block computes. What it gives waits for the first."""
         with ThreadPoolExecutor(max_workers=1) as thread:
             first, second = thread.submit(work), thread.submit(then)
             try:

@@ -56,8 +56,9 @@ class Tallies(NamedTuple):
 
 def read_tallies(database: Database) -> Tallies:
     """Far past the limit on sources they are cut short, which the limit then refuses."""
-    (row,) = database.connection.execute(_TALLIES, 
-        [2 * limits.MOST_SOURCES + 1, limits.MOST_ROWS_OF_A_SOURCE])
+    (row,) = database.connection.execute(
+        _TALLIES, [2 * limits.MOST_SOURCES + 1, limits.MOST_ROWS_OF_A_SOURCE]
+    )
     return Tallies(*row)
 
 

@@ -71,7 +71,7 @@ class Lives:
     #: The sources. Versions of one are next to each other, newest first, and have the same seat.
     names: list[str]
     seats: Indexes
-    #: Of the questions, as in skill._questions, in the order in which they fell due. NaN if unknown.
+    #: As in skill._questions, in the order in which they fell due. NaN if unknown.
     opens: Floats
     closes: Floats
     ends: Floats

@@ -37,7 +37,8 @@ _EXCLUDED = """
             AND series = ANY (ARRAY(SELECT DISTINCT series FROM in_file))
             AND forecast_at >= (SELECT min(forecast_at) FROM in_file)
     )
-    SELECT DISTINCT ON (reason) reason, count(*) OVER (PARTITION BY reason) AS total, forecaster, line
+    SELECT DISTINCT ON (reason)
+        reason, count(*) OVER (PARTITION BY reason) AS total, forecaster, line
     FROM in_file JOIN nearby USING (forecaster, series, forecast_at, horizon)
     WHERE reason IS NOT NULL ORDER BY reason, line"""
 

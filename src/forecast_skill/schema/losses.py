@@ -9,7 +9,8 @@ from forecast_skill.db.policy import PRESETS
 _ROLES_OF_0004 = "('opened_at', 'closes_at', 'option', 'option_order')"
 #: Those that an upgrade leaves unbound, as if on purpose.
 LATER_ROLES = """(
-    'opened_at', 'closes_at', 'option', 'option_order', 'event', 'withdrawn_at', 'question_weight')"""
+    'opened_at', 'closes_at', 'option', 'option_order', 'event', 'withdrawn_at',
+    'question_weight')"""
 _KEYS_OF_0004 = "('lead_days', 'rules', 'ensemble', 'newcomers')"
 _KEYS_OF_0005 = "('band', 'allowance', 'retire_evidence', 'promotion_days')"
 _KEYS_OF_0006 = "('deadline_days')"

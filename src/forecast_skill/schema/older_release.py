@@ -83,7 +83,9 @@ def refuse_to_harm(undone: Collection[str]) -> None:
     search = []
     lost = {role: rows for step in _USES if step in undone for role, rows in _USES[step].items()}
     if lost and not is_set("allow_misreading"):
-        uses = (f"('{role}', EXISTS (SELECT FROM skill._host_rows() {lost[role]}))" for role in lost)
+        uses = (
+            f"('{role}', EXISTS (SELECT FROM skill._host_rows() {lost[role]}))" for role in lost
+        )
         roles = ", ".join(f"'{role}'" for role in lost)
         search.append(_FIND_WHAT_IT_MISREADS.format(uses=", ".join(uses), roles=roles))
     if {"0005", "0006"} & set(undone) and not is_set("allow_exposure"):
