@@ -1,5 +1,5 @@
 CREATE OR REPLACE FUNCTION skill._spread(
-    losses float8[], reference_losses float8[], ratio float8, total float8,
+    losses float8[], reference_losses float8[], ratio float8, total float8, effective_n float8,
     forecast_times timestamptz[], due_times timestamptz[], events integer[]
 )
 RETURNS skill._spread_of
@@ -30,7 +30,9 @@ BEGIN
         ) AS by_event (x)
         HAVING 0 < ANY (events)
     )
-    SELECT max(sqrt(groups * variance)) / total, nullif(min(groups) - 1, 0)
+    SELECT
+        max(sqrt(groups * variance)) / total,
+        nullif(least(min(groups), floor(effective_n * (1 + 1e-12))) - 1, 0)
     INTO spread FROM groupings;
     RETURN spread;
 END
@@ -38,4 +40,5 @@ $$;
 
 COMMENT ON FUNCTION skill._spread IS
 'The standard error of skill, given its ratio and the total of the reference losses: the largest
-that questions give alone, by either UTC day or by event. df is one less than the fewest groups.';
+that questions give alone, by either UTC day or by event. df is one less than the fewest groups,
+or than the effective number of questions.';

@@ -13,11 +13,11 @@ pytestmark = pytest.mark.slow
 HEAD = known_revisions()[-1]
 
 NEW_COLUMN = (
-    "sql/scoring/5_summaries/leaderboard.sql",
+    "sql/scoring/6_board/leaderboard.sql",
     ("\nFROM skill.", ",\n    s.evidence\nFROM skill."),
 )
 NEW_ARGUMENT = (
-    "sql/scoring/5_summaries/leaderboard_for.sql",
+    "sql/scoring/6_board/leaderboard_for.sql",
     ("text DEFAULT NULL\n", "text DEFAULT NULL,\n    lowest float8 DEFAULT NULL\n"),
     ("WHERE is_listed", "WHERE is_listed AND (skill < lowest) IS NOT TRUE"),
 )

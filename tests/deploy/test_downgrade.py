@@ -84,8 +84,11 @@ def test_the_last_release_holds_all_that_is_stored(office):
         CASES[name][0](office)
     office.policy(retire_after=0, series_error="mape")
     office.run("publish")
-    # It has no place for this, which the next refresh works out again.
-    office.execute("UPDATE skill._leaderboard SET adjusted_rank = NULL")
+    # It has no place for these, which the next check works out again.
+    office.execute("""
+        UPDATE skill._leaderboard SET adjusted_rank = NULL, linked_to = NULL;
+        UPDATE skill._fits SET fitted_on = NULL;
+        TRUNCATE skill._fact_store, skill._answer_store""")
     before = everything(office)
     office.run("downgrade", LAST_RELEASED)
     office.run("upgrade")

@@ -232,10 +232,11 @@ def test_the_schema_of_a_revision_is_the_same_by_any_road(server, bare, release,
 
     def fresh(target):
         with server.after(table, ("upgrade", target)) as other:
-            if (target, table) == ("head", "SELECT") and revision < "0005":
+            if (target, table) == ("head", "SELECT"):
                 # Only a table that is created anew has these.
                 of_0004 = ["opened_at", "closes_at", "option", "option_order"]
-                for column in ["event", "withdrawn_at", *of_0004 * (revision == "0003")]:
+                of_0005 = ["event", "withdrawn_at"] * (revision < "0005")
+                for column in ["question_weight", *of_0005, *of_0004 * (revision == "0003")]:
                     other.execute(f"ALTER TABLE forecast_resolution DROP {column}")
                 other.run("bind")
             other.execute(grant)

@@ -26,7 +26,7 @@ def behind(server):
     ("definition", "name"),
     [
         ("VIEW mine AS SELECT count(*) FROM skill._resolved", "view mine"),
-        ("VIEW mine AS SELECT count(*) FROM skill._facts()", "view mine"),
+        ("VIEW mine AS SELECT count(*) FROM skill._forecasts()", "view mine"),
         ("TABLE mine AS SELECT 1; CREATE INDEX ON mine (skill._rank_key(1))", "index mine_"),
     ],
     ids=["view on a view", "view on a function", "index"],
@@ -64,7 +64,7 @@ def test_whatever_is_built_on_public_objects_goes_on_working(behind):
 @pytest.mark.parametrize(
     ("kind", "name"),
     [
-        ("FUNCTION", "skill._facts()"),
+        ("FUNCTION", "skill._scored()"),
         ("FUNCTION", "skill.skill_score(integer, integer)"),
         ("FUNCTION", "skill._rank_key(text)"),
         ("FUNCTION", "skill.leaderboard()"),

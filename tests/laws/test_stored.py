@@ -3,12 +3,14 @@
 from contextlib import ExitStack
 
 import pytest
+from psycopg.errors import SerializationFailure
 
 import forecast_skill
 from tests.laws.comparing import assert_alike, everything
 from tests.laws.offices import UntidyOffice
 from tests.support import engine
 from tests.support.processes import finish, started, waiting
+from tests.support.server import visit
 
 EMPTY = "TRUNCATE skill._answer_store, skill._fact_store"
 STORED = "SELECT count(*) FROM skill._answer_store"
@@ -28,7 +30,7 @@ _CELLS = {
     "status": "'annulled'",
     "forecast_at": "forecast_at + interval '30 hours'",
     "withdrawn_at": "forecast_at + interval '5 hours'",
-    "id": "id + 100000",
+    "id": "-id",
 }
 _FACTS = {
     "outcome": "NOT outcome",
@@ -127,6 +129,16 @@ def test_two_sources_cannot_swap_their_probabilities_unseen(db):
         "a": 0.75,
         "b": 0.25,
     }
+
+
+def test_a_refresh_from_an_old_snapshot_fails_in_a_way_that_clients_retry(db):
+    db.forecast("a")
+    with visit(db.url) as late:
+        late.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
+        db.execute("SELECT skill.refresh()")
+        with pytest.raises(SerializationFailure):
+            late.execute("SELECT skill.refresh()")
+    assert db.value(STORED) == 1
 
 
 def test_a_question_falls_due_with_no_change_to_its_rows(db):

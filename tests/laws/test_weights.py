@@ -48,7 +48,7 @@ def figures(db):
         for place, value in enumerate(values)
     }
     for verdict in forecast_skill.check(db.url, dry_run=True):
-        found |= {(verdict.forecaster, key): getattr(verdict, key) for key in ("skill", "evidence")}
+        found[verdict.forecaster] = verdict.skill
     return found
 
 
@@ -69,6 +69,30 @@ def test_weight_two_is_twice_in_one_event(db, seed):
 
     db.execute(f"UPDATE forecast_resolution SET question_weight = NULL; {TWICE}")
     assert weighted == approx(figures(db), abs=1e-8)
+
+
+@pytest.mark.parametrize("preset", ["classic", "recommended"])
+def test_evidence_goes_by_the_questions_that_weigh(db, preset):
+    db.run("policy", "use", preset)
+    outcomes = [k // 4 % 2 for k in range(200)]
+    for name, is_right_if_heavy in [("good", True), ("bad", False)]:
+        said = [
+            0.9 if y == ((k % 4 == 0) == is_right_if_heavy) else 0.1 for k, y in enumerate(outcomes)
+        ]
+        db.answer(name, said, outcomes)
+    db.execute("""
+        UPDATE forecast_resolution SET question_weight =
+            CASE mod(right(question_id, 3)::integer, 4) WHEN 0 THEN 4 ELSE 1e-6 END""")
+    verdicts = db.check()
+    assert verdicts["good"].evidence < 1 < 1000 < verdicts["bad"].evidence
+
+
+def test_a_record_that_rests_on_two_questions_has_a_wide_live_interval(db):
+    db.answer("a", *record(GOOD, 200))
+    db.execute("UPDATE forecast_resolution SET question_weight = 1000 WHERE id IN (1, 2)")
+    row = db.leaderboard()["a"]
+    # Student's t on one degree of freedom.
+    assert row.skill - row.skill_low >= 12.7 * row.std_error
 
 
 def test_by_arithmetic(db, load):

@@ -139,3 +139,11 @@ def test_the_leaderboard_and_the_check_count_what_is_scored_however_many_repeat(
     expected = {name: (n, pytest.approx(skill)) for name, n, skill in scored}
     for found in (db.leaderboard(), db.check()):
         assert {name: (row.n, row.skill) for name, row in found.items()} == expected
+
+
+def test_an_option_without_a_question_spoils_no_other_row(db):
+    db.forecast("a", None)
+    db.forecast("b", None)
+    db.execute("UPDATE forecast_resolution SET option = 'x' WHERE forecaster = 'b'")
+    assert db.rows("SELECT forecaster FROM skill.scored") == [("a",)]
+    assert db.rows("SELECT forecaster, reason FROM skill.excluded") == [("b", "no_question")]

@@ -3,7 +3,7 @@ SELECT
     *, -- noqa: AM04
     -- A row that names no question is one by itself, and shares its facts with rows like it.
     coalesce(question_id, hash_record_extended(row(
-        is_open, outcome, topic, event, question_weight, date_part('epoch', opened_at),
+        is_open, is_choice, outcome, topic, event, question_weight, date_part('epoch', opened_at),
         date_part('epoch', forecast_at), date_part('epoch', closes_at),
         date_part('epoch', resolved_at)
     ), 2)::text) AS question,

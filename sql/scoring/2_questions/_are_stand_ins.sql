@@ -6,7 +6,8 @@ AS $$
         AND sum(n) > (SELECT count(*) FROM unnest(ahead) WHERE NOT is_resolved)
     FROM (
         SELECT outcome, count(*) AS n FROM unnest(ahead)
-        WHERE is_resolved AND reason IS NULL GROUP BY outcome, winner
+        WHERE is_resolved AND (reason IS NULL OR reason IN ('zero_weight', 'bad_weight'))
+        GROUP BY outcome, winner
     ) AS results
 $$;
 

@@ -56,7 +56,7 @@ AS $$
             min(resolves) AS resolved_at,
             coalesce(min(topic) FILTER (WHERE is_sound), min(topic)) AS topic,
             coalesce(min(event) FILTER (WHERE is_sound), min(event)) AS event,
-            coalesce(min(weight) FILTER (WHERE is_sound), 1) AS weight,
+            coalesce(min(weight) FILTER (WHERE is_sound), min(weight), 1) AS weight,
             coalesce(min(opened_at) FILTER (WHERE is_sound), min(opened_at)) AS opened_at,
             nullif(coalesce(
                 min(first_at) FILTER (WHERE can_count AND NOT is_onlooker),

@@ -64,7 +64,8 @@ BEGIN
             published_at IS NOT NULL AS has_figures
         FROM guessed
         LEFT JOIN (
-            SELECT question_id, min(published_at) AS published_at FROM skill._figures
+            SELECT question_id, min(published_at) AS published_at
+            FROM (TABLE skill._figures OFFSET 0) AS f -- Unless read, it refuses no reader.
             WHERE with_published GROUP BY question_id
         ) AS figures ON figures.question_id = (facts).question_id,
         LATERAL (

@@ -55,7 +55,8 @@ AS $$
         WHERE question_id IS NULL AND question = ANY (wanted)
             AND (SELECT bool_or((facts).question_id IS NULL) FROM unnest(questions))
         UNION ALL
-        SELECT *, row(f.*)::skill._forecasts, NULL FROM skill._published_forecasts AS f
+        SELECT *, row(f.*)::skill._forecasts, NULL
+        FROM (TABLE skill._published_forecasts OFFSET 0) AS f -- Unless read, it refuses no reader.
         WHERE (SELECT bool_or(has_figures) FROM unnest(questions))
     ) AS f
     INNER JOIN (

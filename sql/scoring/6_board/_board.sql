@@ -24,6 +24,7 @@ AS $$
             sum(time_covered * loss) / sum(time_covered) AS brier,
             sum(time_covered * reference_loss) / sum(time_covered) AS reference_brier,
             sum(time_covered) / sum(time_covered + time_silent) AS time_covered,
+            sum(weight) ^ 2 / sum(weight * weight) AS effective_n,
             regr_avgy(y, x) AS y, regr_avgx(y, x) AS x,
             regr_syy(y, x) AS yy, regr_sxy(y, x) AS xy, regr_sxx(y, x) AS xx,
             array_agg(y) AS ys, array_agg(x) AS xs, array_agg(forecast_at) AS asked,
@@ -46,7 +47,7 @@ AS $$
         -- The delta method for a ratio of means: the spread of y - ratio * x.
         sqrt(greatest(yy - 2 * ratio * xy + ratio ^ 2 * xx, 0) / nullif(n * (n - 1), 0))
             / nullif(x, 0),
-        time_covered, skill._spread(ys, xs, ratio, n * x, asked, due, events), answers
+        time_covered, skill._spread(ys, xs, ratio, n * x, effective_n, asked, due, events), answers
     FROM sums, LATERAL (SELECT y / nullif(x, 0)) AS derived (ratio)
 $$;
 

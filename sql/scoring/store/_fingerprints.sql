@@ -7,7 +7,7 @@ SELECT
     sum(hashfloat8extended(1, hash_record_extended(row(
         row_serial, row_label, forecaster, probability, outcome, is_resolved, is_open, is_void,
         topic, event, option, forecast_at, resolved_at, opened_at, closes_at, withdrawn_at,
-        question_weight
+        question_weight, row_serial < 0 -- The hash of a numeric has no sign.
     ), 2))) AS of_rows,
     count(*) AS host_rows,
     bool_or(skill._is_percent(probability)) AS has_percent

@@ -34,6 +34,9 @@ BEGIN
     INTO kept_facts, kept_answers FROM questions;
 
     PERFORM skill._forget_all_but(kept_facts, kept_answers);
+EXCEPTION WHEN unique_violation THEN
+    RAISE 'another refresh has stored answers since this transaction began'
+    USING ERRCODE = 'serialization_failure', HINT = 'Run the transaction again.';
 END
 $$;
 

@@ -17,9 +17,13 @@ _MOST_AT_RISK = 0.9
 _LARGEST_LOG = 690.0
 
 
-def e_value(excess: Floats) -> float:
-    """From how much more than its reference the source lost in each round, within -1 to 1."""
-    logs = np.log1p(_STAKES * excess).sum(axis=1)
+def e_value(excess: Floats, weight: Floats | None = None) -> float:
+    """From how much more than its reference the source lost in each round.
+
+    That is at most the round's weight, or 1. The stakes go by the heaviest round so far.
+    """
+    heaviest = 1 if weight is None else np.maximum.accumulate(weight)
+    logs = np.log1p(_STAKES * excess / heaviest).sum(axis=1)
     return float(np.exp(logs.clip(-_LARGEST_LOG, _LARGEST_LOG)).sum() / len(logs))
 
 
@@ -46,3 +50,7 @@ def at_full_cover(of_each_round: Floats, covered: Floats) -> Floats:
 
 def sums(values: Floats, rounds: Grouping) -> Floats:
     return np.asarray(np.bincount(rounds, values), np.float64)
+
+
+def means(values: Floats, rounds: Grouping) -> Floats:
+    return np.asarray(sums(values, rounds) / np.bincount(rounds), np.float64)

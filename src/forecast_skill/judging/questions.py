@@ -1,6 +1,6 @@
 """A source's record of questions, and its figures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import ClassVar, Self
@@ -27,7 +27,7 @@ from forecast_skill.judging.choices import (
     rates_loss,
 )
 from forecast_skill.judging.clock import MINUTE, NEVER, Times, is_dated
-from forecast_skill.judging.evidence import at_full_cover, e_value, steady_e_value, sums
+from forecast_skill.judging.evidence import at_full_cover, e_value, means, steady_e_value, sums
 from forecast_skill.judging.figures import Estimate, Figures, Flags, Floats, Indexes
 from forecast_skill.judging.twins import base_rate, brier_loss, known_rates
 
@@ -270,23 +270,21 @@ class Questions:
         ways += [] if known._events is None else [(slice(None), known._events)]
         if not policy.is_steady:
             return min(
-                e_value(sums(excess[rows], rounds) / sums(known.weight[rows], rounds))
+                e_value(means(excess[rows], rounds), means(known.weight[rows], rounds))
                 for rows, rounds in ways
             )
         most_gain = known._most_gain(excess)
 
-        def bets(*, on_means: bool) -> Iterator[float]:
+        def bets(gather: Callable[[Floats, Grouping], Floats]) -> Iterator[float]:
             for rows, rounds in ways:
-                size = sums(known.weight[rows], rounds) if on_means else 1
-                covered, lost, gain = (
-                    sums(each[rows], rounds) / size for each in (known.covered, excess, most_gain)
-                )
+                covered = gather(known.covered[rows], rounds)
+                lost, gain = (gather(each[rows], rounds) for each in (excess, most_gain))
                 yield steady_e_value(at_full_cover(lost, covered), at_full_cover(gain, covered))
 
-        evidence = min(bets(on_means=True))
+        evidence = min(bets(means))
         # Skill weighs a busy day more. Losing on quiet ones must not retire a source that leads.
         is_at_odds = evidence >= policy.retire_evidence and excess.sum() < 0
-        return min(evidence, *bets(on_means=False)) if is_at_odds else evidence
+        return min(evidence, *bets(sums)) if is_at_odds else evidence
 
     def _reference_loss(self, policy: Policy) -> Floats:
         if policy.reference == "known":
