@@ -1,4 +1,4 @@
-"""Score by the laws, and put the last two tables of results behind views that ask who reads."""
+"""Score by the laws, store the answers, and put all results behind views that ask who reads."""
 
 from forecast_skill.schema import scripts
 from forecast_skill.schema.swap import swap
@@ -19,6 +19,14 @@ DO $$ DECLARE statement text; BEGIN
             AND NOT (privilege_type = 'SELECT' AND skill._needs_table(grantee, c.oid))
     LOOP
         EXECUTE statement;
+    END LOOP;
+END $$"""
+
+# Before 0005 a grantee could read every table, and the swap extends such a right to new ones.
+TAKE_THE_STORE_FROM_GRANTEES = """
+DO $$ DECLARE grantee text; BEGIN
+    FOR grantee IN SELECT DISTINCT role FROM skill.grantees LOOP
+        EXECUTE format('REVOKE SELECT ON skill._fact_store, skill._answer_store FROM %I', grantee);
     END LOOP;
 END $$"""
 
@@ -58,6 +66,7 @@ def upgrade() -> None:
     scripts.create_tables(revision, ["private", "binding", "scores", "store"])
     scripts.execute(KEEP_THE_OWNERS_ROW_SECURITY)
     scripts.execute(TAKE_BACK_THE_TABLES)
+    scripts.execute(TAKE_THE_STORE_FROM_GRANTEES)
 
 
 def downgrade() -> None:

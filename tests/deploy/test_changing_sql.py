@@ -19,7 +19,7 @@ NEW_COLUMN = (
 NEW_ARGUMENT = (
     "sql/scoring/6_board/leaderboard_for.sql",
     ("text DEFAULT NULL\n", "text DEFAULT NULL,\n    lowest float8 DEFAULT NULL\n"),
-    ("WHERE is_listed", "WHERE is_listed AND (skill < lowest) IS NOT TRUE"),
+    ("=> against);", "=> against) AS b WHERE (b.skill < lowest) IS NOT TRUE;"),
 )
 NEW_PRIVATE_RESULT = (
     "sql/scoring/1_forecasts/_cutoffs.sql",
