@@ -104,7 +104,15 @@ def test_an_unreleased_head_takes_edits_without_a_new_revision(db, analyst, tmp_
 
 
 def test_a_view_of_a_former_function_follows_the_current_one(db, analyst, next_release):
-    next_release.edit(*NEW_ARGUMENT, ("base_rate, brier,", "base_rate, brier + 1,"))
+    next_release.edit(*NEW_ARGUMENT)
+    live_board = "sql/scoring/6_board/_live_board.sql"
+    next_release.edit(
+        live_board,
+        (
+            "END,\n        forecaster, n, base_rate, brier,",
+            "END, forecaster, n, base_rate, brier + 1,",
+        ),
+    )
     next_release.run(db, "upgrade")
     assert analyst.value("SELECT brier FROM mine.live") == pytest.approx(0.3**2 + 1)
 
