@@ -22,7 +22,8 @@ _LAUNCHER = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
 done = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-if done.returncode:
+# health exits with 1, and no error, to say that a probe has failed.
+if done.returncode and (done.stderr or "health" not in sys.argv):
     sys.exit(done.stderr)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 """
