@@ -2,6 +2,7 @@ CREATE OR REPLACE FUNCTION skill._facts_of(wanted text[], onlookers text[])
 RETURNS SETOF skill._fact_store
 LANGUAGE plpgsql STABLE STRICT
 SET plan_cache_mode = force_custom_plan
+SET enable_sort = on -- Else it may walk the whole host by an index, to spare a sort.
 AS $$
 BEGIN
     RETURN QUERY
