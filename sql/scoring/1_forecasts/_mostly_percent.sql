@@ -1,7 +1,7 @@
 CREATE OR REPLACE FUNCTION skill._mostly_percent()
 RETURNS text[]
 LANGUAGE plpgsql STABLE
-SET enable_sort = on -- Else it may walk the whole host by an index, to spare a sort.
+SET enable_sort = on -- Otherwise the planner may walk the whole host by an index.
 AS $$
 BEGIN
     RETURN ARRAY(

@@ -65,7 +65,8 @@ BEGIN
         FROM guessed
         LEFT JOIN (
             SELECT question_id, min(published_at) AS published_at
-            FROM (TABLE skill._figures OFFSET 0) AS f -- Unless read, it refuses no reader.
+            -- With OFFSET, the view refuses a restricted role only if the figures are wanted.
+            FROM (TABLE skill._figures OFFSET 0) AS f
             WHERE with_published GROUP BY question_id
         ) AS figures ON figures.question_id = (facts).question_id,
         LATERAL (

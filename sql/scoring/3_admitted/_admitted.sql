@@ -56,7 +56,8 @@ AS $$
             AND (SELECT bool_or((facts).question_id IS NULL) FROM unnest(questions))
         UNION ALL
         SELECT *, row(f.*)::skill._forecasts, NULL
-        FROM (TABLE skill._published_forecasts OFFSET 0) AS f -- Unless read, it refuses no reader.
+        -- With OFFSET, the view refuses a restricted role only if the figures are wanted.
+        FROM (TABLE skill._published_forecasts OFFSET 0) AS f
         WHERE (SELECT bool_or(has_figures) FROM unnest(questions))
     ) AS f
     INNER JOIN (

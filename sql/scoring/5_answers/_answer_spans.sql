@@ -10,7 +10,7 @@ RETURNS TABLE (
     forecast_at timestamptz, withdrawn_at timestamptz, is_last boolean, has_stood boolean,
     chances float8[],
     -- As in skill._answers.
-    forecaster text, copy bigint, is_fresh boolean, time_silent float8, tail float8, number integer,
+    forecaster text, copy bigint, tail float8, number integer,
     question_id text, topic text, event integer, family integer, result integer, outcome boolean,
     options text[], winner text, is_catch_all boolean, due_at timestamptz, weight float8,
     open_share float8
@@ -21,7 +21,7 @@ AS $$
         weight * skill._share(stands_from, stands_until), stands_from, stands_until, (span).loss,
         (span).probability, (span).forecast_at, (span).withdrawn_at,
         CASE WHEN states_outcome THEN (stands_until > 1 - 1e-12) IS TRUE ELSE (span).is_last END,
-        (span).has_stood, (span).chances, forecaster, copy, is_fresh, time_silent, tail, number,
+        (span).has_stood, (span).chances, forecaster, copy, tail, number,
         question_id, topic, event, family, result, outcome, options, winner, is_catch_all, due_at,
         weight, open_share
     FROM (

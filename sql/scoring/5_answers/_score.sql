@@ -4,7 +4,7 @@ RETURNS SETOF skill._answer_store
 LANGUAGE plpgsql STABLE ROWS 10
 SET plan_cache_mode = force_custom_plan
 SET enable_nestloop = off
-SET enable_sort = on -- Else it may walk the whole host by an index, to spare a sort.
+SET enable_sort = on -- Otherwise the planner may walk the whole host by an index.
 SET work_mem = '64MB'
 SET jit = off
 AS $$

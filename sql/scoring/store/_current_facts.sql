@@ -6,7 +6,7 @@ SET enable_sort = off
 SET work_mem = '64MB'
 AS $$
 BEGIN
-    -- A check says so once it has stored them, since its snapshot cannot change.
+    -- A check sets this once it has stored the facts, since its snapshot cannot change.
     IF current_setting('skill.store_is_current', TRUE) = 'on' THEN
         RETURN QUERY TABLE skill._stored_facts;
         RETURN;

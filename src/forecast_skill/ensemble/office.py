@@ -1,7 +1,7 @@
 """Who takes part in a trial of what each source adds, read from one snapshot."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from forecast_skill.db.database import Database
@@ -42,7 +42,7 @@ class Office:
         database.value("SELECT skill._require_true_record()")
         if given is not None:
             database.value("SELECT skill._require_source(%s)", [given])
-        policy = replace(Policy.load(database), ensemble="learned")
+        policy = Policy.load(database)
         fewest = fewest or policy.min_questions
         ((references, sources),) = database.connection.execute(_SOURCES, [given])
         require_few_sources(database, sources)
