@@ -9,6 +9,8 @@ RETURNS TABLE (
 LANGUAGE plpgsql STABLE STRICT
 -- The planner cannot estimate the joins, and would loop over them.
 SET enable_nestloop = off
+-- Hashing keeps each question's members in the order of the records, so that panels recur.
+SET enable_sort = off
 SET jit = off
 SET work_mem = '64MB'
 AS $$
@@ -22,18 +24,17 @@ BEGIN
         SELECT
             ordinality::integer AS source, unnest(questions) AS question,
             unnest(covered) / usual AS covered, unnest(losses) AS loss,
-            unnest(weights) / usual AS weight
+            unnest(weights) / usual AS weight, array_position(questions, NULL) > 0 AS has_unnamed
         FROM unnest(records) WITH ORDINALITY
     ),
     questions AS MATERIALIZED (
         SELECT
             array_agg(source) AS members, array_agg(loss) AS losses, array_agg(covered) AS covered,
             sum(covered * loss) / sum(covered) AS mean_loss, min(weight) AS weight
-        FROM (SELECT * FROM answers WHERE question IS NOT NULL ORDER BY question, source) AS a
-        GROUP BY question
+        FROM answers WHERE question IS NOT NULL GROUP BY question
         UNION ALL
         SELECT ARRAY[source], ARRAY[loss], ARRAY[covered], loss, weight FROM answers
-        WHERE question IS NULL
+        WHERE has_unnamed AND question IS NULL
     ),
     -- In time that a source did not cover, it is taken to lose the mean of its question.
     sources AS (
