@@ -221,7 +221,8 @@ def leaderboard(
             return boards.overall(database, given)
         if of_series:
             return boards.models(database, one or None, given or None)
-        live = live or adjusted or bool(given)
+        if live := live or adjusted or bool(given):
+            database.remember_changes()
         if adjusted:
             board = boards.adjusted(database, given)
         else:
@@ -283,6 +284,7 @@ def health(
     """The rows of skill.system_health, or with `quiet` those not ok. A bad one raises nothing."""
     query = "SELECT * FROM skill.system_health WHERE status <> 'ok' OR NOT %s"
     with Database.open(url, timeout) as database, database.transaction(reads_host=False):
+        database.remember_changes()
         return results.from_query("Probe", *database.result(query, [quiet]))
 
 

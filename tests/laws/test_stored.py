@@ -83,8 +83,13 @@ CHANGES = [
 def assert_as_if_empty(db, only=None):
     with db.connection.transaction(force_rollback=True):
         found = everything(db, only)
+        with db.connection.transaction(force_rollback=True):
+            db.execute("SELECT skill._remember_changes()")
+            remembered = everything(db, TELLING)
         db.execute(EMPTY)
-        assert_alike(everything(db, only), found)
+        expected = everything(db, only)
+        assert_alike(expected, found)
+        assert_alike({query: expected[query] for query in TELLING}, remembered)
 
 
 def apply(db, change, office):

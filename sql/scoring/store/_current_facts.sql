@@ -5,10 +5,18 @@ SET enable_nestloop = off
 SET enable_sort = off
 SET work_mem = '64MB'
 AS $$
+DECLARE
+    remembered constant text := nullif(current_setting('skill.changed_facts', TRUE), '');
 BEGIN
-    -- A check sets this once it has stored the facts, since its snapshot cannot change.
-    IF current_setting('skill.store_is_current', TRUE) = 'on' THEN
-        RETURN QUERY TABLE skill._stored_facts;
+    -- See skill._remember_changes.
+    IF remembered IS NOT NULL THEN
+        RETURN QUERY
+        WITH changed AS MATERIALIZED (SELECT * FROM unnest(remembered::skill._fact_store[]))
+        SELECT * FROM skill._stored_facts AS s
+        WHERE NOT EXISTS (SELECT FROM changed WHERE fingerprint = s.fingerprint)
+        UNION ALL
+        SELECT * FROM changed
+        WHERE NOT EXISTS (SELECT FROM skill._stored_facts WHERE fingerprint = changed.fingerprint);
         RETURN;
     END IF;
     RETURN QUERY

@@ -23,7 +23,7 @@ from forecast_skill.judging.versions import Versions
 from forecast_skill.results import Standing
 
 # The snapshot cannot change, so the rest of the check need not take fingerprints again.
-_STORE_ANSWERS = "SELECT skill._store_answers(); SET LOCAL skill.store_is_current = on"
+_STORE_ANSWERS = "SELECT skill._store_answers(); SET LOCAL skill.changed_facts = '{}'"
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,8 @@ def run_check(
         require_few_sources(database, len(states))
         if write:
             database.connection.execute(_STORE_ANSWERS)
+        else:
+            database.remember_changes()
         scored = Scored.read(database, policy)
         judged = _judge_series(database, states, policy)
         records = dict.fromkeys((key for key in states if key not in judged), Questions.empty())

@@ -111,6 +111,7 @@ def leaderboard(
                 print(live_leaderboard_table(rows, slices["against"]))
             else:
                 # This page goes on to say who is missing, which costs a pass over the forecasts.
+                database.remember_changes()
                 print(leaderboard_page(database, rows))
                 board.warnings = probes.now(database, "leaderboard")
     print_warnings(board.warnings, under_a_table=output_format == "table")

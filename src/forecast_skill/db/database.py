@@ -111,6 +111,12 @@ class Database:
         if problem := self.value("SELECT skill._binding_problem()"):
             raise Failure(problem, "Bind the new name: forecast-skill bind ROLE=NAME")
 
+    def remember_changes(self) -> None:
+        """Spares the later readings of a read-only `transaction` their passes over the host."""
+        self.connection.execute(
+            "SELECT skill._remember_changes() WHERE skill._binding_problem() IS NULL"
+        )
+
     def result(
         self, query: Query, parameters: Parameters = None
     ) -> tuple[list[DictRow], list[str]]:

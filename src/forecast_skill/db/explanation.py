@@ -27,6 +27,7 @@ _EXPLANATION = """
 
 def explanation(database: Database, name: str) -> Result[Any]:
     database.value("SELECT skill._require_source(%s)", [name])
+    database.remember_changes()
     rows, columns = database.result(_EXPLANATION, {"name": name, "reasons": list(boards.REASONS)})
     if not rows:
         raise Failure(

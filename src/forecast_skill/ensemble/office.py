@@ -42,6 +42,7 @@ class Office:
         database.value("SELECT skill._require_true_record()")
         if given is not None:
             database.value("SELECT skill._require_source(%s)", [given])
+        database.remember_changes()
         policy = Policy.load(database)
         fewest = fewest or policy.min_questions
         ((references, sources),) = database.connection.execute(_SOURCES, [given])

@@ -54,6 +54,7 @@ class Past:
             database.value("SELECT skill._require_true_record()")
             require_few_nights(database, until)
             require_few_sources(database)
+            database.remember_changes()
             scored = Scored.read(database, policy, for_replay=True)
             scored = scored.with_forecasts(database, policy, scored.records)
             today = read_states(database, list(scored.records))

@@ -120,6 +120,7 @@ class Snapshot:
 def read_snapshot(database: Database, featured: Sequence[str]) -> Snapshot:
     with database.transaction():
         require_few_sources(database)
+        database.remember_changes()
         policy = Policy.load(database)
         sources = boards.with_adjusted_ranks(database, list(database.rows(_SOURCES)), {})
         quantile_models = database.rows("SELECT * FROM skill.quantile_scores")
