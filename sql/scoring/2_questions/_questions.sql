@@ -87,14 +87,17 @@ BEGIN
             row(rule, opens, closes, lead_time, is_due, version_ends::text, has_figures),
             (facts).fingerprint),
         row_number() OVER by_key::integer - 1, row_number() OVER by_key::integer / 200000,
-        CASE WHEN (facts).event IS NOT NULL
-            THEN dense_rank() OVER (ORDER BY (facts).event COLLATE "C") END::integer,
-        dense_rank() OVER (ORDER BY (facts).options)::integer,
-        dense_rank() OVER (ORDER BY (facts).options, (facts).winner, (facts).outcome)::integer,
+        CASE WHEN (facts).event IS NOT NULL THEN dense_rank() OVER by_event END::integer,
+        dense_rank() OVER by_family::integer, dense_rank() OVER by_result::integer,
         rule, opens, closes, ends, lead_time, is_due, due_at, guessed_life, has_stand_in_close,
         version_ends, has_figures, facts
     FROM timed
-    WINDOW by_key AS (ORDER BY (facts).is_choice DESC, (facts).question COLLATE "C");
+    -- A rank ignores its frame, but under the default one PostgreSQL 15 holds all equal rows.
+    WINDOW
+        by_key AS (ORDER BY (facts).is_choice DESC, (facts).question COLLATE "C"),
+        by_event AS (ORDER BY (facts).event COLLATE "C" ROWS CURRENT ROW),
+        by_family AS (ORDER BY (facts).options ROWS CURRENT ROW),
+        by_result AS (ORDER BY (facts).options, (facts).winner, (facts).outcome ROWS CURRENT ROW);
 END
 $$;
 
