@@ -4,23 +4,33 @@ CREATE OR REPLACE FUNCTION skill._guessed_lives(
 RETURNS TABLE (has_close boolean, life float8)
 LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
 AS $$
-    WITH ranked AS (
-        SELECT
-            close IS NOT NULL AS has_close, outcome, life, close - resolved AS early_by,
-            -- A life that both outcomes have had is a schedule, whenever it resolved.
-            abs(close - resolved) < 60
-            AND bool_and(outcome) OVER alike = bool_or(outcome) OVER alike AS looks_cut,
-            -- Lives that differ by seconds share a rank.
-            rank() OVER (PARTITION BY close IS NOT NULL ORDER BY round(100 * ln(life)))
+    WITH lives AS NOT MATERIALIZED (
+        SELECT close IS NOT NULL AS has_close, outcome, life, close - resolved AS early_by
         FROM unnest(openings, closes, resolutions, outcomes)
                 AS q (opened, close, resolved, outcome),
             LATERAL (SELECT coalesce(close, resolved) - opened AS life) AS derived
         WHERE outcome IS NOT NULL AND life > 0
+    ),
+    -- z is below 0 if YES comes sooner. Lives that differ by seconds share a rank.
+    trends AS (
+        SELECT has_close, corr(rank, outcome::integer) * sqrt(count(*)) AS z
+        FROM (
+            SELECT has_close, outcome, rank() OVER (
+                PARTITION BY has_close ORDER BY round(100 * ln(life)) ROWS CURRENT ROW)
+            FROM lives
+        ) AS ranked
+        GROUP BY has_close
+    ),
+    -- A life that both outcomes have had is a schedule, whenever it resolved.
+    marked AS (
+        SELECT *, abs(early_by) < 60 AND bool_and(outcome) OVER alike = bool_or(outcome) OVER alike
+            AS looks_cut
+        FROM lives WHERE EXISTS (SELECT FROM trends WHERE abs(z) > 1.6)
         WINDOW alike AS (PARTITION BY round(life / 60))
     ),
     contrasts AS (
         SELECT
-            has_close, corr(rank, is_sooner::integer) * sqrt(count(*)) AS z,
+            has_close, abs(z) AS z,
             percentile_cont(0.5) WITHIN GROUP (ORDER BY life) FILTER (WHERE is_sooner) AS sooner,
             percentile_cont('{0.1,0.5,0.9}'::float8[]) WITHIN GROUP (ORDER BY life)
                 FILTER (WHERE NOT is_sooner) AS later,
@@ -28,13 +38,14 @@ AS $$
             count(*) FILTER (WHERE is_sooner AND looks_cut) > greatest(
                 count(*) FILTER (WHERE is_sooner) / 2.0, 10 * count(*) FILTER (WHERE early_by >= 60)
             ) AS is_overwritten
-        FROM ranked, LATERAL (VALUES (TRUE, outcome), (FALSE, NOT outcome)) AS way (yes, is_sooner)
-        GROUP BY has_close, yes
+        FROM marked INNER JOIN trends USING (has_close),
+            LATERAL (SELECT outcome = (z < 0)) AS derived (is_sooner)
+        GROUP BY 1, 2
     )
     SELECT has_close, later[3] FROM contrasts
-    WHERE z < -3 AND sooner < 0.75 * later[2] AND (is_overwritten OR NOT has_close)
+    WHERE z > 3 AND sooner < 0.75 * later[2] AND (is_overwritten OR NOT has_close)
         -- A new office has few NOs to go by, but they outlast its YESes clearly.
-        OR z < -1.6 AND sooner < 0.75 * later[1] AND NOT has_close
+        OR z > 1.6 AND sooner < 0.75 * later[1] AND NOT has_close
 $$;
 
 COMMENT ON FUNCTION skill._guessed_lives IS

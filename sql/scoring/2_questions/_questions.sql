@@ -22,10 +22,10 @@ BEGIN
             date_part('epoch', (facts).resolved_at) AS resolved,
             CASE WHEN NOT has_stand_in_close THEN date_part('epoch', (facts).closes_at) END AS close
         FROM facts, LATERAL (
-            SELECT ((facts).closes_at > now() AND (
+            SELECT CASE WHEN (facts).closes_at > now() THEN (
                 SELECT skill._are_stand_ins(array_agg(facts)) FROM facts
                 WHERE (facts).closes_at > now()
-            )) IS TRUE
+            ) END IS TRUE
         ) AS ahead (has_stand_in_close)
     ),
     guesses AS (
