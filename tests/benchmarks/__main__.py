@@ -218,8 +218,8 @@ def contribution(server):
 
 
 _ALL = [
-    *(nightly.main, nightly.updates, nightly.tournament, nightly.office, nightly.gaps),
-    *(shapes.crowd, shapes.rare, shapes.nights),
+    *(nightly.main, nightly.updates, nightly.tournament, nightly.long, nightly.office),
+    *(nightly.gaps, shapes.crowd, shapes.rare, shapes.nights),
     *(plans, probes, writes, tenfold, learned, publishing, open_choices),
     *(shards, series, quantiles, strangers, choices, replay, analysis, contribution),
 ]

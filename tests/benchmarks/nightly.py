@@ -91,6 +91,18 @@ def tournament(server):
     judge("pandas_scipy / a night's check", pandas / night, least=5)
 
 
+def long(server):
+    """5 sources x 200,000 questions"""
+    with workloads.questions(server, 5, 200_000) as db:
+        # A question every eight hours would run far into the future.
+        db.execute("""
+            UPDATE forecast_resolution SET
+                forecast_at = forecast_at - interval '70000 days',
+                resolved_at = resolved_at - interval '70000 days'""")
+        db.execute("VACUUM (FULL, ANALYZE) forecast_resolution")
+        _beside_duckdb(db)
+
+
 def office(server):
     """20 sources x 500 questions"""
     with workloads.questions(server, 20, 500) as db:
