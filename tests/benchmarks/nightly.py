@@ -60,7 +60,7 @@ def _beside_duckdb(db, **others):
     judge("duckdb_average / live board", average / board, least=2)
     judge("duckdb_check / a night's check", checked / night, least=1)
     after_a_night(LIVE)(db)
-    readers = ["leaderboard", "explain source_7", "health"]
+    readers = ["leaderboard", "explain source_3", "health"]
     compare(db, {name: running(*name.split()) for name in readers})
     return *rest, first, night
 
