@@ -33,6 +33,7 @@ BEGIN
             sum(covered * loss) / sum(covered) AS mean_loss, min(weight) AS weight
         FROM answers WHERE question IS NOT NULL GROUP BY question
         UNION ALL
+        -- The test of has_unnamed spares unnesting a record whose questions all have ids.
         SELECT ARRAY[source], ARRAY[loss], ARRAY[covered], loss, weight FROM answers
         WHERE has_unnamed AND question IS NULL
     ),

@@ -21,7 +21,8 @@ AS $$
         ) AS ranked
         GROUP BY has_close
     ),
-    -- A life that both outcomes have had is a schedule, whenever it resolved.
+    -- A life that both outcomes have had is a schedule, whenever it resolved. The test of z
+    -- only spares work: without such a trend, the last step makes no guess.
     marked AS (
         SELECT *, abs(early_by) < 60 AND bool_and(outcome) OVER alike = bool_or(outcome) OVER alike
             AS looks_cut

@@ -8,7 +8,8 @@ AS $$
 DECLARE
     remembered constant text := nullif(current_setting('skill.changed_facts', TRUE), '');
 BEGIN
-    -- See skill._remember_changes.
+    -- The setting lists the facts in which the store and this snapshot differ: those that are
+    -- stored are out of date, and the others are new. A check lists none once it has stored.
     IF remembered IS NOT NULL THEN
         RETURN QUERY
         WITH changed AS MATERIALIZED (SELECT * FROM unnest(remembered::skill._fact_store[]))

@@ -6,7 +6,8 @@ SET work_mem = '64MB'
 SET jit = off
 AS $$
 DECLARE
-    -- A setting is held in memory, and copied to each parallel worker.
+    -- A setting is held in memory, and copied to each parallel worker. Past this size nothing is
+    -- remembered, and each reading takes the fingerprints itself.
     most_bytes constant integer := 16 * 1024 * 1024;
     changed text;
 BEGIN

@@ -112,7 +112,7 @@ class Database:
             raise Failure(problem, "Bind the new name: forecast-skill bind ROLE=NAME")
 
     def remember_changes(self) -> None:
-        """Spares the later readings of a read-only `transaction` their passes over the host."""
+        """Takes the fingerprints once, for all later readings of a read-only `transaction`."""
         self.connection.execute(
             "SELECT skill._remember_changes() WHERE skill._binding_problem() IS NULL"
         )
