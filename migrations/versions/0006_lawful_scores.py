@@ -48,9 +48,10 @@ DO $$ DECLARE name text; BEGIN
 END $$"""
 
 DROP_THE_NEW_COLUMNS = """
-ALTER TABLE skill.policy DROP COLUMN deadline_days;
+ALTER TABLE skill.policy DROP COLUMN deadline_days, DROP COLUMN heard;
+ALTER TABLE skill._standing DROP COLUMN is_broken, DROP COLUMN copy_group;
 ALTER TABLE skill._leaderboard DROP COLUMN adjusted_rank, DROP COLUMN linked_to;
-ALTER TABLE skill._fits DROP COLUMN fitted_on;
+ALTER TABLE skill._fits DROP COLUMN fitted_on, DROP COLUMN lone_sharpness, DROP COLUMN usual_voices;
 DELETE FROM skill._binding WHERE role = 'question_weight' AND value IS NULL"""
 
 FORGET_RMSE = """
@@ -67,7 +68,7 @@ ALTER TABLE skill._check_run RENAME TO check_run"""
 
 
 def upgrade() -> None:
-    scripts.create_tables(revision, ["private", "binding", "scores", "store"])
+    scripts.create_tables(revision, ["private", "binding", "scores", "store", "figure"])
     scripts.execute(KEEP_THE_OWNERS_ROW_SECURITY)
     scripts.execute(TAKE_BACK_THE_TABLES)
     scripts.execute(TAKE_THE_STORE_FROM_GRANTEES)

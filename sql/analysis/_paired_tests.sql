@@ -30,7 +30,8 @@ AS $$
     FROM unnest(sources) WITH ORDINALITY AS a (name, place)
     INNER JOIN unnest(sources) WITH ORDINALITY AS b (name, place) ON a.place < b.place
     -- Every difference has its pair, but only FULL rules out a quadratic nested loop.
-    FULL JOIN skill._paired_differences(sources, cluster_by) AS d ON d.a = a.name AND d.b = b.name,
+    FULL JOIN skill._paired_differences(sources, cluster_by) AS d
+        ON coalesce(d.a, '') = coalesce(a.name, '') AND coalesce(d.b, '') = coalesce(b.name, ''),
         skill._t_test(d.n, d.difference, d.std_error, d.df, 'question', d.clustered_by)
 $$;
 

@@ -18,7 +18,8 @@ AS $$
     WITH spans AS (
         SELECT
             *, sum((until - since) * loss) OVER answer - (until - since) * loss AS accrued
-        FROM skill._answer_spans(policy, sources), LATERAL (
+        FROM skill._answer_spans(policy, sources, array_position(sources, NULL) IS NOT NULL),
+        LATERAL (
             SELECT (stands_from * 2 ^ 62)::bigint, (stands_until * 2 ^ 62)::bigint
         ) AS ticks (since, until)
         WHERE since < until AND question_id IS NOT NULL
@@ -66,4 +67,5 @@ $$;
 
 COMMENT ON FUNCTION skill._shared IS
 'One row for each question and pair that had forecasts standing on it at the same time: every pair
-of those sources, in the order given, or else every source and the rival.';
+of those sources, in the order given, or else every source and the rival. The source NULL is the
+published figure.';

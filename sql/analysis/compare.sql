@@ -24,6 +24,7 @@ AS $$
 DECLARE
     only_series constant text := nullif(series, '');
     of_series boolean := series IS NOT NULL;
+    figure text; -- The name that means the published figure, if either does.
     t record;
 BEGIN
     IF NOT of_series AND skill._is_model(a) AND skill._is_model(b) THEN
@@ -31,7 +32,17 @@ BEGIN
             OR NOT EXISTS (SELECT FROM skill._host_rows() AS r WHERE r.forecaster = b);
     END IF;
     PERFORM skill._clustering(cluster_by) WHERE NOT of_series;
-    PERFORM skill._require_source(a), skill._require_source(b);
+    IF 'published' IN (a, b) AND NOT of_series
+        AND NOT EXISTS (SELECT FROM skill._names WHERE forecaster = 'published')
+    THEN
+        figure := 'published';
+        IF NOT EXISTS (SELECT FROM skill._figures) THEN
+            RAISE 'no figure has been published yet'
+            USING ERRCODE = 'FS004', HINT = 'Put figures on record with: forecast-skill publish';
+        END IF;
+    END IF;
+    PERFORM skill._require_source(name) FROM unnest(ARRAY[a, b]) AS name
+    WHERE (name = figure) IS NOT TRUE;
     IF a = b THEN
         RAISE 'a comparison needs two sources, not "%" twice', a
         USING ERRCODE = 'invalid_parameter_value';
@@ -39,7 +50,7 @@ BEGIN
 
     IF NOT of_series THEN
         SELECT *, NULL::float8 AS error_a, NULL::float8 AS error_b INTO t
-        FROM skill._paired_tests(ARRAY[a, b], cluster_by);
+        FROM skill._paired_tests(ARRAY[nullif(a, figure), nullif(b, figure)], cluster_by);
     ELSIF cluster_by IS NOT NULL THEN
         RAISE 'cluster_by is for questions: forecasts of series are tested in blocks'
         USING ERRCODE = 'invalid_parameter_value';
@@ -74,5 +85,6 @@ better. The interval and two-sided p_value allow for questions of one event or o
 takes event, week, month, quarter, year or question instead. If they are NULL, see verdict. They are
 for one look. settled names the better source by a test that may be repeated every night, and
 questions_to_go is how many more that would take at today''s gap.
+The name published stands for skill.published, unless a source has it.
 Models of series have error_a and error_b in place of the Briers. series names one, or is '''' for
 all; two models that do not both answer questions need neither.';

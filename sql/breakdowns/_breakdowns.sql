@@ -18,7 +18,7 @@ BEGIN
         WHERE (coalesce(newest, forecaster) = ANY (cleared)) IS NOT TRUE
         EXCEPT SELECT forecaster FROM skill._sources WHERE kind = 'reference'
         EXCEPT SELECT forecaster FROM skill._verdicts LEFT JOIN skill._versions USING (forecaster)
-        WHERE final AND NOT pinned AND NOT is_series AND newest IS NULL);
+        WHERE final AND is_out AND NOT (is_series OR is_heard_if_sound) AND newest IS NULL);
 
     RETURN QUERY
     SELECT s.version, s.stuck_on, s.run, s.correlation

@@ -25,7 +25,8 @@ BEGIN
         FROM skill._heard(questions, since)
         -- One that is out for good is no longer watched.
         WHERE forecaster NOT IN (
-            SELECT forecaster FROM skill._verdicts WHERE final AND NOT pinned AND NOT is_series)
+            SELECT forecaster FROM skill._verdicts
+            WHERE final AND is_out AND NOT (is_series OR is_heard_if_sound))
     ),
     middles AS MATERIALIZED (
         SELECT

@@ -1,12 +1,7 @@
-CREATE OR REPLACE FUNCTION skill._log_odds(probability float8, options integer)
+CREATE OR REPLACE FUNCTION skill._log_odds(probability float8, lowest float8, highest float8)
 RETURNS float8
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN CASE
-    WHEN probability < 0.02::float8 / options THEN -ln(50::float8 * options - 1)
-    WHEN probability > 1 - 0.02::float8 / options THEN ln(50::float8 * options - 1)
-    ELSE ln(probability / (1 - probability))
-END;
+RETURN -ln(1 / greatest(least(probability, highest, 1 - 1e-6), lowest, 1e-6) - 1);
 
 COMMENT ON FUNCTION skill._log_odds IS
-'Of a probability kept 0.02 / options from 0 and 1, so that one certain member cannot overrule the
-rest. Yes and no are two options.';
+'Of a probability that is kept within those bounds, and a millionth from 0 and from 1.';

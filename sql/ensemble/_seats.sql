@@ -3,12 +3,13 @@ WITH versions AS (
     SELECT
         s.is_series,
         s.series,
-        s.in_ensemble AS earned,
+        s.in_ensemble OR (s.is_heard_if_sound AND NOT s.is_broken) AS earned,
         s.standing = 'unranked' AND NOT s.is_series AND (
             SELECT p.newcomers = 'admit' FROM skill.policy AS p
         ) AS admitted,
         s.merit,
         s.log_weight,
+        s.copy_group,
         s.pinned,
         -- With a 95% interval, this reaches 1 at a skill of 2.8 standard errors.
         CASE
@@ -36,6 +37,7 @@ SELECT DISTINCT ON (series, forecaster)
     forecaster,
     merit,
     log_weight,
+    copy_group,
     earned,
     pinned,
     trust

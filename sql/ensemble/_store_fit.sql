@@ -1,6 +1,7 @@
 CREATE OR REPLACE FUNCTION skill._store_fit(
     sharpness float8, bias float8, decay float8, questions bigint, log_weights jsonb,
-    fitted_on jsonb DEFAULT NULL
+    fitted_on jsonb DEFAULT NULL, lone_sharpness float8 DEFAULT 1, usual_voices float8 DEFAULT 1,
+    copy_groups jsonb DEFAULT '{}'
 )
 RETURNS void
 LANGUAGE plpgsql
@@ -16,8 +17,11 @@ BEGIN
     -- Of two checks that overlap, the later one has whichever fit is stored last.
     run := (SELECT max(id) FROM skill._check_run);
     DELETE FROM skill._fits WHERE check_id = run;
-    INSERT INTO skill._fits VALUES (run, sharpness, bias, decay, questions, fitted_on);
-    UPDATE skill._standing SET log_weight = coalesce((log_weights -> forecaster)::float8, 0)
+    INSERT INTO skill._fits
+    VALUES (run, sharpness, bias, decay, questions, fitted_on, lone_sharpness, usual_voices);
+    UPDATE skill._standing
+    SET log_weight = coalesce((log_weights -> forecaster)::float8, 0),
+        copy_group = (copy_groups -> forecaster)::integer
     WHERE NOT is_series;
     PERFORM skill._record_weights(run);
 END

@@ -4,7 +4,7 @@ SELECT
         (SELECT p FROM skill.policy AS p),
         (SELECT jsonb_object_agg(b.role, b.bound_to) FROM skill.binding AS b),
         (
-            SELECT jsonb_object_agg(v.forecaster, row(v.member, v.earned)) FROM skill._voices AS v
+            SELECT jsonb_object_agg(v.forecaster, row(v.member, v.earned)) FROM skill._seated AS v
             WHERE NOT v.is_series
         ),
         (

@@ -22,7 +22,8 @@ WHERE bound = 0;
 COMMENT ON VIEW skill.ensemble_forecast IS
 'For each open yes/no question, the mix of each member''s latest valid forecast. Live.';
 COMMENT ON COLUMN skill.ensemble_forecast.question_id IS 'It has open rows, and none resolved.';
-COMMENT ON COLUMN skill.ensemble_forecast.members IS 'How many members answered it.';
+COMMENT ON COLUMN skill.ensemble_forecast.members IS
+'How many members answered it. Where none did, how many newcomers did, or else references.';
 COMMENT ON COLUMN skill.ensemble_forecast.mean_probability IS 'Their plain mean; NULL with none.';
 COMMENT ON COLUMN skill.ensemble_forecast.weighted_probability IS
 'Their mean by positive skill, shrunk for a short record; the plain mean if none has any.';

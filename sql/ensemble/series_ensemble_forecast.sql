@@ -40,7 +40,7 @@ latest AS (
         HAVING bool_or(o.actual IS NULL)
     ) AS ahead ON TRUE
     CROSS JOIN skill._open_forecasts(ahead.forecasts, known.target_at, ahead.earlier) AS f
-    LEFT JOIN skill._voices AS v ON one.series = v.series AND f.forecaster = v.forecaster
+    LEFT JOIN skill._seated AS v ON one.series = v.series AND f.forecaster = v.forecaster
     LEFT JOIN shares AS w ON one.series = w.series AND v.member = w.forecaster
     ORDER BY
         one.series ASC, f.target ASC, coalesce(v.member, f.forecaster) ASC, v.age ASC,

@@ -1,4 +1,6 @@
-CREATE OR REPLACE FUNCTION skill._findings(wanted text[], tallies skill._tallies[])
+CREATE OR REPLACE FUNCTION skill._findings(
+    wanted text[], tallies skill._tallies[], heard text[] DEFAULT NULL
+)
 RETURNS TABLE (probe text, amount float8, finding text, extras jsonb)
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
@@ -22,6 +24,11 @@ BEGIN
     IF 'offers' = ANY (passes) THEN
         RETURN QUERY
         SELECT 'empty_ensemble', amount::float8, finding, NULL::jsonb FROM skill._empty_ensemble;
+    END IF;
+    IF 'figures' = ANY (passes) THEN
+        RETURN QUERY
+        SELECT 'questions_without_figure', 1::float8, skill._visible(question), NULL::jsonb
+        FROM skill._without_figure(heard) AS question;
     END IF;
     IF 'scores' = ANY (passes) THEN
         RETURN QUERY SELECT * FROM skill._score_findings(policy) WHERE probe = ANY (wanted);

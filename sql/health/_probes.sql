@@ -68,8 +68,14 @@ VALUES
     19, 'inverted_sources', 0, 'warn', 'rows', '{question,forecast_at}', '{check}',
     'they have begun to say the opposite of the others: repair them, or retire them'
 ),
-(20, 'exposed_rows', 0, 'fail', 'state', '{}', '{check}', NULL);
+(20, 'exposed_rows', 0, 'fail', 'state', '{}', '{check}', NULL),
+(
+    21, 'questions_without_figure', 0, 'warn', 'figures', '{question}', '{verdicts}',
+    'no member, newcomer or reference has a valid forecast on these open questions: '
+    || 'have one answer them, pin a source that did, or apply heard = "everyone"'
+);
 
 COMMENT ON VIEW skill._probes IS
 'The probes: the most that is healthy, how bad more is, the pass that measures it, the roles that
-host rows need, and the commands besides health that warn of more.';
+host rows need, and the commands besides health that warn of more. "verdicts" is a check too,
+once it has judged.';

@@ -1,5 +1,5 @@
 CREATE OR REPLACE FUNCTION skill._run_probes(
-    command text DEFAULT NULL, tallies skill._tallies[] DEFAULT NULL
+    command text DEFAULT NULL, tallies skill._tallies[] DEFAULT NULL, heard text[] DEFAULT NULL
 )
 RETURNS TABLE (probe text, value float8, target float8, status text, detail text, by_source jsonb)
 LANGUAGE plpgsql STABLE
@@ -22,7 +22,7 @@ BEGIN
                 probe, sum(amount) AS total,
                 array_agg(finding ORDER BY amount DESC, finding COLLATE "C") AS findings,
                 jsonb_agg(extras) FILTER (WHERE extras ? 'source') AS by_source
-            FROM skill._findings(measured, tallies)
+            FROM skill._findings(measured, tallies, heard)
             GROUP BY probe
         )
         SELECT
@@ -55,4 +55,5 @@ $$;
 
 COMMENT ON FUNCTION skill._run_probes IS
 'Measures every probe, or those that a command shows. by_source has the findings that name a source.
-Whoever has read skill._tallies in this snapshot may pass them on.';
+Whoever has read skill._tallies in this snapshot may pass them on. heard is for
+skill._without_figure.';

@@ -40,10 +40,10 @@ AS $$
     FROM skills
     LEFT JOIN skill._sources AS source USING (forecaster)
     LEFT JOIN skill._verdicts AS s USING (forecaster, series)
-    LEFT JOIN skill._voices AS v USING (forecaster, series)
+    LEFT JOIN skill._seated AS v USING (forecaster, series)
     -- Only a member has a tolerance: the band of the steady rules.
     WHERE skills.skill < -coalesce(s.tolerance, 0)
-        AND (v.member IS NOT NULL OR (s.forecaster IS NULL AND source.pinned) OR source.in_use)
+        AND (NOT v.is_out OR (s.forecaster IS NULL AND source.pinned) OR source.in_use)
     GROUP BY forecaster
     UNION ALL
     SELECT 'unjudged_high_brier', 1, format(

@@ -17,7 +17,7 @@ BEGIN
     FOR name, label IN
         SELECT unnest(ARRAY[
             '_host_rows', '_has_rows', '_cutoffs', '_version_runs', '_mostly_percent',
-            '_overlaid', '_completed', '_facts', '_heard', '_mixes',
+            '_overlaid', '_completed', '_facts', '_heard', '_offers', '_mixes',
             '_series_forecasts', '_series_facts', '_point_slack', '_met_forecasts', '_series_rows',
             '_series_records', '_series_losses', '_series_horizons', '_shared_horizons',
             '_series_quantiles', '_quantile_slack', '_nowcast_steps']), 'SAFE'

@@ -37,6 +37,7 @@ BEGIN
             ('rules', '"literal" or "steady"', '$ like_regex "^(literal|steady)$"'),
             ('ensemble', '"weighted" or "learned"', '$ like_regex "^(weighted|learned)$"'),
             ('newcomers', '"wait" or "admit"', '$ like_regex "^(wait|admit)$"'),
+            ('heard', '"members" or "everyone"', '$ like_regex "^(members|everyone)$"'),
             ('final', '"with_evidence", "always" or "never"',
                 '$ like_regex "^(with_evidence|always|never)$"'),
             ('series_error', '"auto", "mape", "mae", "rmse" or "smape"',

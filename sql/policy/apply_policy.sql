@@ -8,7 +8,7 @@ AS $$
     SET (
         min_questions, reference, forecast, window_size, retire_after, final, confidence,
         resamples, seed, series_error, lead_days, rules, ensemble, newcomers, band, allowance,
-        retire_evidence, promotion_days, deadline_days
+        retire_evidence, promotion_days, deadline_days, heard
     ) = (SELECT * FROM skill._amended_policy(changes))
     RETURNING *;
 $$;

@@ -43,8 +43,9 @@ BEGIN
     SET standing = 'unranked', final = false, window_fired = false, member_n = 0,
         reason = format('reinstated: %s; not checked since', reinstate_source.reason),
         fresh_after = ends.at, fresh_after_row = ends.row_serial, n = 0, merit = 0, log_weight = 0,
-        final_n = NULL, final_loss = NULL, skill = NULL, skill_low = NULL, skill_high = NULL,
-        window_skill = NULL, window_low = NULL, window_high = NULL, evidence = NULL
+        copy_group = NULL, final_n = NULL, final_loss = NULL, skill = NULL, skill_low = NULL,
+        skill_high = NULL, window_skill = NULL, window_low = NULL, window_high = NULL,
+        evidence = NULL
     FROM ends
     WHERE s.forecaster = name AND s.series = ends.series;
 

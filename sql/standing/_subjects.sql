@@ -12,7 +12,8 @@ RETURNS TABLE (
     reinstated boolean,
     pinned boolean,
     final_n bigint,
-    final_loss float8
+    final_loss float8,
+    is_retired_by_hand boolean
 )
 LANGUAGE sql STABLE
 SET enable_nestloop = off
@@ -24,7 +25,8 @@ AS $$
         coalesce(s.final, source.retired_because IS NOT NULL), s.window_fired IS TRUE,
         coalesce(s.member_n, 0), source.kind IS NOT DISTINCT FROM 'reference',
         source.is_successor IS TRUE, s.reinstated IS TRUE, coalesce(s.pinned, source.pinned, FALSE),
-        s.final_n, s.final_loss
+        s.final_n, s.final_loss,
+        coalesce(s.final AND s.final_n IS NULL, source.retired_because IS NOT NULL)
     FROM (
         SELECT forecaster, '' AS series FROM unnest(names) AS forecaster
         WHERE skill._is_named(forecaster)

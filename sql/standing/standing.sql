@@ -30,7 +30,7 @@ COMMENT ON COLUMN skill.standing.standing IS
 COMMENT ON COLUMN skill.standing.final IS 'Whether it stays retired until reinstated by hand.';
 COMMENT ON COLUMN skill.standing.in_ensemble IS
 'Promoted, on probation, pinned or admitted as a newcomer, or in the place of a version that is;
-never once replaced.';
+never once replaced. Under heard = "everyone", also one that a check put out, if it is sound.';
 COMMENT ON COLUMN skill.standing.reason IS 'What happened, why, and what would change it.';
 COMMENT ON COLUMN skill.standing.n IS 'Questions in the record, which restarts on reinstatement.';
 COMMENT ON COLUMN skill.standing.skill IS 'Skill over the record.';

@@ -251,14 +251,18 @@ def contribution(
     given: str | None = None,
     min_questions: int | None = None,
     timeout: int = arguments.DEFAULT_TIMEOUT,
+    since: date | str | None = None,
+    until: date | str | None = None,
 ) -> results.Contributions:
     """A row for each source: what it adds to the learned ensemble, and whether to keep it."""
     from forecast_skill.ensemble.contribution import contributions
     from forecast_skill.ensemble.office import Office
 
+    first, end = arguments.day("since", since, date.min), arguments.day("until", until, date.max)
+    arguments.period(first, end)
     deadline = monotonic() + (timeout or math.inf)
     with Database.open(url, timeout) as database, database.transaction():
-        office = Office.read(database, given, min_questions)
+        office = Office.read(database, given, min_questions, first, end)
     with progress.status_line() as show:
         return contributions(office, deadline, show)
 
@@ -267,7 +271,7 @@ def contribution(
 def explain(
     url: Address = None, name: str | None = None, *, timeout: int = arguments.DEFAULT_TIMEOUT
 ) -> Result[Any]:
-    """One row: a source's standing, live score, excluded rows, calibration, and best and worst."""
+    """One row: a source's standing, live score, excluded rows, extremes and calibration."""
     source = arguments.source("name", name)
     with Database.open(url, timeout) as database, database.transaction():
         return explanation(database, source)

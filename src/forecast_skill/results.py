@@ -14,6 +14,14 @@ MEMBERS = ("promoted", "probation")
 OUT = ("shadow", "retired")
 #: How a reason ends on the night when a check takes back an earlier one's last word.
 LIFTED = "its final retirement is lifted, as the record no longer supports it"
+#: What each diagnosis of skill.recalibration finds fault with.
+FAULTS = {
+    "overconfident": "is overconfident",
+    "timid": "is timid",
+    "inverted": "is the wrong way round",
+    "leans_yes": "leans to YES",
+    "leans_no": "leans to NO",
+}
 
 
 def has_gaps(rows: Iterable[Row]) -> bool:
@@ -89,6 +97,10 @@ class EnsembleScore:
     forecaster: str | None
     n: int
     brier: float
+    #: The Brier of the policy's figure less this one's, while both stood, and the interval of that.
+    difference: float | None = None
+    difference_low: float | None = None
+    difference_high: float | None = None
 
 
 @dataclass(frozen=True)
@@ -105,7 +117,7 @@ class Replayed(Result[Any]):
     """The changes, or either kind of scores, as asked. The scores are at hand either way."""
 
     ensembles: Result[EnsembleScore]
-    #: Questions left out of every ensemble, because no member answered them.
+    #: Questions left out of every ensemble, because they had no figure.
     unanswered: int
     mixes: Result[MixScore]
 
@@ -115,22 +127,26 @@ class Contribution:
     """What a source is worth to the learned ensemble."""
 
     forecaster: str
-    #: By how much the Brier would rise without it. None for the source that is given.
+    #: By how much the Brier would rise without it, on the n questions that it answered. None for
+    #: the source that is given.
     adds: float | None
     adds_low: float | None
     adds_high: float | None
     most_like: str | None
     likeness: float | None
-    keep: bool
+    #: None where it is too early to tell.
+    keep: bool | None
     #: The most useful of those that say nearly the same, unless that is itself.
     copy_of: str | None
+    n: int
 
 
 class Contributions(Result[Contribution]):
-    #: How many were scored, and the Brier on them of all the sources, and of those that are kept.
-    #: The last is flattering, since they are picked on those questions.
+    #: How many were scored, and the Brier on them of all the sources.
     questions: int = 0
     brier: float | None = None
+    #: What to expect without those that can go: that Brier, plus what picking in the same way on
+    #: the earlier questions lost on the latest.
     kept_brier: float | None = None
 
 

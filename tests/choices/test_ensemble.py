@@ -62,6 +62,16 @@ def test_a_forecast_that_is_not_valid_adds_neither_a_figure_nor_an_option(db, pi
     assert (members(db), figures(db)) == (1, approx(ABC | {"E": 0}))
 
 
+def test_a_newcomer_and_then_a_reference_stand_in_for_a_forecast_that_is_not_valid(db):
+    db.answer("good", *record(GOOD, 50))
+    write(db, Pick("good", "q", {"A": 0.5, "B": 0.1}), Pick("odds", "q", ABC))
+    db.run("source", "register", "odds", "--kind", "reference")
+    db.check()
+    assert figures(db) == approx(ABC)
+    write(db, Pick("new", "q", {"A": 0.3, "B": 0.7}))
+    assert figures(db) == approx({"A": 0.3, "B": 0.7})
+
+
 def test_a_choice_question_is_never_in_the_yes_no_ensemble(db):
     write(db, Pick("owl", "q", ABC))
     db.say("owl", 0.9, "q")
@@ -101,7 +111,7 @@ def test_the_learned_pool_takes_each_option_without_the_bias_and_rescales(db):
 def test_many_long_shots_do_not_drown_a_favourite(db):
     db.policy(ensemble="learned")
     write(db, Pick("owl", "q", {"favourite": 0.9, "rival": 0.1} | {f"o{k}": 0 for k in range(98)}))
-    assert figures(db)["favourite"] == approx(0.9 / (1 + 98 * 0.0002))
+    assert figures(db)["favourite"] == approx(0.9 / (1 + 98e-6))
 
 
 def test_the_fit_learns_from_choices_and_replay_scores_the_figure_that_sql_gives(db):

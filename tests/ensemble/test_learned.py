@@ -2,7 +2,7 @@ import json
 import math
 import sys
 from itertools import groupby
-from statistics import fmean
+from statistics import fmean, median
 
 import numpy as np
 import pytest
@@ -15,9 +15,11 @@ from forecast_skill.db.policy import Policy
 from forecast_skill.ensemble import fit
 from forecast_skill.ensemble.lives import Lives
 from forecast_skill.ensemble.moments import Moments
-from forecast_skill.ensemble.panel import Pool
+from forecast_skill.ensemble.panel import Priority
+from forecast_skill.ensemble.pool import Pool
 from forecast_skill.judging.scored import Scored
 from forecast_skill.judging.versions import Versions
+from tests.support.choices import as_two_options
 from tests.support.records import BAD, GOOD, record
 from tests.support.updates import Update, generated, tails, write
 
@@ -42,9 +44,11 @@ def figure(db, column="probability"):
     return db.value(f"SELECT {column} FROM skill.ensemble_forecast WHERE question_id = 'next'")
 
 
-def objective_of(db):
+def objective_of(db, groups=(0, 1, 2)):
     past = lives(db)
-    return fit.Examples.of(past, past.everyone).objective(past.voices(dict.fromkeys(NAMES, True)))
+    priorities = past.priorities(dict.fromkeys(NAMES, Priority.MEMBER))
+    examples = fit.Examples.of(past, past.everyone)
+    return examples.objective(examples.heard(priorities), np.array(groups))
 
 
 def in_force(db):
@@ -52,16 +56,17 @@ def in_force(db):
     return weights, db.row("SELECT * FROM skill.ensemble_fit")
 
 
-def store(db, sharpness, bias, decay, **log_weights):
-    query = "SELECT skill._store_fit(%s, %s, %s, 0, %s)"
-    db.execute(query, sharpness, bias, decay, json.dumps(log_weights))
+def store(db, sharpness, bias, decay, lone=1.0, usual=1.0, copies=None, **log_weights):
+    query = "SELECT skill._store_fit(%s, %s, %s, 0, %s, NULL, %s, %s, %s)"
+    weights, groups = json.dumps(log_weights), json.dumps(copies or {})
+    db.execute(query, sharpness, bias, decay, weights, lone, usual, groups)
 
 
-def lives(db):
+def lives(db, names=NAMES):
     database = Database(db.connection)
     policy = Policy.load(database)
-    scored = Scored.read(database, policy).with_forecasts(database, policy, NAMES)
-    return Lives.of(scored, NAMES, Versions({}))
+    scored = Scored.read(database, policy).with_forecasts(database, policy, names)
+    return Lives.of(scored, names, Versions({}))
 
 
 def test_it_pools_log_odds_and_trusts_a_stale_forecast_less(db):
@@ -81,7 +86,9 @@ def test_it_pools_log_odds_and_trusts_a_stale_forecast_less(db):
 
 @pytest.mark.parametrize("checked", [False, True])
 def test_one_member_with_no_history_is_published_as_it_is_within_the_clip(db, checked):
-    for made, (said, published) in enumerate([(0.37, 0.37), (0, 0.01), (1, 0.99), (1e-320, 0.01)]):
+    for made, (said, published) in enumerate(
+        [(0.37, 0.37), (0, 1e-6), (1, 1 - 1e-6), (1e-320, 1e-6)]
+    ):
         db.say("only", said, made=made)
         if checked:
             db.check()
@@ -101,37 +108,79 @@ def test_certain_stale_undated_and_brand_new_forecasts_give_a_probability(office
     assert figure(office) < 0.1
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_sql_and_python_give_the_same_figure(db, seed):
-    generator = np.random.default_rng(seed)
-    write(
-        db,
-        [
-            row._replace(made=row.made + generator.random(), resolved=99, closes=99)
-            for row in generated(seed)
-        ],
-    )
-    db.policy(min_questions=1000)
+@pytest.mark.parametrize(
+    ("said", "turnout"),
+    [({"a": 0.7}, 0), ({"a": 0.7, "copy": 0.7}, 0), ({"a": 0.7, "copy": 0.7, "b": 0.7}, 1 / 3)],
+)
+def test_it_sharpens_only_as_far_as_there_are_voices(db, said, turnout):
+    for name, probability in said.items():
+        db.say(name, probability)
     db.check()
-    pool = Pool(generator.normal(0, 3, 3), *generator.uniform([0.5, -1, 0], [2, 1, 1]).tolist())
-    store(
-        db,
-        pool.sharpness,
-        pool.bias,
-        pool.decay,
-        **dict(zip(NAMES, pool.log_weights.tolist(), strict=True)),
+    store(db, 2, 0.3, 1, lone=0.9, usual=4, copies={"a": 0, "copy": 0})
+    alone, together = 0.9 * logit(0.7), 0.3 + 2 * logit(0.7)
+    assert figure(db) == approx(expit((1 - turnout) * alone + turnout * together))
+
+
+@pytest.mark.parametrize("mirror", [lambda p: p, lambda p: 1 - p], ids=["low", "high"])
+@pytest.mark.parametrize(
+    ("said", "clipped"),
+    [
+        ([0.0001, 0.001, 0.3], [0.001, 0.001, 0.3]),
+        ([0, 0.0099, 0.3], [0.0099, 0.0099, 0.3]),
+        ([0, 0.0101, 0.3], [0.01, 0.0101, 0.3]),
+        ([0, 0, 0.6], [0.01, 0.01, 0.6]),
+        ([0, 0, 0.003], [0.001, 0.001, 0.003]),
+    ],
+)
+def test_the_clip_gives_way_to_the_median(db, said, clipped, mirror):
+    for name, probability in zip(NAMES, said, strict=True):
+        db.say(name, mirror(probability))
+    assert figure(db) == approx(mirror(expit(fmean(logit(clipped)))))
+
+
+@pytest.mark.parametrize("kind", ["yes or no", "choice"])
+@pytest.mark.parametrize("seed", range(3))
+def test_sql_and_python_give_the_same_figure(db, seed, kind):
+    generator = np.random.default_rng(seed)
+    rows = [
+        row._replace(
+            made=row.made + generator.random(),
+            resolved=99,
+            closes=99,
+            probability=round(expit(6 * logit(row.probability)), 4 + seed),
+        )
+        for row in generated(seed)
+    ]
+    rows += [row._replace(forecaster="twin") for row in rows[::2] if row.forecaster == "fair"]
+    write(db, rows)
+    if kind == "choice":
+        as_two_options(db)
+    db.policy(min_questions=1000, rules="literal")
+    db.check()
+    figures = generator.uniform([1, -1, 0, 0.5, 1], [2, 1, 1, 1, 3]).tolist()
+    pool, names = (
+        Pool(generator.normal(0, 1, 4), np.array([0, 1, 2, 0]), *figures),
+        [*NAMES, "twin"],
     )
-    past = lives(db)
-    last = past.forecasts.at(Moments(np.arange(len(past.ends)), past.ends), past.options)
+    weights = dict(zip(names, pool.log_weights.tolist(), strict=True))
+    store(db, *figures, copies={"fair": 0, "twin": 0}, **weights)
+    past = lives(db, names)
+    ends = Moments(np.arange(len(past.ends)), past.ends)
+    said = pool.probability(past.forecasts.at(ends, past.options))
+    past.rescale(said, ends)
 
     db.execute("UPDATE forecast_resolution SET status = 'open', outcome = NULL")
-    live = db.rows('SELECT * FROM skill.ensemble_forecast ORDER BY question_id COLLATE "C"')
+    view = "choice_ensemble_forecast" if kind == "choice" else "ensemble_forecast"
+    live = db.rows(f'SELECT * FROM skill.{view} ORDER BY question_id COLLATE "C", 2')
     assert len(live) > 30
-    assert [row.probability for row in live] == approx(pool.probability(last), abs=1e-9, rel=0)
+    assert [row.probability for row in live] == approx(said, abs=1e-9, rel=0)
 
 
-def as_the_manual_has_it(updates):
-    """The objective, one example at a time, of ln w for each name, ln a, b and ln decay."""
+def as_the_manual_has_it(updates, in_force):
+    """The objective of ln w for each name, ln s, ln a/s, b and ln decay, one example at a time.
+
+    The turnout is that under the weights in force.
+    """
     examples, left = [], tails(updates)
     for question, rows in groupby(updates, lambda row: row.question):
         rows = sorted(rows, key=lambda row: row.made)
@@ -156,40 +205,55 @@ def as_the_manual_has_it(updates):
         for row in said
     ]
     variance = fmean([g**2 for *_, g in gains], [r for _, r, _ in gains])
-    z = [
-        sum(r * g for who, r, g in gains if who == name)
-        / math.sqrt(variance * (sum(r for who, r, _ in gains if who == name) + 25))
-        for name in NAMES
-    ]
-    means = np.array([*np.divide(z, 2), 0, 0, math.log(1 / 30)])
+    z = []
+    for name in NAMES:
+        shares, own = zip(*((r, g) for who, r, g in gains if who == name), strict=True)
+        larger = max(variance, fmean(np.square(own), shares))
+        z.append(np.dot(shares, own) / math.sqrt(larger * (sum(shares) + 25)))
+    means = np.array([*np.divide(z, 2), 0, 0, 0, math.log(1 / 30)])
+
+    def trust(w, decay, now, said):
+        return np.array([w[row.forecaster] * math.exp(-decay * (now - row.made)) for row in said])
+
+    voices = [trust(in_force[0], in_force[1].decay, *example[3:]) for example in examples]
+    usual = fmean(
+        [u.sum() ** 2 / (u @ u) for u in voices],
+        [r * (len(u) > 1) for r, u in zip(weights, voices, strict=True)],
+    )
+    turnouts = [min((u.sum() ** 2 / (u @ u) - 1) / (usual - 1), 1) for u in voices]
 
     def objective(theta):
-        w, (ln_a, b, ln_decay) = dict(zip(NAMES, np.exp(theta), strict=False)), theta[3:]
-        total = sum(((theta - means) / [1, 1, 1, 0.2, 0.1, 1.5]) ** 2) / 2
-        for r, (_, _, y, now, said) in zip(weights, examples, strict=True):
-            u = [
-                w[row.forecaster] * math.exp(-math.exp(ln_decay) * (now - row.made)) for row in said
-            ]
-            clipped = [min(0.99, max(0.01, row.probability)) for row in said]
-            p = expit(b + math.exp(ln_a) * fmean(logit(clipped), u))
+        w, (ln_s, more, b, ln_decay) = dict(zip(NAMES, np.exp(theta), strict=False)), theta[3:]
+        total = sum(((theta - means) / [1, 1, 1, 0.2, 0.2, 0.1, 1.5]) ** 2) / 2
+        for r, t, (_, _, y, now, said) in zip(weights, turnouts, examples, strict=True):
+            given = [row.probability for row in said]
+            middle = fmean(given) if median(given) in (0, 1) else median(given)
+            clipped = np.clip(given, min(0.01, middle), max(0.99, middle)).clip(1e-6, 1 - 1e-6)
+            m = fmean(logit(clipped), trust(w, math.exp(ln_decay), now, said))
+            p = expit((1 - t) * math.exp(ln_s) * m + t * (b + math.exp(ln_s + more) * m))
             total -= r * math.log(p if y else 1 - p)
         return total
 
-    return objective, means
+    return objective, means, usual
 
 
-def test_the_check_stores_the_minimum_of_the_stated_objective(office):
+def test_the_check_stores_the_minimum_of_the_stated_objective(office, monkeypatch):
+    monkeypatch.setattr(fit, "_STEADY_TURNOUT", 0)
     office.check()
     weights, stored = in_force(office)
-    *log_weights, ln_a, b, ln_decay = minimize(*as_the_manual_has_it(generated(0))).x
+    objective, start, usual = as_the_manual_has_it(generated(0), (weights, stored))
+    bounds = [(None, None)] * 3 + [(None, 0), (0, None)] + [(None, None)] * 2
+    *log_weights, ln_s, more, b, ln_decay = minimize(objective, start, bounds=bounds).x
     shares = np.exp(log_weights) / np.exp(log_weights).sum()
     assert weights == approx(dict(zip(NAMES, shares, strict=True)), rel=1e-3)
-    assert stored[:3] == approx((math.exp(ln_a), b, math.exp(ln_decay)), rel=1e-3)
+    assert stored[:3] == approx((math.exp(ln_s + more), b, math.exp(ln_decay)), rel=1e-3, abs=1e-5)
+    assert stored[5:] == approx((math.exp(ln_s), usual), rel=1e-3)
     assert weights["sharp"] > weights["fair"] > weights["poor"]
 
 
-def test_the_gradient_matches_finite_differences(office):
-    objective = objective_of(office)
+@pytest.mark.parametrize("groups", [(0, 1, 2), (0, 2, 2)])
+def test_the_gradient_matches_finite_differences(office, groups):
+    objective = objective_of(office, groups)
     for point in np.random.default_rng(0).normal(size=(5, len(objective.start))):
         slopes = approx_fprime(point, lambda at: objective(at)[0], 1e-7)
         assert objective(point)[1] == approx(slopes, abs=1e-5)
@@ -214,7 +278,8 @@ def storing_does(db, what):
     db.execute(f"""
         CREATE OR REPLACE FUNCTION skill._store_fit(
             sharpness float8, bias float8, decay float8, questions bigint, log_weights jsonb,
-            fitted_on jsonb DEFAULT NULL)
+            fitted_on jsonb DEFAULT NULL, lone_sharpness float8 DEFAULT 1,
+            usual_voices float8 DEFAULT 1, copy_groups jsonb DEFAULT '{{}}')
         RETURNS void LANGUAGE sql AS 'SELECT {what}'""")
 
 
@@ -269,7 +334,7 @@ def test_it_says_so_if_no_question_gives_an_example(db):
 
 def test_a_dry_run_stores_no_fit(office):
     office.run("check", "--dry-run")
-    assert in_force(office)[1] == (1, 0, 1 / 30, 0, None)
+    assert in_force(office)[1] == (1, 0, 1 / 30, 0, None, 1, 1)
 
 
 def test_each_check_leaves_the_weights_that_it_put_in_force(office):

@@ -1,9 +1,11 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import psycopg
 import pytest
 from pytest import approx
+from scipy.stats import ttest_rel
 
 import forecast_skill
 from tests.support.office import day
@@ -112,10 +114,11 @@ def test_the_record_scores_as_a_source_that_said_the_same(db, forecast):
     had_published(db, [row for row in updates if row.forecaster == "sharp"])
     source, ours = db.leaderboard()["sharp"], scores(db)
     columns = ("n", "brier", "reference_brier", "skill", "time_covered")
-    for name in ("published", "best_in_hindsight"):
-        assert [getattr(ours[name], c) for c in columns] == approx(
-            [getattr(source, c) for c in columns]
-        )
+    assert [getattr(ours["published"], c) for c in columns] == approx(
+        [getattr(source, c) for c in columns]
+    )
+    pair = "SELECT n, brier_a, brier_b, low, high FROM skill.compare(%s, 'fair')"
+    assert db.row(pair, "published") == approx(db.row(pair, "sharp"))
     assert (ours["best_in_hindsight"].forecaster, ours["everyone_equally"].n) == ("sharp", source.n)
 
 
@@ -150,6 +153,51 @@ def test_the_rivals_are_scored_on_the_published_questions_alone(db):
         ("everyone_equally", None, 2, approx((0.2**2 + 0.6**2) / 2)),
         ("best_in_hindsight", "steady", 2, approx(0.4**2)),
     ]
+
+
+def test_the_best_source_is_not_one_that_skips_what_is_hard_or_merely_passed_by(db):
+    said = {"high": [0.9, 0.8, 0.3], "low": [0.7, 0.3, 0.6], "picky": [0.8], "passer": [None, 0.56]}
+    rows = [(name, k, p) for name in said for k, p in enumerate(said[name]) if p]
+    write(db, [Update(name, k, p, True, 0, 5) for name, k, p in rows])
+    had_published(db, [Update(None, str(k), 0.5, True, 0, 5) for k in range(3)])
+    assert scores(db)["best_in_hindsight"][1:4] == ("high", 3, approx((0.01 + 0.04 + 0.49) / 3))
+    # Where it is silent, it takes the mean of the others.
+    db.execute("DELETE FROM forecast_resolution WHERE forecaster = 'high' AND question_id = '2'")
+    assert scores(db)["best_in_hindsight"][1:4] == ("high", 3, approx((0.01 + 0.04 + 0.16) / 3))
+
+
+def test_the_gap_to_a_rival_has_the_interval_of_a_paired_test_by_days(db):
+    generator = np.random.default_rng(0)
+    ours, theirs = generator.random((2, 60))
+    outcomes, days = generator.random(60) < ours, np.arange(60) // 3
+    # A day's three questions are alike, so there are twenty results.
+    ours, theirs, outcomes = ours[days], theirs[days], outcomes[days]
+    for name, said, store in [("a", theirs, write), (None, ours, had_published)]:
+        rows = zip(
+            map(str, range(60)), said.tolist(), outcomes.tolist(), days.tolist(), strict=True
+        )
+        store(db, [Update(name, k, p, y, at, at + 1) for k, p, y, at in rows])
+    test = ttest_rel(((ours - outcomes) ** 2)[::3], ((theirs - outcomes) ** 2)[::3])
+    low, high = test.confidence_interval()
+    for rival in ("everyone_equally", "best_in_hindsight"):
+        assert scores(db)[rival][-3:] == approx(((low + high) / 2, low, high))
+    assert scores(db)["published"][-3:] == (None, None, None)
+    (pair,) = db.json("compare", "a", "published")
+    assert (pair["n"], pair["low"], pair["high"]) == approx((60, -high, -low))
+
+    db.policy(min_questions=61)
+    assert scores(db)["everyone_equally"][-3:] == (approx((low + high) / 2), None, None)
+
+
+def test_compare_takes_the_name_published_for_the_figure_unless_a_source_has_it(db):
+    db.forecast("a", probability=0.9)
+    assert "no figure has been published" in db.run("compare", "a", "published", expect=1).stderr
+    had_published(db, [Update(None, "q", 0.6, True, 0, 1)])
+    db.forecast(None, probability=0.1)
+    assert db.value("SELECT brier_b FROM skill.compare('a', 'published')") == approx(0.4**2)
+    assert "twice" in db.run("compare", "published", "published", expect=1).stderr
+    db.forecast("published", probability=0.8)
+    assert db.value("SELECT brier_b FROM skill.compare('a', 'published')") == approx(0.2**2)
 
 
 def test_the_rivals_start_when_the_record_does(db):

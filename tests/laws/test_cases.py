@@ -92,8 +92,7 @@ def test_nothing_waits_for_a_close_that_is_no_schedule(db):
     judged = db.check()
     assert (judged["good"].n, judged["awful"].in_ensemble) == (40, False)
     figure = db.row("SELECT mean_probability, probability FROM skill.ensemble_forecast")
-    # The fit sharpens the one member, whose 0.8 has always come true.
-    assert figure.mean_probability == 0.8 < figure.probability < 0.9
+    assert figure == approx((0.8, 0.8))
 
 
 def test_stray_rows_void_no_question(db):

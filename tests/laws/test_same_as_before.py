@@ -1,5 +1,6 @@
 """Scoring once, and storing it, gives what scoring everything at each reading gave."""
 
+import re
 from itertools import product
 
 import pytest
@@ -11,12 +12,22 @@ from tests.support.checkouts import Checkout
 #: The last commit that stored no answers.
 BEFORE = "9b9157a"
 POLICIES = list(product(["average", "latest", "first", "lead"], ["own", "pooled", "known"]))
+FIGURE = re.compile("ensemble|weight_history|published_score|system_health|check_run")
+PUBLISHED = """(SELECT n, brier, reference_brier, skill, time_covered FROM skill.published_score
+    WHERE forecaster IS NULL) AS scores"""
+PROBES = "skill.system_health WHERE probe <> 'questions_without_figure'"
 PUBLISH = """
     INSERT INTO skill._published (question_id, probability, members, published_at)
     SELECT question_id, point_probability, 1, forecast_at + interval '1 hour'
     FROM forecast_resolution
     WHERE forecaster = 'fair' AND option IS NULL AND forecast_at IS NOT NULL AND mod(id, 3) > 0
     ORDER BY id"""
+
+
+def scores(db):
+    """All but the figure, which that commit made and judged in another way."""
+    found = {query: rows for query, rows in everything(db).items() if not FIGURE.search(query)}
+    return found | everything(db, [PUBLISHED, PROBES])
 
 
 @pytest.mark.slow
@@ -36,7 +47,7 @@ def test_every_reading_is_the_same_under_each_forecast_and_reference(server, db,
         for forecast, reference in POLICIES[number // 2 % 2 :: 2]:
             for each in (old, db):
                 each.policy(forecast=forecast, reference=reference, lead_days=1, min_questions=10)
-            assert_alike(everything(old), everything(db))
+            assert_alike(scores(old), scores(db))
         before.run(old, "check")
         db.run("check")
-        assert_alike(everything(old), everything(db))
+        assert_alike(scores(old), scores(db))

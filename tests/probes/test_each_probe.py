@@ -88,6 +88,7 @@ def test_sound_open_rows_do_not_hide_that_resolved_ones_stopped_counting(office)
 
 def test_bad_open_rows_matter_until_the_source_has_written_good_ones(office):
     office.forecast("owl", "old", None, None, status="open", made=29.5, resolved=None, times=3)
+    office.say("fox", 0.5, "old", made=29.5)
     assert found(office) == {"uncounted_rows": ("warn", "owl (no_probability)")}
     office.answer("owl", *record(GOOD, 3))
     assert found(office) == {}

@@ -31,6 +31,7 @@ def test_cron_is_told_once_each_time_that_a_probe_turns_bad(db):
 
 def test_a_new_warning_alone_is_mailed_and_is_no_change(db):
     db.check()
+    db.say("owl", 0.5)
     db.say("owl", 0.5, made=36_500)
     result = db.run("check", "--quiet", "--fail-on-change")
     assert result.stdout == ""

@@ -1,3 +1,5 @@
+from dataclasses import astuple
+
 import pytest
 from pytest import approx
 
@@ -29,8 +31,9 @@ def scores(db, **keywords):
         {"ensemble": "weighted", "newcomers": "wait", "min_questions": 3},
         {"forecast": "lead", "lead_days": 3},
         None,
+        {"heard": "everyone"},
     ],
-    ids=["default", "weighted", "lead", "withdrawals"],
+    ids=["default", "weighted", "lead", "withdrawals", "everyone"],
 )
 def test_replay_scores_what_an_office_that_ran_every_day_would_have_published(db, policy):
     withdraws, policy = policy is None, policy or {}
@@ -41,7 +44,11 @@ def test_replay_scores_what_an_office_that_ran_every_day_would_have_published(db
     updates += [
         row._replace(forecaster="fair 2") for row in updates[20::3] if row.forecaster == "poor"
     ]
+    updates += [row._replace(forecaster="copy") for row in updates if row.forecaster == "sharp"]
+    firsts = {row.question: row for row in updates}.values()
+    updates += [row._replace(forecaster="odds", made=row.opened, probability=0.4) for row in firsts]
     write(db, withdrawing(updates) if withdraws else updates)
+    db.run("source", "register", "odds", "--kind", "reference")
     db.run("source", "register", "fair 2", "--replaces", "fair")
     db.execute("CREATE TABLE all_rows AS TABLE forecast_resolution")
     db.execute("TRUNCATE skill._standing")
@@ -58,26 +65,29 @@ def test_replay_scores_what_an_office_that_ran_every_day_would_have_published(db
     replayed = scores(db)[policy.get("ensemble", "learned").replace("weighted", "members_weighted")]
     assert published.n > 5
     assert (replayed.n, replayed.brier) == (published.n, approx(published.brier, abs=1e-7))
-
-
-def test_the_mean_of_everyone_has_the_same_tails_as_in_the_published_score(db):
-    write(db, withdrawing(generated(1)))
-    db.policy(**POLICY | {"min_questions": 1000})
-    db.execute("""
-        INSERT INTO skill._published (question_id, probability, members, published_at)
-        SELECT DISTINCT question_id, 0.5, 1, opened_at FROM forecast_resolution""")
-    mean = db.row("SELECT * FROM skill.published_score WHERE ensemble = 'everyone_equally'")
-    replayed = scores(db)["everyone_equally"]
-    assert (replayed.n, replayed.brier) == (mean.n, approx(mean.brier))
+    for rival in db.rows("SELECT * FROM skill.published_score WHERE ensemble <> 'published'"):
+        ours = scores(db)[rival.ensemble]
+        assert (ours.difference, ours.difference_low, ours.difference_high) == approx(
+            (rival.difference, rival.difference_low, rival.difference_high), abs=1e-7
+        )
 
 
 @pytest.mark.parametrize("forecast", ["average", "lead"])
-def test_the_best_source_has_its_figure_from_the_leaderboard(db, forecast):
-    write(db, generated(0))
-    db.policy(**POLICY | {"forecast": forecast, "lead_days": 3, "min_questions": 1000})
-    best = scores(db)["best_in_hindsight"]
-    ranked = db.leaderboard("min_questions => 1")[best.forecaster]
-    assert (best.n, best.brier) == (ranked.n, approx(ranked.brier))
+def test_the_rivals_are_those_of_the_published_score(db, forecast):
+    write(db, withdrawing(generated(1)))
+    db.policy(**POLICY | {"min_questions": 1000, "forecast": forecast, "lead_days": 3})
+    db.execute("""
+        INSERT INTO skill._published (question_id, probability, members, published_at)
+        SELECT DISTINCT question_id, 0.5, 1, opened_at FROM forecast_resolution""")
+    replayed, (_, *rivals) = scores(db), db.rows("SELECT * FROM skill.published_score")
+    assert len(rivals) == 2
+    for rival in rivals:
+        ours = replayed[rival.ensemble]
+        assert (ours.forecaster, ours.n, ours.brier) == (
+            rival.forecaster,
+            rival.n,
+            approx(rival.brier),
+        )
 
 
 def test_a_replaced_version_stands_no_longer_for_the_rivals(db):
@@ -100,14 +110,16 @@ def test_what_is_learned_after_the_close_comes_too_late(db):
 
 @pytest.mark.classic
 @pytest.mark.parametrize("newcomers", ["wait", "admit"])
-def test_learned_adds_its_row_and_changes_no_other(db, newcomers):
+def test_learned_adds_its_rows_and_changes_no_other(db, newcomers):
     write(db, [r._replace(made=None) if r.forecaster == "fair" else r for r in generated(0)])
     db.policy(min_questions=6, resamples=100, newcomers=newcomers)
     plain = forecast_skill.replay(db.url)
     learned = forecast_skill.replay(db.url, policy={"ensemble": "learned"})
     assert "Fitted the learned ensemble on" in learned.notes[0]
-    assert learned.ensembles.pop(3).ensemble == "learned"
-    assert learned.ensembles.as_dicts() == list(map(approx, plain.ensembles.as_dicts()))
+    added = [learned.ensembles.pop(3).ensemble for _ in range(2)]
+    assert added == ["learned", "learned_from_everyone"]
+    for row, before in zip(learned.ensembles, plain.ensembles, strict=True):
+        assert astuple(row)[:4] == approx(astuple(before)[:4])
     assert (learned, learned.unanswered) == (plain, plain.unanswered)
 
 

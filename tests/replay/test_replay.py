@@ -1,4 +1,5 @@
 import random
+import re
 from statistics import fmean
 
 import pytest
@@ -12,6 +13,11 @@ from tests.support.records import BAD, GOOD, record
 from tests.support.updates import generated, write
 
 DAYS = 24
+
+
+def without_correction(verdict):
+    """Only a check says what a correction would do."""
+    return verdict | {"reason": re.sub("; it [^;]*, and corrected .*", "", verdict["reason"])}
 
 
 def short_history():
@@ -76,7 +82,7 @@ def test_replay_equals_a_real_check_night_by_night(db, reference, rules):
         ]
         checked += [
             [str(day(night).date()), *(verdict[key] for key in keys)]
-            for verdict in db.json("check", "--quiet")
+            for verdict in map(without_correction, db.json("check", "--quiet"))
             if verdict["from_standing"] or verdict["standing"] != "unranked"
         ]
 
@@ -101,7 +107,8 @@ def test_the_last_night_gives_the_checks_verdicts(db, forecast):
     assert len(checked) == len(last.standings) == 3
     for (name, _), replayed in last.standings.items():
         verdict, figures, row = replayed.verdict, replayed.figures, checked[name]
-        assert (verdict.standing, verdict.reason) == (row.standing, row.reason)
+        reason = without_correction(row._asdict())["reason"]
+        assert (verdict.standing, verdict.reason) == (row.standing, reason)
         assert (figures.record.skill, figures.evidence) == pytest.approx((row.skill, row.evidence))
 
 
@@ -114,14 +121,22 @@ def office(db):
 
 @pytest.mark.classic
 def test_the_four_ensembles_follow_from_arithmetic(office):
-    office.answer("yardstick", *record([0.5], 60))
-    office.run("source", "register", "yardstick", "--kind", "reference")
-    assert [tuple(row.values()) for row in office.json("replay", "--ensembles")] == [
+    assert [tuple(row.values())[:4] for row in office.json("replay", "--ensembles")] == [
         ("everyone_equally", None, 35, pytest.approx(fmean([0.3, 0.4, 0.7]) ** 2)),
         ("members_equally", None, 35, pytest.approx(0.35**2)),
         ("members_weighted", None, 35, pytest.approx((0.64 * 0.3 + 0.36 * 0.4) ** 2, rel=1e-3)),
         ("best_in_hindsight", "good", 35, pytest.approx(0.09)),
     ]
+
+
+@pytest.mark.classic
+def test_a_reference_is_heard_until_there_are_members_and_is_no_rival(office):
+    office.answer("yardstick", *record([0.1], 60))
+    office.run("source", "register", "yardstick", "--kind", "reference")
+    everyone, members, _, best = office.json("replay", "--ensembles")
+    assert everyone["brier"] == pytest.approx(fmean([0.3, 0.4, 0.7]) ** 2)
+    assert members["brier"] == pytest.approx((25 * 0.1**2 + 35 * 0.35**2) / 60)
+    assert (best["forecaster"], best["n"]) == ("good", 60)
 
 
 @pytest.mark.classic

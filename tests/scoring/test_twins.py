@@ -87,31 +87,39 @@ def test_the_loss_of_each_reference(db, seed, reference):
 
 
 @pytest.mark.parametrize("newcomers", ["wait", "admit"])
-def test_seats_and_voices(db, newcomers):
-    db.policy(newcomers=newcomers)
+@pytest.mark.parametrize("heard", ["members", "everyone"])
+def test_seats_and_who_is_seated(db, newcomers, heard):
+    db.policy(newcomers=newcomers, heard=heard)
     generator, states = random.Random(0), {}
     standings = ["unranked"] * 3 + ["shadow", "retired", "probation", "promoted"]
     for k in range(300):
         name, replaces = f"s{k}", f"s{k - 1}" if k and generator.random() < 0.6 else None
         standing = generator.choice(standings)
         pinned, reinstated = generator.random() < 0.2, generator.random() < 0.2
-        states[Subject(name)] = State(Verdict(standing), pinned=pinned, reinstated=reinstated)
+        broken, final = generator.random() < 0.2, standing == "retired" and generator.random() < 0.6
+        by_hand = final and generator.random() < 0.5
+        verdict = Verdict(standing, final=final, is_broken=broken)
+        states[Subject(name)] = State(
+            verdict, pinned=pinned, reinstated=reinstated, is_retired_by_hand=by_hand
+        )
         db.execute(
             "INSERT INTO skill.source (forecaster, replaces) VALUES (%s, %s)", name, replaces
         )
         db.execute(
             """
             INSERT INTO skill._standing (
-                forecaster, series, reason, standing, merit, pinned, fresh_after_row)
-            VALUES (%s, '', '', %s, %s, %s, %s)""",
-            *(name, standing, k, pinned, 1 if reinstated else None),
+                forecaster, series, reason, standing, merit, pinned, fresh_after_row, is_broken,
+                final, final_n)
+            VALUES (%s, '', '', %s, %s, %s, %s, %s, %s, %s)""",
+            *(name, standing, k, pinned, 1 if reinstated else None, broken),
+            *(final, 30 if final and not by_hand else None),
         )
     database = Database(db.connection)
     versions, policy = Versions.read(database), Policy.load(database)
-    seats, voices = versions.seats(states, policy), versions.voices(states, policy)
-    assert 0 < len(seats) < len(voices)
+    seats, seated = versions.seats(states, policy), versions.seated(states, policy)
+    assert 0 < len(seats) < len(seated)
     # Each merit is the number of the version that it belongs to.
-    for ours, view in [(seats, "_seats"), (voices, "_voices")]:
+    for ours, view in [(seats, "_seats"), (seated, "_seated")]:
         rows = db.rows(f"SELECT forecaster, merit::integer FROM skill.{view}")
         assert ours == {Subject(name): Subject(f"s{k}") for name, k in rows}
 

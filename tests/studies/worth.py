@@ -1,19 +1,21 @@
-"""The figures of docs/measured.md. Give names to run only those: settled, waits, events, keep."""
+"""The figures of docs/measured.md on comparing sources.
+
+Give names to run only those: settled, waits, events, keep, diagnoses.
+"""
 
 import os
 import sys
+from collections import Counter
+from itertools import product
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit
 
-from forecast_skill.db.database import Database
+import forecast_skill
 from forecast_skill.demo.cluster import Cluster
-from forecast_skill.ensemble.contribution import contributions
-from forecast_skill.ensemble.fit import fit
-from forecast_skill.ensemble.office import Office
-from forecast_skill.ensemble.trial import Trial
+from tests.studies.figure import fresh_briers
 from tests.support import bots
 from tests.support.office import day
 from tests.support.server import Server
@@ -23,6 +25,8 @@ _SETTLED = """
     SELECT k - 1 FROM unnest(%s::float8[], %s::float8[]) WITH ORDINALITY AS look (t, df, k)
     WHERE skill._settles(t, df, 0.95)"""
 _TO_GO = "SELECT skill._questions_to_go(%s, t, %s, 0.95) FROM unnest(%s::float8[]) AS t"
+_DIAGNOSES = "SELECT diagnosis FROM skill._recalibrations(skill._amended_policy('{}'), NULL)"
+SIZES = 100, 240, 1000
 
 
 def rivals(seed, runs, nights, size, noises=(0.6, 0.6), centre=0.0):
@@ -129,49 +133,61 @@ def events(server, runs=500):
             )
 
 
-def fresh_brier(objective, names, among, said, outcomes):
-    """Of the pool that a check would fit."""
-    pool = fit(objective)
-    weights = np.exp(pool.log_weights) * among
-    log_odds = np.array([logit(said[name].clip(0.01, 0.99)) for name in names])
-    mean = np.tensordot(weights / weights.sum(), log_odds, 1)
-    return ((expit(pool.bias + pool.sharpness * mean) - outcomes) ** 2).mean()
+def kept_in(db, said, outcomes, known):
+    """How many are not marked to go, and by how much their Brier is above that of all."""
+    db.execute("TRUNCATE forecast_resolution")
+    bots.fill(db, {name: own[:known] for name, own in said.items()}, outcomes[:known])
+    kept = [row.forecaster for row in forecast_skill.contribution(db.url) if row.keep is not False]
+    ours, of_all = (
+        fresh_briers(db, {name: said[name] for name in names}, outcomes, known)[0]
+        for names in (kept, said)
+    )
+    return len(kept), ours / of_all - 1, bots.INSIDER in kept
 
 
-def keep(server, offices=40):
-    for count in (1000, 500, 240):
-        found = []
-        for seed in range(100, 100 + offices):
-            said, outcomes = bots.forecasts(seed, count + 20_000)
-            del said["market"]
-            past, fresh = ({k: v[part] for k, v in said.items()} for part in np.s_[:count, count:])
-            with server.database() as db:
-                bots.fill(db, past, outcomes[:count])
-                with Database.open(db.url) as database, database.transaction():
-                    office = Office.read(database)
-            kept = [row.forecaster for row in contributions(office) if row.keep]
-            examples = Trial(office.scored, office.names, office.versions).examples
-            names = examples.lives.names
-            few, everyone = np.isin(names, kept), np.ones(len(names), bool)
-            ours, *theirs = (
-                fresh_brier(objective, names, among, fresh, outcomes[count:])
-                for objective, among in [
-                    (examples.objective(2 * few), few),
-                    (examples.objective(2 * everyone), everyone),
-                    (examples.objective(2 * everyone, impartial=True), everyone),
-                ]
+def keep(server, offices=20, fresh=2000):
+    def thirty(seed, events):
+        said, outcomes = bots.forecasts(seed, events)
+        return {name: own for name, own in said.items() if name != "market"}, outcomes
+
+    with server.database() as db:
+        for (name, office), known in product(
+            {"20 equals": bots.equals, "30 bots": thirty}.items(), SIZES
+        ):
+            made = (office([seed, known, 1], known + fresh) for seed in range(offices))
+            sizes, losses, insider = np.transpose([kept_in(db, *each, known) for each in made])
+            print(
+                f"{name}, {known} questions: within 1% in {sum(losses <= 0.01)} of {offices}, "
+                f"median {np.median(losses):+.1%}, worst {losses.max():+.1%}; not marked to go: "
+                f"median {np.median(sizes):.0f}, most {sizes.max():.0f}, "
+                f"the insider {insider.sum():.0f} times",
+                flush=True,
             )
-            found.append((bots.INSIDER in kept, len(kept), *(ours / np.array(theirs) - 1)))
-        insider, sizes, *losses = np.transpose(found)
-        print(f"{count} events: the insider is kept in {insider.sum():.0f} of {offices};", end=" ")
-        print(f"kept: median {np.median(sizes):.0f}, most {sizes.max():.0f}")
-        for rival, loss in zip(("as a check fits", "from equal weights"), losses, strict=True):
-            print(f"  over all, {rival}: median {np.median(loss):+.1%}, worst {loss.max():+.1%}")
+
+
+def diagnoses(server, sources=2000):
+    """The true log odds are normal. Each source has questions of its own, three on a day."""
+    cells = [(1, 25, 0), (1, 100, 0), (1, 300, 0), (1, 100, -3), (2.5, 100, 0), (0.4, 100, 0)]
+    for cell, (factor, questions, centre) in enumerate(cells):
+        generator = np.random.default_rng(cell)
+        truth = generator.normal(centre, 1.2, (sources, questions))
+        said, outcomes = expit(factor * truth), generator.random(truth.shape) < expit(truth)
+        with server.database() as db:
+            db.insert(
+                (s, f"{s} {k}", said[s, k], bool(y), "resolved", day(k // 3), day(k // 3 + 7))
+                for (s, k), y in np.ndenumerate(outcomes)
+            )
+            db.execute("ANALYZE forecast_resolution")
+            found = Counter(diagnosis for (diagnosis,) in db.rows(_DIAGNOSES))
+        shares = {name: f"{count / sources:.1%}" for name, count in found.most_common()}
+        print(
+            f"log odds times {factor}, {questions} questions, centre {centre}: {shares}", flush=True
+        )
 
 
 if __name__ == "__main__":
     with Cluster() as cluster:
         shared = Server(cluster)
-        for study in (settled, waits, events, keep):
+        for study in (settled, waits, events, keep, diagnoses):
             if study.__name__ in (sys.argv[1:] or [study.__name__]):
                 study(shared)

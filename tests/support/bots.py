@@ -29,13 +29,25 @@ def forecasts(seed, events, bots=30, thresholds=1):
     return {name: own.round(3) for name, own in said.items()}, outcomes
 
 
+def equals(seed, events, bots=20):
+    """Each sees the true log odds, with as much noise of its own as any other."""
+    generator = np.random.default_rng(seed)
+    truth = generator.normal(0, 1.2, (events, 1))
+    said = {
+        f"bot_{bot:02}": expit(truth + generator.normal(0, 0.6, truth.shape)).round(3)
+        for bot in range(bots)
+    }
+    return said, generator.random(truth.shape) < expit(truth)
+
+
 def rows(said, outcomes):
-    """Tuples of COLUMNS, and the event. Three events are asked each day."""
+    """Tuples of COLUMNS, and the event. Three events are asked each day. NaN is no forecast."""
     for (event, bar), outcome in np.ndenumerate(outcomes):
         asked, question = event // 3, f"e{event:05}-{bar}"
         for name, own in said.items():
             facts = bool(outcome), "resolved", day(asked), day(asked + 7), f"e{event:05}"
-            yield name, question, float(own[event, bar]), *facts
+            if not np.isnan(own[event, bar]):
+                yield name, question, float(own[event, bar]), *facts
 
 
 def fill(db, said, outcomes):

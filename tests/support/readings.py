@@ -14,6 +14,8 @@ _ARGUMENTS = {
     "predicted": "100",
     "actual": "101",
     "probability": "0.3",
+    "slope": "0.5",
+    "shift": "0.1",
     "outcome": "true",
     "brier": "0.2",
     "loss": "0.2",

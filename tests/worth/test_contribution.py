@@ -12,6 +12,7 @@ from forecast_skill.ensemble import fit
 from forecast_skill.ensemble.office import Office
 from forecast_skill.ensemble.trial import Trial
 from tests.support import bots, choices
+from tests.support.office import day
 from tests.support.pages import markers, report
 from tests.support.records import GOOD, record
 
@@ -36,8 +37,8 @@ def worth(db, **keywords):
 def losses(db):
     with Database.open(db.url) as database, database.transaction():
         office = Office.read(database)
-    trial = Trial(office.scored, office.names, office.versions)
-    return trial.losses(np.ones(len(office.names), bool))
+    trial = Trial(office)
+    return trial.sums(trial.everyone).loss
 
 
 def test_the_poor_source_that_knows_something_is_kept_with_one_of_the_copies(office):
@@ -46,7 +47,7 @@ def test_the_poor_source_that_knows_something_is_kept_with_one_of_the_copies(off
     rows = worth(office)
     insider = rows.pop(bots.INSIDER)
     assert (insider.keep, insider.copy_of, insider.adds_low > 0) == (True, None, True)
-    assert sum(row.keep for row in rows.values()) == 1
+    assert sum(row.keep is not False for row in rows.values()) == 1
     assert max(abs(row.adds) for row in rows.values()) < insider.adds / 10
     assert (rows["twin"].most_like, rows["twin"].likeness) == ("market", 1)
     assert rows["twin"].copy_of == (rows["market"].copy_of or "market")
@@ -109,8 +110,8 @@ def test_a_source_is_worth_the_questions_that_only_it_answers(db):
     db.answer("owl", *record([0.1], 200))
     db.answer("fox", *record([0.1], 200), apart=True)
     rows = worth(db)
-    # On half of the questions, a Brier near 0 gives way to the base rate's 0.25.
-    assert [row.adds for row in rows.values()] == approx([0.125] * 2, abs=0.003)
+    # On its own questions, a Brier of 0.01 gives way to the base rate's 0.25.
+    assert [(row.n, row.adds) for row in rows.values()] == [(160, approx(0.24, abs=0.003))] * 2
     assert [(row.keep, row.most_like) for row in rows.values()] == [(True, None)] * 2
 
 
@@ -134,18 +135,55 @@ def test_the_versions_of_a_source_are_one(office):
     assert (rows["v2"].keep, rows["v2"].adds) == (True, approx(before.adds, rel=0.2))
 
 
-@pytest.mark.slow
-def test_a_short_record_is_said_to_be_one_and_events_are_what_counts(office):
-    assert forecast_skill.contribution(office.url).warnings == {}
-    office.execute("DELETE FROM forecast_resolution WHERE forecaster = 'twin' AND event < 'e00500'")
-    (warning,) = forecast_skill.contribution(office.url).warnings.values()
-    assert "1 of those not kept have under 500 events, such as twin with 100" in warning
-    office.execute("DELETE FROM forecast_resolution WHERE forecaster = 'twin'")
-    office.execute("UPDATE forecast_resolution SET event = left(event, 5)")
-    assert "with 60: on so few" in forecast_skill.contribution(office.url).warnings["short_record"]
-    assert "Warning, short_record" in office.run("contribution").stdout
+def test_events_are_what_counts(office):
     office.execute("UPDATE forecast_resolution SET event = event < 'e003'")
     assert "turn on 2 events, and it takes 5" in office.run("contribution", expect=1).stderr
+
+
+def test_a_period_is_scored_by_fits_that_learn_from_before_it_and_not_from_after(office):
+    # Three events fall due each day, from day 7.
+    period = {"since": day(107).date(), "until": day(157).date()}
+    before = forecast_skill.contribution(office.url, **period)
+    assert (before.questions, {row.n for row in before}) == (150, {150})
+    flip = "UPDATE forecast_resolution SET outcome = NOT outcome WHERE event BETWEEN %s AND %s"
+    office.execute(flip, "e00450", "e00600")
+    assert forecast_skill.contribution(office.url, **period) == before
+    office.execute(flip, "e00000", "e00299")
+    assert forecast_skill.contribution(office.url, **period).brier > before.brier + 0.02
+
+
+def test_who_has_too_few_questions_in_the_period_takes_no_part(office):
+    office.execute("DELETE FROM forecast_resolution WHERE forecaster = 'twin' AND event > 'e00320'")
+    since = f"--since={day(107).date()}"
+    assert "twin" not in office.run("contribution", since).stdout
+    assert "in that period" in office.run("contribution", since, "--given=twin", expect=1).stderr
+    assert (
+        "before --until" in office.run("contribution", since, "--until=2001-01-01", expect=2).stderr
+    )
+    office.run("bind", "resolved_at=")
+    assert "bind resolved_at=" in office.run("contribution", since, expect=1).stderr
+
+
+def test_a_source_that_answered_only_what_is_learned_from_is_too_early_to_judge(office):
+    office.execute(
+        "DELETE FROM forecast_resolution WHERE forecaster = %s AND event > 'e00100'", bots.INSIDER
+    )
+    row = worth(office)[bots.INSIDER]
+    assert (row.n, row.adds, row.adds_low, row.keep) == (0, None, None, None)
+    assert "too early" in office.run("contribution").stdout
+
+
+@pytest.mark.slow
+def test_the_brier_of_those_kept_is_not_flattered_by_the_picking(db):
+    """Equal bots are best all together, yet some few of them always did better on the record."""
+    costs = []
+    for seed in range(8):
+        db.execute("TRUNCATE forecast_resolution")
+        bots.fill(db, *bots.equals(seed, 1000))
+        result = forecast_skill.contribution(db.url)
+        assert 5 <= sum(row.keep is not False for row in result) < 20
+        costs.append(result.kept_brier - result.brier)
+    assert np.mean(costs) > 0
 
 
 def test_an_office_without_times_or_without_sources_gets_an_answer(db):
@@ -187,7 +225,7 @@ def test_it_gives_up_at_its_timeout(office, monkeypatch):
 @pytest.mark.slow
 def test_the_report_plots_what_each_adds_with_copies_under_their_original(office):
     page, rows = report(office, "--forecaster=twin"), worth(office)
-    shown = [row for row in page.rows if {"keep", "can go"} & set(row)]
+    shown = [row for row in page.rows if {"keep", "too early", "can go"} & set(row)]
     assert shown[0][:2] == [bots.INSIDER, "keep"]
     assert shown[0][3] == f"{rows[bots.INSIDER].adds:+.4f}"
     original = None

@@ -29,7 +29,7 @@ def test_it_gathers_standing_exclusions_calibration_and_extremes(db):
     page = db.run("explain", "owl").stdout
     assert "retired if still negative at 100" in " ".join(page.split())
     assert "1 after_resolution" in page
-    assert len(page.splitlines()) <= 24
+    assert len(page.splitlines()) <= 30
     (cells,) = csv.DictReader(db.run("explain", "owl", "--format=csv").stdout.splitlines())
     assert json.loads(cells["calibration"]) == db.json("explain", "owl")[0]["calibration"]
 

@@ -34,6 +34,7 @@ AS $$
                 coalesce(date_part('epoch', forecast_at), '-infinity') AS made
         ) AS derived
         WHERE sources IS NULL OR forecaster = ANY (sources)
+            OR (forecaster IS NULL AND array_position(sources, NULL) > 0)
         WINDOW answer AS (
             PARTITION BY
                 sort_key, forecaster, copy, reason, rule = 'equal' AND withdrawn_at IS NOT NULL

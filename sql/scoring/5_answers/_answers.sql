@@ -44,6 +44,7 @@ AS $$
         FROM (TABLE skill._stored_answers UNION ALL TABLE scored_now) AS either
         INNER JOIN questions USING (fingerprint)
         WHERE sources IS NULL OR forecaster = ANY (sources)
+            OR (forecaster IS NULL AND array_position(sources, NULL) > 0)
     ),
     habits AS (
         SELECT
@@ -101,4 +102,5 @@ $$;
 
 COMMENT ON FUNCTION skill._answers IS
 'One row for each source and question that it has forecast: the stored answer while its fingerprint
-matches, else one that is scored now. What depends on a source''s whole record is applied here.';
+matches, else one that is scored now. What depends on a source''s whole record is applied here.
+The published figure is the source NULL.';

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from forecast_skill.checking.corrections import with_corrections
 from forecast_skill.checking.guesses import guesses
 from forecast_skill.checking.refit import FitBasis, refit
-from forecast_skill.checking.standings import as_stored, standings_of
+from forecast_skill.checking.standings import as_stored, heard, standings_of
 from forecast_skill.db import probes
 from forecast_skill.db.database import Database, as_json
 from forecast_skill.db.limits import require_few_sources
@@ -63,9 +64,14 @@ def run_check(
             broken = cache(lambda: breakdowns(findings()))
             judged |= judge_night(records, states, lambda subject: broken().get(subject), policy)
 
-        found = [*findings(), *probes.as_findings(database, guesses(scored.questions, policy))]
-        now = database.value("SELECT now()")
-        standings = standings_of(judged, states, Versions.read(database), policy, now)
+        judged |= with_corrections(database, judged, states, policy)
+        versions, now = Versions.read(database), database.value("SELECT now()")
+        standings = standings_of(judged, states, versions, policy, now)
+        found = [
+            *findings(),
+            *probes.given_the_verdicts(database, heard(judged, states, versions, policy)),
+            *probes.as_findings(database, guesses(scored.questions, policy)),
+        ]
         if write:
             verdicts = as_stored(standings, judged, states)
             _store(database, verdicts, tallies.unattributed, found)

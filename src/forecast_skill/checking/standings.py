@@ -23,7 +23,7 @@ def standings_of(
     policy: Policy,
     now: datetime,
 ) -> dict[Subject, Standing]:
-    after = {key: states[key]._replace(verdict=each.verdict) for key, each in judged.items()}
+    after = _after(judged, states)
     seats = versions.seats(after, policy)
     standings = {}
     for subject in sorted(judged, key=listing_order):
@@ -33,6 +33,8 @@ def standings_of(
             newest = visible_name(versions.newest(subject.forecaster))
             stands_in = "until then it has the place of the version before it"
             reason += f"; {stands_in}" if is_seated else f"; replaced by {newest}"
+        elif is_seated and verdict.is_out and not (verdict.final or before.pinned):
+            reason += '; heard all the same, since the policy has heard = "everyone"'
         standings[subject] = Standing(
             forecaster=subject.forecaster,
             series=subject.series,
@@ -54,6 +56,24 @@ def standings_of(
             checked_at=now,
         )
     return standings
+
+
+def heard(
+    judged: Mapping[Subject, Judgement],
+    states: Mapping[Subject, State],
+    versions: Versions,
+    policy: Policy,
+) -> list[str]:
+    """Whose forecasts of questions can make a figure, once these judgements are stored."""
+    references = (subject for subject, state in states.items() if state.is_reference)
+    seated = versions.seated(_after(judged, states), policy)
+    return [subject.forecaster for subject in (*seated, *references) if not subject.is_series]
+
+
+def _after(
+    judged: Mapping[Subject, Judgement], states: Mapping[Subject, State]
+) -> dict[Subject, State]:
+    return {key: states[key]._replace(verdict=each.verdict) for key, each in judged.items()}
 
 
 def as_stored(
@@ -82,6 +102,7 @@ def _kept(now: Judgement, state: State) -> dict[str, Any]:
         "window_fired": now.verdict.window_fired,
         "member_n": now.verdict.member_n,
         "tolerance": now.verdict.tolerance,
+        "is_broken": now.verdict.is_broken,
         "final_n": final_n,
         "final_loss": final_loss,
     }

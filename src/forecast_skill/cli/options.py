@@ -17,6 +17,7 @@ from forecast_skill.errors import BadUsage, Failure
 from forecast_skill.terminal.streams import complain
 
 STDOUT = Path("-")
+DATE = click.DateTime(["%Y-%m-%d"])
 _GRACE_SECONDS = 2
 
 

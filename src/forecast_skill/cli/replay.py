@@ -11,14 +11,12 @@ from forecast_skill.cli import options
 from forecast_skill.terminal.output import print_rows
 from forecast_skill.terminal.pages import ensemble_table, mix_table, verdict_table
 
-_DATE = click.DateTime(["%Y-%m-%d"])
-
 
 @click.command()
 @options.policy_file
 @options.preset
-@click.option("--since", type=_DATE, metavar="DATE", help="Report from this UTC day on.")
-@click.option("--until", type=_DATE, metavar="DATE", help="Stop before this UTC day.")
+@click.option("--since", type=options.DATE, metavar="DATE", help="Report from this UTC day on.")
+@click.option("--until", type=options.DATE, metavar="DATE", help="Stop before this UTC day.")
 @click.option("--ensembles", is_flag=True, help="Print the ensembles' scores, not the changes.")
 @click.option("--series", is_flag=True, help="Print the scores of the series' mixes instead.")
 @click.option(

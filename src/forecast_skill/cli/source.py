@@ -42,7 +42,7 @@ def source() -> None:
 )
 @click.option(
     "--knowledge-cutoff",
-    type=click.DateTime(["%Y-%m-%d"]),
+    type=options.DATE,
     metavar="DATE",
     help="Give no credit for answers known by the end of that day.",
 )

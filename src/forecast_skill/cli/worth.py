@@ -1,6 +1,7 @@
 """Commands that ask what a source is worth."""
 
 import sys
+from datetime import datetime
 
 import click
 
@@ -9,7 +10,6 @@ from forecast_skill.arguments import TYPES
 from forecast_skill.cli import options
 from forecast_skill.db.limits import MOST_CONTRIBUTORS
 from forecast_skill.terminal.output import print_rows
-from forecast_skill.terminal.pages import print_warnings
 from forecast_skill.terminal.worth import comparison_page, contribution_page, explanation_page
 
 
@@ -36,11 +36,13 @@ def compare(
 ) -> None:
     """Say which of two sources, or two models of series, is better.
 
-    The test may be repeated every night.
+    The test may be repeated every night. The name published stands for the published figure,
+    unless a source has that name.
 
     \b
     Examples:
       forecast-skill compare agent_v2 agent_v1
+      forecast-skill compare published market
       forecast-skill compare arima prophet --series gold
     """
     with options.calling(timeout) as url:
@@ -56,11 +58,18 @@ def compare(
 @click.option(
     "--min-questions", type=TYPES["min_questions"], metavar="N", help="That a source needs."
 )
+@click.option("--since", type=options.DATE, metavar="DATE", help="Score from this UTC day on.")
+@click.option("--until", type=options.DATE, metavar="DATE", help="Stop before this UTC day.")
 @options.output_format
 @options.timeout
 @options.database_url
 def contribution(
-    given: str | None, min_questions: int | None, output_format: str, timeout: int
+    given: str | None,
+    min_questions: int | None,
+    since: datetime | None,
+    until: datetime | None,
+    output_format: str,
+    timeout: int,
 ) -> None:
     """Say what each source adds, and which to keep.
 
@@ -70,16 +79,18 @@ def contribution(
     Examples:
       forecast-skill contribution
       forecast-skill contribution --given market --format csv
+      forecast-skill contribution --since 2025-01-01
     """
     with options.calling(timeout) as url:
-        rows = api.contribution(url, given=given, min_questions=min_questions, timeout=timeout)
+        rows = api.contribution(
+            url, given=given, min_questions=min_questions, since=since, until=until, timeout=timeout
+        )
     for note in rows.notes:
         print(note, file=sys.stderr)
     if output_format == "table":
         print(contribution_page(rows, given))
     else:
         print_rows(rows.as_dicts(), rows.columns, output_format)
-    print_warnings(rows.warnings, under_a_table=output_format == "table")
 
 
 @click.command()

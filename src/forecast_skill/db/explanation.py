@@ -17,11 +17,14 @@ _EXPLANATION = """
             WHERE key = ANY (%(reasons)s) AND value <> '0'
         ) AS excluded,
         ARRAY(SELECT to_json(b) FROM skill.calibration(%(name)s, 5) AS b) AS calibration,
-        ARRAY(SELECT to_jsonb(q) FROM skill.best_and_worst(%(name)s, 3) AS q) AS best_and_worst
+        ARRAY(SELECT to_jsonb(q) FROM skill.best_and_worst(%(name)s, 3) AS q) AS best_and_worst,
+        r.diagnosis, r.slope, r.slope_low, r.slope_high, r.shift, r.lean, r.lean_low, r.lean_high,
+        r.recalibrated_skill
     FROM skill.coverage AS c
     LEFT JOIN skill._live_board(skill._amended_policy('{}'), 1, sources => ARRAY[%(name)s]) AS l
         USING (forecaster)
     LEFT JOIN skill.standing AS s USING (forecaster)
+    CROSS JOIN skill.recalibration(%(name)s) AS r
     WHERE forecaster = %(name)s AND c.scored + c.open + c.excluded + c.other_status > 0"""
 _ELSEWHERE = {
     "series_forecast": "Its scores on series are in: forecast-skill leaderboard --series\n"

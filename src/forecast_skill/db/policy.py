@@ -42,6 +42,7 @@ class Policy:
     retire_evidence: float
     promotion_days: int
     deadline_days: Literal["auto"] | float
+    heard: Literal["members", "everyone"]
 
     @property
     def is_steady(self) -> bool:

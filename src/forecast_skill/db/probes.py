@@ -23,7 +23,7 @@ _FOR_A_CHECK = """
     SELECT probe, detail, sources, (
         (SELECT warned_of FROM skill.check_run ORDER BY id DESC LIMIT 1) -> probe @> sources
     ) IS NOT TRUE, by_source
-    FROM skill._run_probes('check', convert_from(%s, 'SQL_ASCII')::skill._tallies[]),
+    FROM skill._run_probes(%s, convert_from(%s, 'SQL_ASCII')::skill._tallies[], %s),
         jsonb_path_query_array(by_source, '$[*].source') AS sources
     WHERE value > target"""
 _TOLD = "SELECT coalesce((SELECT warnings FROM skill.check_run ORDER BY id DESC LIMIT 1), '{}')"
@@ -63,7 +63,14 @@ def read_tallies(database: Database) -> Tallies:
 
 
 def for_a_check(database: Database, tallies: Tallies) -> list[Finding]:
-    return list(map(Finding._make, database.connection.execute(_FOR_A_CHECK, [tallies.packed])))
+    rows = database.connection.execute(_FOR_A_CHECK, ["check", tallies.packed, None])
+    return list(map(Finding._make, rows))
+
+
+def given_the_verdicts(database: Database, heard: list[str]) -> list[Finding]:
+    """What depends on whom a check has just decided to hear."""
+    rows = database.connection.execute(_FOR_A_CHECK, ["verdicts", None, heard])
+    return list(map(Finding._make, rows))
 
 
 def as_findings(database: Database, details: Warnings) -> list[Finding]:

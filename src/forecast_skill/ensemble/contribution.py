@@ -4,15 +4,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from forecast_skill.ensemble.likeness import Gaps
 from forecast_skill.ensemble.office import Office
-from forecast_skill.ensemble.trial import Trial
-from forecast_skill.judging.figures import Flags, Floats
+from forecast_skill.ensemble.trial import Gain, Trial
+from forecast_skill.judging.figures import Flags
 from forecast_skill.results import Contribution, Contributions
-from forecast_skill.text import visible_name
 
-_TOLERANCE = 0.005
-_EVENTS_TO_TRUST = 500
+# A gain is useful from this share of the Brier of all.
+_USEFUL = 0.005
 
 
 def contributions(
@@ -20,66 +18,82 @@ def contributions(
 ) -> Contributions:
     if not office.names:
         return Contributions(Contribution, [], office.notes)
-    trial = Trial(office.scored, office.names, office.versions)
+    trial = Trial(office, deadline, show)
     names = list(dict.fromkeys(map(office.versions.newest, trial.lives.names)))
-    given = np.array([name == office.given for name in names])
-    everyone, each = np.ones(len(names), bool), np.eye(len(names), dtype=bool)
-    tried: dict[bytes, Floats] = {}
+    given, each = np.array([name == office.given for name in names]), np.eye(len(names), dtype=bool)
+    whole = np.ones(len(trial.questions), np.bool_)
 
-    def losses(seats: Flags) -> Floats:
-        if (key := seats.tobytes()) not in tried:
-            show(f"Tried {len(tried)} of about {(3 - given.any()) * len(names)} ensembles.")
-            tried[key] = trial.losses(seats, deadline)
-        return tried[key]
+    order = _best_first(trial, given, whole)
+    kept = _kept(trial, order, given, whole)
+    gains = [_adds(trial, given, seat, whole) for seat in range(len(names))]
 
-    def brier(seats: Flags) -> float:
-        return round(float(losses(seats).mean()), 10)
+    def keep(seat: int) -> bool | None:
+        if given[seat] or not kept[seat]:
+            return bool(kept[seat])
+        to_the_kept = trial.gain(kept & ~each[seat], kept, trial.answered[seat])
+        return True if to_the_kept.low > 0 else None
 
-    gains = [
-        losses(given) - losses(given | one) if given.any() else losses(~one) - losses(everyone)
-        for one in each
-    ]
-    adds, alone = np.mean(gains, axis=1).round(10), np.array([brier(given | one) for one in each])
-    # Among copies, who adds a hair more is chance. The one to keep is the best on its own.
-    usefulness = np.round(adds / max(_TOLERANCE * brier(everyone), 1e-10))
-    best_first = np.lexsort((alone, -usefulness)).tolist()
-    kept = _kept(brier, [seat for seat in reversed(best_first) if not given[seat]], everyone)
-
-    tier, gaps = -(given.astype(int) + kept), Gaps.of(trial, office.fewest)
-    originals = gaps.originals(sorted(best_first, key=tier.item))
+    keeps = list(map(keep, range(len(names))))
+    tier = np.array([(True, None, False).index(answer) for answer in keeps]) - given
+    originals = trial.gaps.originals(np.argsort(sorted(order, key=tier.item)))
     rows = []
-    for seat in np.lexsort((-adds, tier)).tolist():
-        margin = trial.margin(gains[seat], office.policy.confidence)
-        mean, low, high = (
-            None if given[seat] else float(adds[seat] + side * margin) for side in (0, -1, 1)
+    for seat in np.lexsort(([-gain.mean for gain in gains], tier)).tolist():
+        mean, low, high = (x if np.isfinite(x) and not given[seat] else None for x in gains[seat])
+        nearest, likeness = trial.gaps.nearest(seat)
+        like = None if nearest is None else names[nearest]
+        original = None if originals[seat] == seat else names[originals[seat]]
+        n = int(trial.answered[seat].sum())
+        rows.append(
+            Contribution(names[seat], mean, low, high, like, likeness, keeps[seat], original, n)
         )
-        nearest, likeness = gaps.nearest(seat)
-        like, original = (None if s is None else names[s] for s in (nearest, originals.get(seat)))
-        keep = bool(kept[seat])
-        rows.append(Contribution(names[seat], mean, low, high, like, likeness, keep, original))
 
     result = Contributions(Contribution, rows, office.notes)
-    result.questions = len(trial.questions)
-    result.brier, result.kept_brier = brier(everyone), brier(kept)
-    events = trial.answered(trial.event).sum(axis=0)
-    if (is_short := ~kept & (events < _EVENTS_TO_TRUST)).any():
-        seat = int(np.where(is_short, events, np.inf).argmin())
-        result.warnings["short_record"] = (
-            f"{is_short.sum()} of those not kept have under {_EVENTS_TO_TRUST} events, such as "
-            f"{visible_name(names[seat])} with {events[seat]:.0f}: on so few, a source that knows "
-            "something of its own may be dropped"
-        )
+    result.questions, result.brier = len(trial.questions), trial.brier(trial.everyone, whole)
+    result.kept_brier = result.brier + (0 if kept.all() else _cost_of_picking(trial, given))
     return result
 
 
-def _kept(brier: Callable[[Flags], float], order: Sequence[int], kept: Flags) -> Flags:
-    """Drops those seats in turn, wherever a new fit of the rest stays near the best so far.
+def _adds(trial: Trial, given: Flags, seat: int, on: Flags) -> Gain:
+    """To the given source or else to all the others, on those of the questions that it answered."""
+    itself = np.arange(len(given)) == seat
+    others = given if given.any() else ~itself
+    return trial.gain(others, others | itself, on & trial.answered[seat])
 
-    Copies each add nothing, yet the last of them stays.
+
+def _best_first(trial: Trial, given: Flags, on: Flags) -> list[int]:
+    """Who adds a hair more is chance. So among those who add alike, the best alone goes first."""
+    useful = max(_USEFUL * trial.brier(trial.everyone, on), 1e-10)
+    adds = np.nan_to_num([_adds(trial, given, seat, on).mean for seat in range(len(given))])
+    alone = [trial.brier(given | one, on) for one in np.eye(len(given), dtype=bool)]
+    return list(map(int, np.lexsort(np.array([alone, -np.round(adds / useful), ~given]))))
+
+
+def _kept(trial: Trial, best_first: Sequence[int], given: Flags, on: Flags) -> Flags:
+    """Drops the seats in turn, as long as those questions rule out a useful gain from keeping them.
+
+    Each of many equals adds next to nothing, so what is lost is counted for all of them together.
     """
-    best = brier(kept)
-    for seat in order:
+    everyone = kept = trial.everyone
+    useful = max(_USEFUL * trial.brier(everyone, on), 1e-10)
+    for seat in reversed(best_first):
         rest = kept & (np.arange(len(kept)) != seat)
-        if rest.any() and brier(rest) <= (1 + _TOLERANCE) * best:
-            kept, best = rest, min(best, brier(rest))
+        if given[seat] or not rest.any():
+            continue
+        own = trial.gain(rest, kept, on & trial.answered[seat])
+        together = trial.gain(rest, everyone, on)
+        # The order keeps those who were lucky on these outcomes, which flatters the intervals. The
+        # distance has no luck in it: it is what the figure loses if the ensemble of all is right.
+        is_near = trial.distance(rest, on) < useful
+        is_needless = max(own.high, together.high) < useful and (is_near or together.high < 0)
+        if is_needless or (is_near and trial.gaps.copies_one_of(seat, rest)):
+            kept = rest
     return kept
+
+
+def _cost_of_picking(trial: Trial, given: Flags) -> float:
+    """What those who would have been kept before the last block then lost in it, beside all."""
+    last = trial.is_in_last_block
+    if last.all() or not last.any():
+        return 0
+    kept = _kept(trial, _best_first(trial, given, ~last), given, ~last)
+    return trial.gain(kept, trial.everyone, last).mean

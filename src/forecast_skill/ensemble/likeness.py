@@ -1,68 +1,99 @@
-"""How alike the sources' forecasts are. No outcome comes into it."""
+"""How alike the sources' forecasts are, and which are copies. No outcome comes into it."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csr_array
 
-from forecast_skill.ensemble.trial import Trial
-from forecast_skill.judging.figures import Flags, Floats
+from forecast_skill.ensemble.panel import Panel
+from forecast_skill.judging.figures import Flags, Floats, Indexes
 
-_LIKENESS_OF_A_COPY = 0.9
-# Where most sources are copies, so is the median pair, and likeness alone would find none.
-_SHARE_OF_THE_VARIANCE = 0.05
+# A copy is within a tenth of the widest gap in the office, since even among sources that are all
+# close, some know more. But that bound is kept within these shares of the forecasts' variance.
+_SHARE_OF_THE_WIDEST_GAP = 0.1
+_SHARES_OF_THE_VARIANCE = np.array([0.01, 0.05])
 # Among many who each answer a few, some pairs agree by chance on the little that they share.
 _SHARE_OF_A_COPYS_QUESTIONS = 0.75
+# All pairs of a crowd would be too many. Copies that are numerous enough to sway it have one of
+# their own among so many, spread evenly.
+_MOST_ORIGINALS = 100
+_ROWS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
 class Gaps:
-    #: The mean squared difference of each two seats; infinite if they share too few questions.
+    """Its tables have a row for each source, and a column for each that could be an original."""
+
+    #: The source of each column.
+    candidates: Indexes
+    #: The mean squared difference of each two; infinite if they share too few questions.
     between: Floats
-    #: Whether the column's seat answered enough of the row's questions to be its original.
-    covers: Flags
+    #: Whether the row's source says nearly what the column's does, on most of its own questions.
+    is_copy: Flags
     #: That of the median pair or, if those two are exact copies, the mean of all pairs.
     usual: float
-    #: Of all the forecasts.
-    variance: float
+    #: How many each source answered.
+    questions: Floats
 
     @classmethod
-    def of(cls, trial: Trial, fewest: int) -> Self:
-        lives, examples = trial.lives, trial.examples
-        panel = examples.panel.of_members(np.full(len(lives.names), 2), lives.seats)
-        cells, root = (panel.moment, lives.seats[panel.source]), np.sqrt(examples.part)
-        shape = panel.moments, lives.seats[-1] + 1
+    def of(cls, panel: Panel, sources: int, part: Floats, question: Indexes, fewest: int) -> Self:
+        """For each moment, `part` is what it weighs, and `question` the number of its question."""
+        (present,) = np.nonzero(np.bincount(panel.source))
+        candidates = present[:: len(present) // (_MOST_ORIGINALS + 1) + 1]
+        root, cells = np.sqrt(part)[panel.moment], (panel.moment, panel.source)
         stood, said, squares = (
-            coo_array((root[panel.moment] * panel.probability**power, cells), shape).tocsr()
+            coo_array((root * panel.probability**power, cells), (panel.moments, sources)).tocsr()
             for power in range(3)
         )
-        shared, own = (stood.T @ stood).toarray(), (squares.T @ stood).toarray()
-        sums = own + own.T - 2 * (said.T @ said).toarray()
-        answered = trial.answered(lives.whole)
-        both = (answered.T @ answered).toarray()
-        covers = both >= _SHARE_OF_A_COPYS_QUESTIONS * both.diagonal()[:, None]
-        enough = (shared > 0) & (both >= fewest)
-        np.fill_diagonal(enough, False)
+        cells, shape = (
+            (question[panel.moment], panel.source),
+            (question.max(initial=0) + 1, sources),
+        )
+        answered = coo_array((np.ones(len(root)), cells), shape).tocsr().sign()
+
+        def crossed(left: csr_array, right: csr_array) -> Floats:
+            total, right = np.zeros((sources, len(candidates))), right[:, candidates]
+            for first in range(0, left.shape[0], _ROWS_AT_ONCE):
+                rows = slice(first, first + _ROWS_AT_ONCE)
+                total += left[rows].T @ right[rows].toarray()
+            return total
+
+        shared, both, own = crossed(stood, stood), crossed(answered, answered), answered.sum(axis=0)
+        sums = crossed(squares, stood) + crossed(stood, squares) - 2 * crossed(said, said)
+        enough = (shared > 0) & (both >= fewest) & (np.arange(sources)[:, None] != candidates)
         between = np.divide(sums, shared, out=np.full(sums.shape, np.inf), where=enough)
         between = between.round(12).clip(min=0)
-        known = between[enough]
-        usual = float(np.median(known) or known.mean() or 1) if len(known) else 1
-        return cls(between, covers, usual, float(panel.probability.var()))
 
-    def nearest(self, seat: int) -> tuple[int, float] | tuple[None, None]:
-        """The seat that is most like it, and their likeness."""
-        other = int(self.between[seat].argmin())
-        gap = float(self.between[seat, other])
+        usual, near = 1.0, 0.0
+        if len(known := between[enough]):
+            usual = float(np.median(known) or known.mean())
+            limits = _SHARES_OF_THE_VARIANCE * panel.probability.var()
+            near = float(np.clip(_SHARE_OF_THE_WIDEST_GAP * known.max(), *limits))
+        covers = both >= _SHARE_OF_A_COPYS_QUESTIONS * own[:, None]
+        return cls(candidates, between, covers & (between <= near), usual or 1, own)
+
+    def nearest(self, source: int) -> tuple[int, float] | tuple[None, None]:
+        """The source that is most like it, and their likeness."""
+        column = int(self.between[source].argmin())
+        gap, other = float(self.between[source, column]), int(self.candidates[column])
         return (other, 1 - gap / self.usual) if np.isfinite(gap) else (None, None)
 
-    def originals(self, order: list[int]) -> dict[int, int]:
-        """For each seat that says nearly what one before it in the order does, the first such."""
-        near = max((1 - _LIKENESS_OF_A_COPY) * self.usual, _SHARE_OF_THE_VARIANCE * self.variance)
-        is_copy = self.covers & (self.between <= near)
-        copies: dict[int, int] = {}
-        for place, seat in enumerate(order):
-            alike = (s for s in order[:place] if s not in copies and is_copy[seat, s])
-            if (original := next(alike, None)) is not None:
-                copies[seat] = original
-        return copies
+    def copies_one_of(self, source: int, others: Flags) -> bool:
+        return bool(self.is_copy[source, others[self.candidates]].any())
+
+    def originals(self, place: Indexes) -> Indexes:
+        """For each source, the first in that order which it copies, or else itself."""
+        itself = np.arange(len(place))
+        original = itself.copy()
+        for column in np.argsort(place[self.candidates]):
+            if original[source := self.candidates[column]] == source:
+                is_free = (original == itself) & (place > place[source])
+                original[is_free & self.is_copy[:, column]] = source
+        return original
+
+    def groups(self) -> Indexes:
+        """The originals, where those with the most copies, and then the most active, come first."""
+        copies = np.full(len(self.questions), -1)
+        copies[self.candidates] = self.is_copy.sum(axis=0)
+        return self.originals(np.argsort(np.lexsort((-self.questions, -copies))))

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from forecast_skill.ensemble.moments import Moments
-from forecast_skill.ensemble.panel import Panel, sum_by
+from forecast_skill.ensemble.panel import Panel, Priority, sum_by
 from forecast_skill.judging.choices import Choices
 from forecast_skill.judging.clock import DAY, SECOND, UNIX_EPOCH, is_dated
 from forecast_skill.judging.figures import Flags, Floats, Indexes
@@ -134,9 +134,9 @@ class Lives:
         np.fmin.at(shortest, self.tails.whole[heard], self.tails.share[heard])
         return np.asarray(np.nan_to_num(shortest[self.whole]))
 
-    def voices(self, earned: Mapping[str, bool]) -> Indexes:
-        """For each source: 2 for a judged member, 1 for a newcomer, and 0 if it is not heard."""
-        return np.array([1 + earned.get(name, -1) for name in self.names], np.intp)
+    def priorities(self, given: Mapping[str, int]) -> Indexes:
+        """For each source. One that is not given is not heard."""
+        return np.array([given.get(name, Priority.UNHEARD) for name in self.names], np.intp)
 
     def rescale(self, said: Floats, moments: Moments) -> None:
         """So that the options of a question sum to 1 at each moment."""

@@ -1,13 +1,15 @@
 """Who takes part in a trial of what each source adds, read from one snapshot."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 from typing import Self
 
 from forecast_skill.db.database import Database
 from forecast_skill.db.limits import contributors, require_few_contributors, require_few_sources
 from forecast_skill.db.policy import Policy
 from forecast_skill.errors import Failure
+from forecast_skill.judging.clock import DAY, UNDATED, as_day, is_dated
 from forecast_skill.judging.scored import Scored
 from forecast_skill.judging.versions import Versions
 
@@ -34,12 +36,23 @@ class Office:
     #: The newest version of the source that is given.
     given: str | None
     fewest: int
+    #: Questions that fell due before this time are only learned from. Later ones are scored too.
+    since: int
     notes: list[str]
 
     @classmethod
-    def read(cls, database: Database, given: str | None = None, fewest: int | None = None) -> Self:
+    def read(
+        cls,
+        database: Database,
+        given: str | None = None,
+        fewest: int | None = None,
+        since: date = date.min,
+        until: date = date.max,
+    ) -> Self:
         database.value("SELECT skill._require('contribution', 'question')")
         database.value("SELECT skill._require_true_record()")
+        if has_period := (since, until) != (date.min, date.max):
+            database.value("SELECT skill._require('a slice by period', 'resolved_at')")
         if given is not None:
             database.value("SELECT skill._require_source(%s)", [given])
         database.remember_changes()
@@ -54,13 +67,20 @@ class Office:
         earlier = [name for name in versions.rows if versions.newest(name) in newest]
         wanted = sorted({*newest, *earlier} - {*references})
         scored = Scored.read(database, policy, only=wanted).with_forecasts(database, policy, wanted)
+        start, due = as_day(since) * DAY if has_period else UNDATED, scored.questions["due"]
+        if has_period:
+            is_known = is_dated(due) & (due < as_day(until) * DAY)
+            known = {name: own[is_known[own["question"]]] for name, own in scored.forecasts.items()}
+            scored = replace(scored, forecasts=known)
+        counts = scored.questions["has_id"] & (due >= start)
         answered: dict[str, set[int]] = defaultdict(set)
         for name in scored.forecasts:
             numbers = scored.forecasts[name]["question"]
-            answered[versions.newest(name)].update(numbers[scored.questions["has_id"][numbers]])
+            answered[versions.newest(name)].update(numbers[counts[numbers]])
         enough = {seat for seat, own in answered.items() if len(own) >= fewest}
         if given is not None and (given := versions.newest(given)) not in enough:
             cause = f'"{given}" has fewer than {fewest} scored questions'
+            cause += " in that period" * has_period
             raise Failure(cause, "Give another source, or lower --min-questions.")
 
         left_out = {
@@ -69,4 +89,4 @@ class Office:
         }
         notes = [f"{why}: {count:,}." for why, count in left_out.items() if count]
         names = [name for name in sorted(scored.records) if versions.newest(name) in enough]
-        return cls(policy, scored, versions, names, given, fewest, notes)
+        return cls(policy, scored, versions, names, given, fewest, start, notes)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -83,13 +84,18 @@ class Past:
         return cls(policy, scored, histories, predictions, states, versions, version_ends, notes)
 
     @property
-    def contenders(self) -> list[str]:
-        """All who forecast questions, but for references."""
+    def references(self) -> list[str]:
         return [
             subject.forecaster
             for subject, state in self.states.items()
-            if not (subject.is_series or state.is_reference)
+            if state.is_reference and not subject.is_series
         ]
 
+    @property
+    def sources(self) -> list[str]:
+        """All who forecast questions."""
+        return [subject.forecaster for subject in self.states if not subject.is_series]
+
+    @cached_property
     def lives(self) -> Lives:
-        return Lives.of(self.scored, self.contenders, self.versions)
+        return Lives.of(self.scored, self.sources, self.versions)

@@ -1,7 +1,7 @@
 """A replay: each night's changes, and the ensembles that those standings would have made."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from forecast_skill.history.mixes import Mixes
@@ -18,7 +18,7 @@ class Replay:
     #: Oldest first.
     changes: list[Change]
     ensembles: list[EnsembleScore]
-    #: Questions left out of every ensemble, because no member answered them.
+    #: Questions left out of every ensemble, because they had no figure.
     unanswered: int
     mixes: list[MixScore]
     notes: list[str]
@@ -34,19 +34,21 @@ def run_replay(
     """The nights before `since` are judged too, for the standings that they leave, but not told."""
     days = {day: who for day, who in schedule(past.histories).items() if day < as_day(until)}
     changes: list[Change] = []
-    weights, mixes = Weights(past), Mixes(past, fixed_weights)
-    tally = Tally(past.lives(), past.version_ends, past.policy)
+    weights, mixes, tally = Weights(past, past.policy), Mixes(past, fixed_weights), Tally(past)
+    of_everyone = Weights(past, replace(past.policy, heard="everyone"))
     for done, night in enumerate(judge_nightly(past.histories, days, past.policy, past.states), 1):
         # Until this night, the weights were those of the one before.
-        tally.run_until((night.day + 1) * DAY, weights)
+        tally.run_until((night.day + 1) * DAY, weights, of_everyone)
         if night.day >= as_day(since):
             changes.extend(changes_of(night))
         weights.update(night)
+        of_everyone.update(night, beside=weights)
         mixes.update(night, days[night.day])
         progress(done, len(days))
-    tally.run_until(as_day(until) * DAY, weights)
+    tally.run_until(as_day(until) * DAY, weights, of_everyone)
     period = as_day(since) * DAY, as_day(until) * DAY
-    return Replay(changes, *tally.scores(*period), mixes.scores(*period), weights.notes())
+    scores = tally.timeline().scores(*period)
+    return Replay(changes, *scores, mixes.scores(*period), weights.notes())
 
 
 def changes_of(night: Night) -> Iterator[Change]:

@@ -5,47 +5,53 @@ from dataclasses import replace
 
 import numpy as np
 
+from forecast_skill.db.policy import Policy
 from forecast_skill.ensemble.fit import GROWTH_FOR_A_REFIT, Examples, fit
-from forecast_skill.ensemble.lives import Lives
-from forecast_skill.ensemble.panel import Pool
+from forecast_skill.ensemble.panel import Priority
+from forecast_skill.ensemble.pool import Pool
 from forecast_skill.errors import Failure
 from forecast_skill.history.nights import Night
 from forecast_skill.history.past import Past
 from forecast_skill.judging.clock import DAY
+from forecast_skill.judging.figures import Indexes
 from forecast_skill.judging.night import Judgement
 from forecast_skill.judging.subject import State, Subject
+from forecast_skill.judging.versions import is_heard
 
 
 class Weights:
-    """As they stand before the first night, until `update` is given one."""
+    """As they stand before the first night, until `update` is given one.
 
-    def __init__(self, past: Past) -> None:
-        self._past = past
-        self._lives = past.lives() if past.policy.ensemble == "learned" else None
+    Arrays have an element for each source of the past's `lives`.
+    """
+
+    def __init__(self, past: Past, policy: Policy) -> None:
+        self._past, self._policy, self._names = past, policy, past.lives.names
+        self._places = {Subject(name): place for place, name in enumerate(self._names)}
+        self._is_reference = np.isin(self._names, past.references)
         self._examples: Examples | None = None
-        self._names = self._lives.names if self._lives else []
-        self._fitted = Pool(np.zeros(len(self._names)))
-        self._fitted_on = (0, dict[str, bool]())
+        self._fitted = Pool(np.zeros(len(self._names)), np.arange(len(self._names)))
+        #: The number of questions, and the priorities.
+        self._fitted_on = 0, np.zeros(len(self._names), np.intp)
         self._fits = self._failures = 0
-        self._unseen = {Subject(name): Judgement() for name in past.contenders}
         self._seat({})
 
-    def update(self, night: Night) -> None:
+    def update(self, night: Night, beside: "Weights | None" = None) -> None:
+        """Where the weights `beside` these have the same members, their fit serves for both."""
         self._seat(night.standings)
-        if self._lives:
-            self._refit(self._lives, (night.day + 1) * DAY)
+        if beside and np.array_equal(self.priorities, beside.priorities):
+            self._fitted, self._fitted_on = beside._fitted, beside._fitted_on
+            self._examples = beside._examples
+        elif self._policy.ensemble == "learned":
+            self._refit((night.day + 1) * DAY)
 
     @property
-    def pool(self) -> Pool | None:
-        """Under "learned"."""
-        if not self._lives:
-            return None
-        own = dict(zip(self._names, self._fitted.log_weights, strict=True))
-        held = [own.get(self._holders.get(name, name), 0) for name in self._names]
-        return replace(self._fitted, log_weights=np.array(held))
+    def pool(self) -> Pool:
+        fitted, held = self._fitted, self._holders
+        return replace(fitted, log_weights=fitted.log_weights[held], groups=fitted.groups[held])
 
     def notes(self) -> list[str]:
-        if not self._names:
+        if self._policy.ensemble != "learned" or self._is_reference.all():
             return []
         note = (
             f"Fitted the learned ensemble on {self._fits} nights: those on which its members "
@@ -55,31 +61,33 @@ class Weights:
         return [note + failed * bool(self._failures)]
 
     def _seat(self, standings: Mapping[Subject, Judgement]) -> None:
-        everyone = self._unseen | {
-            subject: now for subject, now in standings.items() if not subject.is_series
+        unseen, policy = Judgement(), self._policy
+        judged = {subject: standings.get(subject, unseen) for subject in self._places}
+        states = {
+            subject: State(now.verdict)
+            for subject, now in judged.items()
+            if not self._past.states[subject].is_reference
         }
-        states = {subject: State(now.verdict) for subject, now in everyone.items()}
-        voices = self._past.versions.voices(states, self._past.policy)
-        self._holders = {voice.forecaster: holder.forecaster for voice, holder in voices.items()}
-        #: Of each source whose forecasts may be used: whether its seat is earned, and its merit.
-        self.earned = {
-            voice.forecaster: states[holder].verdict.is_member for voice, holder in voices.items()
-        }
-        self.merits = {
-            voice.forecaster: everyone[holder].figures.merit for voice, holder in voices.items()
-        }
+        #: The version whose weight each source has.
+        self._holders = np.arange(len(self._names))
+        self.priorities: Indexes = self._is_reference * Priority.REFERENCE.value
+        for subject, holder in self._past.versions.seated(states, policy).items():
+            place, is_member = self._places[subject], is_heard(holder, states[holder], policy)
+            self._holders[place] = self._places[holder]
+            self.priorities[place] = Priority.MEMBER if is_member else Priority.NEWCOMER
+        self.merits = np.array([now.figures.merit for now in judged.values()])[self._holders]
 
-    def _refit(self, lives: Lives, before: int) -> None:
+    def _refit(self, before: int) -> None:
+        lives, priorities = self._past.lives, self.priorities * ~self._is_reference
         resolved = int(np.searchsorted(lives.due, before))
         known = int(lives.whole[resolved - 1]) + 1 if resolved else 0
-        then, members = self._fitted_on
-        if members == self.earned and known <= then * (1 + GROWTH_FOR_A_REFIT):
+        then, earlier = self._fitted_on
+        if np.array_equal(priorities, earlier) and known <= then * (1 + GROWTH_FOR_A_REFIT):
             return
-        self._fitted_on = known, self.earned
-        voices = lives.voices(self.earned)
-        if not self._examples or members.keys() != self.earned.keys():
-            self._examples = Examples.of(lives, voices > 0)
-        objective = self._examples.objective(voices, before)
+        self._fitted_on = known, priorities
+        if not self._examples or not np.array_equal(priorities > 0, earlier > 0):
+            self._examples = Examples.of(lives, priorities > 0)
+        objective = self._examples.as_a_check_fits(priorities, self._policy.min_questions, before)
         self._fits += objective.questions > 0
         try:
             self._fitted = fit(objective)

@@ -98,6 +98,23 @@ def spread(values: Floats, groupings: Sequence[Grouping]) -> float:
     return max(map(_error_of_sum, by_group), default=0)
 
 
+def margin_of_mean(
+    sums: Floats, weights: Floats, due_at: Times, events: Indexes, confidence: float
+) -> float | None:
+    """Of the total of the sums over that of the weights, as skill._spread gives its error.
+
+    Questions of one day or event move together. A single result has no margin.
+    """
+    days, together = by_day(due_at), by_event(events)
+    groupings = [np.arange(len(sums)), *[days] * bool(days.any())]
+    groupings += [] if together is None else [together]
+    effective = weights.sum() ** 2 / (weights @ weights) * (1 + 1e-12)
+    if (freedom := min(int(effective) - 1, *(int(each.max()) for each in groupings))) < 1:
+        return None
+    error = spread(sums - weights * sums.sum() / weights.sum(), groupings) / weights.sum()
+    return float(t_bound(confidence, freedom) * error)
+
+
 def _error_of_sum(centred: Floats) -> float:
     count = len(centred)
     return math.sqrt(centred @ centred * count / (count - 1)) if count > 1 else 0.0

@@ -23,6 +23,8 @@ class Verdict:
     member_n: int = 0
     #: How far below zero a member's skill may fall before it is out.
     tolerance: float = 0.0
+    #: Whether it has broken down, whichever rule decided its standing.
+    is_broken: bool = False
 
     @property
     def is_member(self) -> bool:

@@ -58,6 +58,8 @@ def judge_night(
         )
         if is_lifted:
             verdict = replace(verdict, reason=f"{verdict.reason}; {LIFTED}")
+        if figures.breakdown:
+            verdict = replace(verdict, is_broken=True)
         judged[subject] = Judgement(verdict, figures)
     return judged
 

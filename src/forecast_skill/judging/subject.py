@@ -39,6 +39,7 @@ class State(NamedTuple):
     #: The record as it was when a retirement became final.
     final_n: int | None = None
     final_loss: float | None = None
+    is_retired_by_hand: bool = False
 
 
 def read_states(database: Database, names: Sequence[str]) -> dict[Subject, State]:

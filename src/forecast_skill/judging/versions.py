@@ -20,7 +20,16 @@ def earns_a_seat(subject: Subject, state: State, policy: Policy) -> bool:
     """If it had no other versions."""
     admits = policy.newcomers == "admit" and not subject.is_series
     is_new = state.verdict.standing == "unranked"
-    return state.pinned or state.verdict.is_member or (admits and is_new)
+    return (admits and is_new) or is_heard(subject, state, policy)
+
+
+def is_heard(subject: Subject, state: State, policy: Policy) -> bool:
+    """Whether a verdict, a pin or the policy gives it a member's place."""
+    is_sound = not (state.verdict.is_broken or state.is_retired_by_hand)
+    all_are = policy.heard == "everyone" and not subject.is_series
+    return (
+        state.pinned or state.verdict.is_member or (all_are and state.verdict.is_out and is_sound)
+    )
 
 
 @dataclass(frozen=True)
@@ -56,14 +65,14 @@ class Versions:
                 judged.add(seat)
         return holders
 
-    def voices(self, states: Mapping[Subject, State], policy: Policy) -> dict[Subject, Subject]:
-        """skill._voices: whose forecasts may be used, and with the weight of which version."""
+    def seated(self, states: Mapping[Subject, State], policy: Policy) -> dict[Subject, Subject]:
+        """skill._seated: whose forecasts may be used, and with the weight of which version."""
         holders = self.seats(states, policy)
         return {
             subject: holders[seat]
             for subject, state in states.items()
             if (seat := self._seat(subject)) in holders
-            and (state.pinned or not state.verdict.is_out)
+            and (not state.verdict.is_out or is_heard(subject, state, policy))
         }
 
     def _seat(self, subject: Subject) -> Subject:

@@ -11,8 +11,7 @@ _MOST_CHECKS, _MOST_MEMBERS = 100, 10
 
 _LAST_PUBLISHED = "SELECT (SELECT published_at FROM skill._figures ORDER BY id DESC LIMIT 1)"
 _SCORES = """
-    SELECT *, skill.skill_score(min(brier) FILTER (WHERE ensemble = 'published') OVER (), brier)
-        AS published_gain
+    SELECT *, skill.skill_score(brier + difference, brier) AS published_gain
     FROM skill.published_score
     ORDER BY ensemble <> 'published', forecaster NULLS FIRST
 """

@@ -13,7 +13,7 @@ LATER_ROLES = """(
     'question_weight')"""
 _KEYS_OF_0004 = "('lead_days', 'rules', 'ensemble', 'newcomers')"
 _KEYS_OF_0005 = "('band', 'allowance', 'retire_evidence', 'promotion_days')"
-_KEYS_OF_0006 = "('deadline_days')"
+_KEYS_OF_0006 = "('deadline_days', 'heard')"
 _LATER_KEYS = _KEYS_OF_0004, _KEYS_OF_0005, _KEYS_OF_0006
 
 # An upgrade gives "auto" only to a policy that it moves, and a first install to any.

@@ -35,11 +35,24 @@ def transition(verdict: Row) -> str:
 def ensemble_table(scores: Sequence[Row], unanswered: int) -> str:
     if not scores:
         return "No member answered a question that has an id, so no ensemble is scored."
-    rows = [{**score, "brier": Decimal(f"{score['brier']:.5f}")} for score in scores]
-    note = "Out of sample: each day has the weights of the night before."
+    rows = [
+        {
+            **score,
+            **{name: _five(score[name]) for name in ("brier", "difference")},
+            "interval": span(score, "difference_", 5),
+        }
+        for score in scores
+    ]
+    note = """Out of sample: each day has the weights of the night before. difference is the Brier
+        of the policy's figure less that of the row, so below zero the figure did better."""
     if unanswered:
         note += f" Questions left out because no member answered them: {unanswered}."
-    return f"{table(rows, list(scores[0]))}\n\n{paragraph(note)}"
+    columns = ["ensemble", "forecaster", "n", "brier", "difference", "interval"]
+    return f"{table(rows, columns)}\n\n{paragraph(note)}"
+
+
+def _five(value: float | None) -> Decimal | None:
+    return None if value is None else Decimal(f"{value:z.5f}")
 
 
 def mix_table(scores: Sequence[Row]) -> str:

@@ -1,8 +1,9 @@
 """What a source is worth, laid out for a person: against another, to the ensemble, and why."""
 
+from collections import Counter
 from decimal import Decimal
 
-from forecast_skill.results import Contributions, Row
+from forecast_skill.results import FAULTS, Contributions, Row
 from forecast_skill.terminal.output import span, table
 from forecast_skill.terminal.pages import paragraph, transition, with_short_titles
 from forecast_skill.text import printable, shown_name
@@ -31,20 +32,26 @@ def contribution_page(result: Contributions, given: str | None) -> str:
     if not result:
         return "No source has enough scored questions. See --min-questions."
     rows = [
-        {**row, "adds": _fine(row["adds"]), "interval": span(row, "adds_", 4)}
+        {
+            **row,
+            "keep": "too early" if row["keep"] is None else row["keep"],
+            "adds": _fine(row["adds"]),
+            "interval": span(row, "adds_", 4),
+        }
         for row in result.as_dicts()
     ]
-    columns = ["forecaster", "keep", "adds", "interval", "most_like", "likeness"]
+    columns = ["forecaster", "keep", "n", "adds", "interval", "most_like", "likeness"]
     columns += ["copy_of"] * any(row["copy_of"] for row in rows)
     adds = "how much the ensemble's Brier would rise without it"
     if given is not None:
         adds = f"how much it lowers the Brier of {shown_name(given)} alone"
-    kept = sum(row.keep for row in result)
-    of_those = f"""Those kept have {result.kept_brier:.4f}, but were picked on the same questions,
-        so expect less of them.""" * (kept < len(result))
-    key = f"""Keep {kept} of {len(result)}. On {result.questions:,} questions that the fits had not
-        seen, all have a Brier of {result.brier:.4f}. {of_those}
-        adds is {adds}. A copy has a likeness of 1."""
+    count = Counter(row.keep for row in result)
+    advice = f"Of {len(result)}, keep {count[True]}, and {count[False]} can go."
+    advice += f" For {count[None]} it is too early to tell: keep those for now." * bool(count[None])
+    without = f"Without those that can go, expect {result.kept_brier:.4f}." * bool(count[False])
+    key = f"""{advice} On {result.questions:,} questions that the fits had not seen, all have a
+        Brier of {result.brier:.4f}. {without}
+        adds is {adds}, on the n that it answered. A copy has a likeness of 1."""
     return f"{table(rows, columns)}\n\n{paragraph(key)}"
 
 
@@ -63,11 +70,35 @@ def explanation_page(row: Row) -> str:
     if row["n"]:
         columns = ["n", "covered", "brier", "reference", "skill", "interval"]
         parts.append(table([with_short_titles(row)], columns))
+    if row["diagnosis"]:
+        parts.append(_diagnosis(row))
     if bins := list(map(_bin, row["calibration"])):
         parts.append(f"How often what it said came true:\n{table(bins, list(bins[0]))}")
     if extremes := list(map(_extreme, row["best_and_worst"])):
         parts.append(table(extremes, list(extremes[0])))
     return "\n\n".join(parts)
+
+
+def _diagnosis(row: Row) -> str:
+    diagnosis, slope = row["diagnosis"], row["slope"]
+    if diagnosis.startswith("leans"):
+        found = f"""its mean probability less the share of YES is {row["lean"]:+.3f}
+            (interval {span(row, "lean_")})"""
+    else:
+        found = f"""its log odds fit the outcomes best when multiplied by {slope:.2f}
+            (interval {row["slope_low"]:.2f} to {row["slope_high"]:.2f})"""
+    if diagnosis == "calibrated":
+        return paragraph(f"Its calibration has no clear fault: {found}.")
+    words = f"It {FAULTS[diagnosis]}: {found}."
+    if row["recalibrated_skill"] is not None:
+        words += f""" With each forecast corrected from earlier questions only, its skill would have
+            been {row["recalibrated_skill"]:+.3f}."""
+    if slope is None:
+        return paragraph(words)
+    words += " To correct it, have the engine write this as a new version:"
+    return (
+        f"{paragraph(words)}\n    skill.recalibrated(probability, {slope:.3f}, {row['shift']:z.3f})"
+    )
 
 
 def _bin(row: Row) -> Row:
