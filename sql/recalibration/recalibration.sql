@@ -28,5 +28,5 @@ COMMENT ON FUNCTION skill.recalibration IS
 'One row: the logistic regression of the outcomes of a source''s n yes/no questions on its log odds.
 Give slope and shift to skill.recalibrated. lean is its mean probability less the share of YES.
 diagnosis is inverted, overconfident, timid, leans_yes or leans_no where an interval supports that,
-else calibrated, or NULL if that cannot be told. recalibrated_skill is what its skill would have been
-with each forecast corrected by a fit to the questions that were due when it was made.';
+else calibrated, or NULL if that cannot be told. recalibrated_skill is what its skill would have
+been with each forecast corrected by a fit to the questions that were due when it was made.';

@@ -146,8 +146,10 @@ class Contributions(Result[Contribution]):
     questions: int = 0
     brier: float | None = None
     #: What to expect without those that can go: that Brier, plus what picking in the same way on
-    #: the earlier questions lost on the latest.
+    #: the earlier questions lost on the latest. The latest are few, so its interval is wide.
     kept_brier: float | None = None
+    kept_brier_low: float | None = None
+    kept_brier_high: float | None = None
 
 
 @dataclass(frozen=True)

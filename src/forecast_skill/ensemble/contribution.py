@@ -49,7 +49,10 @@ def contributions(
 
     result = Contributions(Contribution, rows, office.notes)
     result.questions, result.brier = len(trial.questions), trial.brier(trial.everyone, whole)
-    result.kept_brier = result.brier + (0 if kept.all() else _cost_of_picking(trial, given))
+    cost = Gain(0, 0, 0) if kept.all() else _cost_of_picking(trial, given)
+    result.kept_brier, result.kept_brier_low, result.kept_brier_high = (
+        result.brier + each if np.isfinite(each) else None for each in cost
+    )
     return result
 
 
@@ -90,10 +93,10 @@ def _kept(trial: Trial, best_first: Sequence[int], given: Flags, on: Flags) -> F
     return kept
 
 
-def _cost_of_picking(trial: Trial, given: Flags) -> float:
+def _cost_of_picking(trial: Trial, given: Flags) -> Gain:
     """What those who would have been kept before the last block then lost in it, beside all."""
     last = trial.is_in_last_block
     if last.all() or not last.any():
-        return 0
+        return Gain()
     kept = _kept(trial, _best_first(trial, given, ~last), given, ~last)
-    return trial.gain(kept, trial.everyone, last).mean
+    return trial.gain(kept, trial.everyone, last)

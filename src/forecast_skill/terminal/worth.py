@@ -48,7 +48,10 @@ def contribution_page(result: Contributions, given: str | None) -> str:
     count = Counter(row.keep for row in result)
     advice = f"Of {len(result)}, keep {count[True]}, and {count[False]} can go."
     advice += f" For {count[None]} it is too early to tell: keep those for now." * bool(count[None])
-    without = f"Without those that can go, expect {result.kept_brier:.4f}." * bool(count[False])
+    without = ""
+    if count[False] and result.kept_brier_low is not None:
+        without = f"""Without those that can go, expect {result.kept_brier_low:.4f} to
+            {result.kept_brier_high:.4f}."""
     key = f"""{advice} On {result.questions:,} questions that the fits had not seen, all have a
         Brier of {result.brier:.4f}. {without}
         adds is {adds}, on the n that it answered. A copy has a likeness of 1."""
