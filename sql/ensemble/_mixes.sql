@@ -16,7 +16,7 @@ AS $$
         SELECT DISTINCT ON (question_id, option, member)
             question_id, option, options, copy_group, counts AND priority = 1 AS is_reference,
             CASE WHEN copy_group IS NULL THEN member END AS original,
-            CASE WHEN counts THEN merit END AS merit,
+            CASE WHEN counts THEN merit END AS merit, exp(log_weight) AS weight,
             CASE WHEN counts THEN skill._flushed(probability) END AS said,
             CASE WHEN counts THEN log_weight END
             + (SELECT decay FROM skill.ensemble_fit)
@@ -48,6 +48,7 @@ AS $$
             skill._mix(sum(merit * said), sum(merit), avg(said)) AS weighted,
             bool_or(is_reference) AS is_of_references, 0.02::float8 / min(options) AS clip,
             sum(share) ^ 2 / sum(share * voice_share) AS voices,
+            sum(share * weight) / sum(share) AS mean_weight,
             -- A majority that says 0 does not tell how small the risk is, so the mean stands in.
             coalesce(
                 nullif(nullif(percentile_cont(0.5) WITHIN GROUP (ORDER BY voice_said), 0), 1),
@@ -69,7 +70,7 @@ AS $$
                 ) / sum(share)
                 FROM (SELECT unnest(probabilities), unnest(shares)) AS each (said, share)
             ),
-            voices, (SELECT sharpness FROM skill.ensemble_fit),
+            voices, mean_weight, (SELECT sharpness FROM skill.ensemble_fit),
             -- The bias is towards YES, which a choice does not have.
             CASE WHEN choices THEN 0 ELSE (SELECT bias FROM skill.ensemble_fit) END,
             (SELECT lone_sharpness FROM skill.ensemble_fit),

@@ -72,7 +72,7 @@ VALUES
 (
     21, 'questions_without_figure', 0, 'warn', 'figures', '{question}', '{verdicts}',
     'no member, newcomer or reference has a valid forecast on these open questions: '
-    || 'have one answer them, pin a source that did, or apply heard = "everyone"'
+    || 'have one answer them, or pin a source that did'
 );
 
 COMMENT ON VIEW skill._probes IS

@@ -43,57 +43,53 @@ AS $$
         ) AS either (at, step)
         WHERE stands_until > began
     ),
-    -- What the sources that stood had lost on average, from the start until each step.
-    usual AS (
-        SELECT number, at, sum(lost) OVER (PARTITION BY number ORDER BY at) - lost AS lost
-        FROM (
-            SELECT number, at, coalesce(
-                (lead(at) OVER so_far - at) * sum(sum(step * loss)) OVER so_far
-                / nullif(sum(sum(step)) OVER so_far, 0), 0) AS lost
-            FROM steps WHERE forecaster IS NOT NULL
-            GROUP BY number, at
-            WINDOW so_far AS (PARTITION BY number ORDER BY at)
-        ) AS until_the_next
-    ),
-    -- The source that gained most on that. So easy questions do not help it, nor do skipped ones.
-    best AS (
-        SELECT forecaster FROM steps INNER JOIN usual USING (number, at)
-        WHERE forecaster IS NOT NULL
-        GROUP BY forecaster
-        ORDER BY
-            round(sum(weight * step * (at * loss - lost))::numeric, 7) DESC,
-            round(sum(-weight * step * at)::numeric, 7) DESC, forecaster COLLATE "C"
-        LIMIT 1
-    ),
     by_option AS (
         SELECT
             number, option, at AS since, lead(at) OVER so_far AS until,
             sum(sum(step * said) FILTER (WHERE forecaster IS NOT NULL)) OVER so_far
             / nullif(sum(sum(step) FILTER (WHERE forecaster IS NOT NULL)) OVER so_far, 0) AS mean,
             sum(sum(step * loss) FILTER (WHERE forecaster IS NULL)) OVER so_far
-            / nullif(sum(sum(step) FILTER (WHERE forecaster IS NULL)) OVER so_far, 0) AS published,
-            sum(sum(step * loss) FILTER (WHERE is_best)) OVER so_far
-            / nullif(sum(sum(step) FILTER (WHERE is_best)) OVER so_far, 0) AS of_the_best
-        FROM (SELECT *, forecaster = (TABLE best) AS is_best FROM steps) AS marked,
-            unnest(options, coalesce(chances, ARRAY[probability])) AS each (option, said)
+            / nullif(sum(sum(step) FILTER (WHERE forecaster IS NULL)) OVER so_far, 0) AS published
+        FROM steps, unnest(options, coalesce(chances, ARRAY[probability])) AS each (option, said)
         GROUP BY number, option, at
         WINDOW so_far AS (PARTITION BY number, option ORDER BY at)
     ),
     losses AS (
-        SELECT
-            number, since, until, abs(min(published)) AS published,
-            abs(min(of_the_best)) AS of_the_best,
-            sum(coalesce(
+        SELECT *, coalesce(sum((until - since) * of_the_mean) OVER (
+            PARTITION BY number ORDER BY since ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+        ), 0) AS lost_before
+        FROM (
+            SELECT number, since, until, abs(min(published)) AS published, sum(coalesce(
                 skill.brier_loss(mean, outcome), skill.brier_loss(mean, option = winner) / 2
             )) AS of_the_mean
-        FROM by_option INNER JOIN questions USING (number) WHERE until IS NOT NULL
-        GROUP BY number, since, until
+            FROM by_option INNER JOIN questions USING (number)
+            GROUP BY number, since, until
+        ) AS stretches
+    ),
+    -- The source that gained most on the mean. A passer-by would be the mean under another name.
+    best AS (
+        SELECT forecaster
+        FROM steps INNER JOIN losses ON losses.number = steps.number AND since = at
+        WHERE forecaster IS NOT NULL
+        GROUP BY forecaster
+        ORDER BY
+            count(DISTINCT steps.number) >= (SELECT min_questions FROM skill.policy) DESC,
+            round(sum(weight * step * (at * loss - lost_before))::numeric, 7) DESC,
+            round(sum(-weight * step * at)::numeric, 7) DESC, forecaster COLLATE "C"
+        LIMIT 1
+    ),
+    with_the_best AS (
+        SELECT losses.*, abs(sum(change) OVER so_far / nullif(sum(step) OVER so_far, 0)) AS its_own
+        FROM losses LEFT JOIN (
+            SELECT number, at, sum(step), sum(step * loss) FROM steps
+            WHERE forecaster = (TABLE best) GROUP BY number, at
+        ) AS its (number, since, step, change) USING (number, since)
+        WINDOW so_far AS (PARTITION BY number ORDER BY since)
     )
     SELECT
-        number, since, until, published, of_the_mean, coalesce(of_the_best, of_the_mean),
-        (TABLE best), weight, open_share, due_at, event, family, result, cardinality(options),
-        is_catch_all
-    FROM losses INNER JOIN questions USING (number)
+        number, since, until, published, of_the_mean, coalesce(its_own, of_the_mean), (TABLE best),
+        weight, open_share, due_at, event, family, result, cardinality(options), is_catch_all
+    FROM with_the_best INNER JOIN questions USING (number) WHERE until IS NOT NULL
 $$;
 
 COMMENT ON FUNCTION skill._published_timeline IS

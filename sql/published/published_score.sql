@@ -18,8 +18,8 @@ COMMENT ON VIEW skill.published_score IS
 COMMENT ON COLUMN skill.published_score.ensemble IS
 'published; everyone_equally, the mean of all sources but references; or best_in_hindsight.';
 COMMENT ON COLUMN skill.published_score.forecaster IS
-'The source that gained most on those who answered with it.
-Where it is silent, the mean stands in.';
+'The source with the lowest Brier, if each takes the mean of everyone where it is silent. One with
+the policy''s min_questions goes before one with fewer.';
 COMMENT ON COLUMN skill.published_score.n IS
 'The questions on which a published figure counts; for a rival, those of them that it has one on.';
 COMMENT ON COLUMN skill.published_score.brier IS 'The mean loss, as on the leaderboard.';

@@ -12,16 +12,18 @@ AS $$
     WITH spans AS (
         SELECT
             forecaster COLLATE "C", number, copy, question_id, event, forecast_at, due_at, share,
-            probability, outcome::integer, stands_from,
+            probability, outcome::integer,
             skill._log_odds(probability, 0, 1) AS log_odds,
             sum(share) OVER answer AS covered,
-            -- Without times, any order keeps a question and its event out of its own fit.
+            -- Without times, an order by chance keeps a question and its event out of its own fit.
             coalesce(
                 date_part('epoch', coalesce(due_at, max(forecast_at) OVER answer)),
-                100 * coalesce(event, -number)::float8 - 1e12
+                100::float8 * hashtext(coalesce(
+                    event::text, question_id, row_label, row_serial::text, probability::text
+                ) COLLATE "C") - 1e12
             ) AS known_at
         FROM skill._answer_spans(policy, sources)
-        WHERE share > 0 AND options IS NULL
+        WHERE share > 0 AND options IS NULL AND is_fresh
             AND (forecast_at IS NOT NULL OR policy.reference <> 'known')
         WINDOW answer AS (PARTITION BY number, copy, forecaster COLLATE "C")
     ),
@@ -36,9 +38,7 @@ AS $$
             SELECT
                 forecaster, array_agg(log_odds), array_agg(outcome), array_agg(weight),
                 array_agg(known_at)
-            FROM (
-                SELECT * FROM weighed ORDER BY forecaster, known_at, number, copy, stands_from
-            ) AS in_order
+            FROM (SELECT * FROM weighed ORDER BY forecaster, known_at) AS in_order
             GROUP BY forecaster
         ) AS records (forecaster, a, b, c, d), skill._fits_over_time(a, b, c, d)
     )
@@ -56,4 +56,5 @@ $$;
 
 COMMENT ON FUNCTION skill._corrected IS
 'One row for each forecast by those sources that counts on a yes/no question, with what it would
-have been had its source corrected it as well as was then possible.';
+have been had its source corrected it as well as was then possible. A reinstated source has its
+fresh record here.';

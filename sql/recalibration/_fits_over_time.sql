@@ -13,6 +13,8 @@ DECLARE
 BEGIN
     times := '{}';
     WHILE size < cardinality(xs) LOOP
+        -- Outcomes that came together are taken together.
+        size := width_bucket(known_at[size], known_at);
         SELECT coalesce(fit.slope, 1), coalesce(fit.shift, 0) INTO slope, shift
         FROM skill._logistic(xs[:size], outcomes[:size], weights[:size], prior, slope, shift)
             AS fit;

@@ -67,7 +67,8 @@ BEGIN
     ),
     scores AS (
         SELECT forecaster, sum(ranked_loss) AS loss, sum(ranked_reference) AS reference
-        FROM skill._scored(policy, sources => sources) GROUP BY forecaster
+        FROM skill._scored(policy, sources => sources, apart_by => 'fresh') WHERE part::boolean
+        GROUP BY forecaster
     )
     SELECT
         forecaster, n, slope, slope - steep, slope + steep, shift,

@@ -29,4 +29,5 @@ COMMENT ON FUNCTION skill.recalibration IS
 Give slope and shift to skill.recalibrated. lean is its mean probability less the share of YES.
 diagnosis is inverted, overconfident, timid, leans_yes or leans_no where an interval supports that,
 else calibrated, or NULL if that cannot be told. recalibrated_skill is what its skill would have
-been with each forecast corrected by a fit to the questions that were due when it was made.';
+been with each forecast corrected by a fit to the questions that were due when it was made. A
+reinstated source has its fresh record here, in skill too.';

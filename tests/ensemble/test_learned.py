@@ -121,6 +121,20 @@ def test_it_sharpens_only_as_far_as_there_are_voices(db, said, turnout):
     assert figure(db) == approx(expit((1 - turnout) * alone + turnout * together))
 
 
+def test_minor_members_are_not_sharpened_as_the_leading_one_is(db):
+    generator = np.random.default_rng(0)
+    public, private = generator.normal(0, 1.2, (2, 600))
+    outcomes = generator.random(600) < expit(public + private)
+    db.answer("timid but well informed", expit(0.5 * (public + private)), outcomes)
+    for name in NAMES:
+        db.answer(name, expit(0.75 * (public + generator.normal(0, 0.5, 600))), outcomes)
+        db.say(name, 0.7, made=700)
+    db.check()
+    assert figure(db) == approx(0.7, abs=0.03)
+    db.say("timid but well informed", 0.7, made=700)
+    assert figure(db) > 0.75
+
+
 @pytest.mark.parametrize("mirror", [lambda p: p, lambda p: 1 - p], ids=["low", "high"])
 @pytest.mark.parametrize(
     ("said", "clipped"),
@@ -220,7 +234,15 @@ def as_the_manual_has_it(updates, in_force):
         [u.sum() ** 2 / (u @ u) for u in voices],
         [r * (len(u) > 1) for r, u in zip(weights, voices, strict=True)],
     )
-    turnouts = [min((u.sum() ** 2 / (u @ u) - 1) / (usual - 1), 1) for u in voices]
+    heavy = [
+        fmean([in_force[0][row.forecaster] for row in example[4]], u)
+        for example, u in zip(examples, voices, strict=True)
+    ]
+    scale = fmean(heavy, [r * (len(u) > 1) for r, u in zip(weights, voices, strict=True)])
+    turnouts = [
+        min((u.sum() ** 2 / (u @ u) - 1) / (usual - 1), w / scale, 1)
+        for u, w in zip(voices, heavy, strict=True)
+    ]
 
     def objective(theta):
         w, (ln_s, more, b, ln_decay) = dict(zip(NAMES, np.exp(theta), strict=False)), theta[3:]

@@ -155,15 +155,17 @@ def test_the_rivals_are_scored_on_the_published_questions_alone(db):
     ]
 
 
-def test_the_best_source_is_not_one_that_skips_what_is_hard_or_merely_passed_by(db):
-    said = {"high": [0.9, 0.8, 0.3], "low": [0.7, 0.3, 0.6], "picky": [0.8], "passer": [None, 0.56]}
+def test_the_best_source_takes_the_mean_where_it_skips_and_is_no_passer_by(db):
+    said = {"high": [0.9, 0.8], "low": [0.7, 0.3, 0.6], "easy": [0.85], "lucky": [None, None, 1]}
     rows = [(name, k, p) for name in said for k, p in enumerate(said[name]) if p]
     write(db, [Update(name, k, p, True, 0, 5) for name, k, p in rows])
     had_published(db, [Update(None, str(k), 0.5, True, 0, 5) for k in range(3)])
-    assert scores(db)["best_in_hindsight"][1:4] == ("high", 3, approx((0.01 + 0.04 + 0.49) / 3))
-    # Where it is silent, it takes the mean of the others.
-    db.execute("DELETE FROM forecast_resolution WHERE forecaster = 'high' AND question_id = '2'")
-    assert scores(db)["best_in_hindsight"][1:4] == ("high", 3, approx((0.01 + 0.04 + 0.16) / 3))
+    assert scores(db)["best_in_hindsight"][1:4] == ("high", 3, approx((0.01 + 0.04 + 0.04) / 3))
+    db.execute("UPDATE forecast_resolution SET point_probability = 0.3 WHERE forecaster = 'high'")
+    for fewest, best in [(1, "easy"), (2, "low")]:
+        db.policy(min_questions=fewest)
+        assert scores(db)["best_in_hindsight"].forecaster == best
+        assert forecast_skill.replay(db.url, ensembles=True)[-1].forecaster == best
 
 
 def test_the_gap_to_a_rival_has_the_interval_of_a_paired_test_by_days(db):

@@ -56,7 +56,10 @@ def test_everyone_is_every_ranked_source_that_is_sound_and_that_no_operator_reti
     assert {row.forecaster for row in tried if row.in_ensemble} == {"good", "shadow", "final"}
     db.policy(heard="everyone")
     assert heard() == {"shadow", "final"}
-    assert "heard all the same" in db.check()["shadow"].reason
+    assert [db.check()[name].reason.count("heard all the") for name in ("shadow", "final")] == [
+        1,
+        1,
+    ]
     unwell = {row.probe for row in forecast_skill.health(db.url) if row.status == "fail"}
     assert unwell == set()
 

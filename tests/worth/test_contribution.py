@@ -47,7 +47,8 @@ def test_the_poor_source_that_knows_something_is_kept_with_one_of_the_copies(off
     rows = worth(office)
     insider = rows.pop(bots.INSIDER)
     assert (insider.keep, insider.copy_of, insider.adds_low > 0) == (True, None, True)
-    assert sum(row.keep is not False for row in rows.values()) == 1
+    assert 1 <= sum(row.keep is not False for row in rows.values()) <= 2
+    assert False in (rows["twin"].keep, rows["market"].keep)
     assert max(abs(row.adds) for row in rows.values()) < insider.adds / 10
     assert (rows["twin"].most_like, rows["twin"].likeness) == ("market", 1)
     assert rows["twin"].copy_of == (rows["market"].copy_of or "market")

@@ -107,6 +107,39 @@ def test_no_question_corrects_itself_whatever_times_are_missing(db, unbound):
     assert (moved[50], any(moved)) == (False, True)
 
 
+def test_rows_without_a_question_or_a_time_are_corrected_about_as_well(db):
+    office(db, lambda x: 3 * x)
+    before = fitted(db)
+    db.run("bind", "question=", "forecast_at=", "resolved_at=")
+    row = fitted(db)
+    assert (row.n, row.slope) == (300, approx(before.slope))
+    assert row.recalibrated_skill == approx(before.recalibrated_skill, abs=0.03)
+
+
+def test_a_reinstated_source_is_diagnosed_on_its_fresh_record(db):
+    office(db, lambda x: -x)
+    assert (db.check()["agent"].standing, fitted(db).diagnosis) == ("retired", "inverted")
+    db.run("source", "reinstate", "agent", "--reason", "A sign was wrong.")
+    office(db, lambda x: x, n=100, seed=1)
+    row = fitted(db)
+    assert (row.n, row.diagnosis, row.skill) == (
+        100,
+        "calibrated",
+        approx(db.check()["agent"].skill),
+    )
+
+
+def test_no_correction_is_advised_that_would_have_done_harm(db):
+    """A few misses at 0 and 1 pull the slope down."""
+    said, outcomes = office(db, lambda x: x)
+    db.answer("agent", [1, 0] * 40, [0, 1, 0, 1] + [1, 0] * 38)
+    db.answer("agent", said, outcomes)
+    page = " ".join(db.run("explain", "agent").stdout.split())
+    assert "It is overconfident" in page
+    assert "So leave it as it is" in page
+    assert "skill.recalibrated" not in page
+
+
 def test_what_cannot_be_fitted_has_no_slope_and_no_verdict_on_one(db):
     db.answer("perfect", *record(GOOD, 60))
     db.answer("short", [0.9, 0.2, 0.8, 0.1], [True, True, False, False], apart=True)

@@ -13,6 +13,7 @@ from forecast_skill.judging.versions import Versions, earns_a_seat
 from forecast_skill.results import Standing
 from forecast_skill.text import visible_name
 
+_STILL_HEARD = '; heard all the same, since the policy has heard = "everyone"'
 _FROM_THE_SERVER = ("from_standing", "changed", "pinned", "in_ensemble", "checked_at")
 
 
@@ -28,13 +29,14 @@ def standings_of(
     standings = {}
     for subject in sorted(judged, key=listing_order):
         before, verdict, figures = states[subject], judged[subject].verdict, judged[subject].figures
-        reason, is_seated = verdict.reason, subject in seats
+        # A final retirement keeps its reason from one check to the next.
+        reason, is_seated = verdict.reason.replace(_STILL_HEARD, ""), subject in seats
         if not verdict.final and is_seated != earns_a_seat(subject, after[subject], policy):
             newest = visible_name(versions.newest(subject.forecaster))
             stands_in = "until then it has the place of the version before it"
             reason += f"; {stands_in}" if is_seated else f"; replaced by {newest}"
-        elif is_seated and verdict.is_out and not (verdict.final or before.pinned):
-            reason += '; heard all the same, since the policy has heard = "everyone"'
+        elif is_seated and verdict.is_out and not before.pinned:
+            reason += _STILL_HEARD
         standings[subject] = Standing(
             forecaster=subject.forecaster,
             series=subject.series,

@@ -37,8 +37,8 @@ def source() -> None:
 @click.option(
     "--kind",
     type=click.Choice(["model", "agent", "human", "reference"]),
-    help="A reference is never judged, and stays out of the ensemble. To score the others against "
-    "a source, use: leaderboard --against NAME",
+    help="A reference is never judged, and is heard only where nobody else has answered. To "
+    "score the others against a source, use: leaderboard --against NAME",
 )
 @click.option(
     "--knowledge-cutoff",

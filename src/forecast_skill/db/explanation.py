@@ -19,7 +19,7 @@ _EXPLANATION = """
         ARRAY(SELECT to_json(b) FROM skill.calibration(%(name)s, 5) AS b) AS calibration,
         ARRAY(SELECT to_jsonb(q) FROM skill.best_and_worst(%(name)s, 3) AS q) AS best_and_worst,
         r.slope, r.slope_low, r.slope_high, r.shift, r.diagnosis, r.recalibrated_skill, r.lean,
-        r.lean_low, r.lean_high
+        r.lean_low, r.lean_high, r.skill AS uncorrected_skill
     FROM skill.coverage AS c
     LEFT JOIN skill._live_board(skill._amended_policy('{}'), 1, sources => ARRAY[%(name)s]) AS l
         USING (forecaster)

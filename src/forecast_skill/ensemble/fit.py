@@ -140,13 +140,18 @@ class Objective:
 
     def count_voices(self, point: Floats) -> float:
         """Under the weights at that point. It returns how far the turnout has moved on average."""
-        voices = self._voices.effective(self.pool(point).shares(self._voices))
-        in_company = self._weight * (self._voices.count > 1)
+        pool, in_company = self.pool(point), self._weight * (self._voices.count > 1)
         if not in_company.any():
             return 0
-        usual = max(float(np.average(voices, weights=in_company)), 1)
-        self._prior = replace(self._prior, usual_voices=usual)
-        before, self._turnout = self._turnout, self._prior.turnout(voices)
+        shares = pool.shares(self._voices)
+        voices, weight = self._voices.effective(shares), pool.mean_weight(self._panel, shares)
+        usual_voices, usual_weight = (np.average(v, weights=in_company) for v in (voices, weight))
+        # Scaling all weights alike changes no share.
+        scaled = self._prior.log_weights - np.log(usual_weight)
+        self._prior = replace(
+            self._prior, log_weights=scaled, usual_voices=max(float(usual_voices), 1)
+        )
+        before, self._turnout = self._turnout, self._prior.turnout(voices, weight / usual_weight)
         return float(np.average(abs(self._turnout - before), weights=in_company))
 
     def __call__(self, point: Floats) -> tuple[float, Floats]:

@@ -82,7 +82,7 @@ class Pool:
         """At each moment. A question's options have still to be rescaled."""
         voices = Voices(panel, self.groups)
         shares = self.shares(voices)
-        turnout = self.turnout(voices.effective(shares))
+        turnout = self.turnout(voices.effective(shares), self.mean_weight(panel, shares))
         said = self.sharpened(panel.total(shares * voices.log_odds), turnout, panel.options)
         return chance(said).clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE)
 
@@ -95,9 +95,14 @@ class Pool:
         share: Floats = voices.part * np.exp(trust - most[panel.moment])
         return share / panel.total(share)[panel.moment]
 
-    def turnout(self, voices: Floats) -> Floats:
-        """From 0 for a member that answers alone, to 1 for as many voices as is usual."""
-        return ((voices - 1) / max(self.usual_voices - 1, 1e-6)).clip(0, 1)
+    def mean_weight(self, panel: Panel, shares: Floats) -> Floats:
+        """At each moment, the mean weight of those who make the figure. The usual one is 1."""
+        return panel.total(shares * np.exp(self.log_weights)[panel.source])
+
+    def turnout(self, voices: Floats, mean_weight: Floats) -> Floats:
+        """From 0 for a member that answers alone, to 1 for as many and as weighty as is usual."""
+        of_the_usual = (voices - 1) / max(self.usual_voices - 1, 1e-6)
+        return np.asarray(np.minimum(of_the_usual, mean_weight).clip(0, 1))
 
     def sharpened(self, mean: Floats, turnout: Floats, options: Indexes) -> Floats:
         """The log odds of skill._pooled."""

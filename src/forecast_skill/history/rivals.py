@@ -22,9 +22,8 @@ class Timeline:
     #: Of all but the references, for as long as they stood.
     forecasts: Forecasts
     moments: Moments
-    #: From each moment to the next: that part of the life, and the mean of those forecasts' losses.
+    #: The part of the life from each moment to the next.
     share: Floats
-    usual_loss: Floats
     #: Each ensemble's, or NaN where it had no figure.
     losses: dict[str, Floats]
 
@@ -50,29 +49,32 @@ class Timeline:
         return scores, unanswered
 
     def _best_source(self, counts: Flags) -> tuple[str, Floats] | None:
-        """The one that gained most on those who answered with it, and its losses.
+        """The one that gained most on the mean of everyone, and its losses.
 
-        Where it had no forecast, it has the losses of the mean of everyone.
+        While silent it has the losses of that mean, so a passer-by would be little else.
         """
         lives, own, question = self.past.lives, self.forecasts, self.moments.question
-        first, end = (
-            self.moments.first_from(own.question, time)
-            for time in (own.stands_from, own.stands_until)
+        first = self.moments.first_from(own.question, own.stands_from)
+        end = self.moments.first_from(own.question, own.stands_until)
+        weight, losses = counts * self.share * lives.part[question], self.losses["everyone_equally"]
+        time, lost = (
+            np.r_[0, np.cumsum(each)] for each in (weight, weight * np.nan_to_num(losses))
         )
-        weight = counts * self.share * lives.part[question]
-        time, usual = (np.r_[0, np.cumsum(each)] for each in (weight, weight * self.usual_loss))
-        loss, stood = (
-            brier_loss(own.probability, lives.outcome[own.question]),
-            time[end] - time[first],
-        )
-        gain, active = (
-            sum_by(own.source, each, len(lives.names)).round(7)
-            for each in (usual[end] - usual[first] - stood * loss, stood)
-        )
+        loss = brier_loss(own.probability, lives.outcome[own.question])
+        stood, sources = time[end] - time[first], len(lives.names)
+        gain = sum_by(own.source, lost[end] - lost[first] - stood * loss, sources).round(7)
+        active = sum_by(own.source, stood, sources).round(7)
         if not active.any():
             return None
-        best = min(np.flatnonzero(active), key=lambda s: (-gain[s], -active[s], lives.names[s]))
-        losses = self.losses["everyone_equally"].copy()
+        answers = np.unique((lives.whole[own.question] * sources + own.source)[stood > 0])
+        is_short = (
+            np.bincount(answers % sources, minlength=sources) < self.past.policy.min_questions
+        )
+        best = min(
+            np.flatnonzero(active),
+            key=lambda each: (is_short[each], -gain[each], -active[each], lives.names[each]),
+        )
+        losses = losses.copy()
         for row in np.flatnonzero(own.source == best):
             losses[first[row] : end[row]] = loss[row]
         return lives.names[best], losses

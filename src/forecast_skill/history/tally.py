@@ -49,19 +49,16 @@ class Tally:
 
         step = _MOST_ROWS_AT_ONCE // (len(self._lives.names) + 1) + 1
         said: dict[str, Floats] = defaultdict(lambda: np.zeros(len(moments)))
-        usual_loss, outcome = np.zeros(len(moments)), self._lives.outcome[question]
         for part in (slice(first, first + step) for first in range(0, len(moments) or 1, step)):
             panel = forecasts.at(moments[part], self._options)
             rivals = panel.where(moments[part].time[panel.moment] < self._replaced[panel.source])
-            losses = brier_loss(rivals.probability, outcome[part][rivals.moment])
-            usual_loss[part] = rivals.mean(losses)
             for name, heard, figure in self._ensembles(panel, rivals, weights, of_everyone):
                 said[name][part] = np.where(heard.total() > 0, figure, np.nan)
         for name, figure in said.items():
             if name.startswith("learned"):
                 self._lives.rescale(figure, moments)
-            self._pieces[name].append(brier_loss(figure, outcome))
-        columns = {"question": question, "time": moments.time, "share": share, "usual": usual_loss}
+            self._pieces[name].append(brier_loss(figure, self._lives.outcome[question]))
+        columns = {"question": question, "time": moments.time, "share": share}
         for name, column in columns.items():
             self._pieces[name].append(column)
 
@@ -71,9 +68,7 @@ class Tally:
         columns = {name: column[order] for name, column in joined.items()}
         moments = Moments(columns.pop("question").astype(np.intp), columns.pop("time"))
         rivals = self._forecasts.during(-np.inf, self._replaced[self._forecasts.source])
-        return Timeline(
-            self._past, rivals, moments, columns.pop("share"), columns.pop("usual"), columns
-        )
+        return Timeline(self._past, rivals, moments, columns.pop("share"), columns)
 
     def _changes(self, forecasts: Forecasts, time: float) -> Moments:
         """The moments before that time at which a forecast begins or stops standing."""

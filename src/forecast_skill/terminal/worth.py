@@ -93,9 +93,12 @@ def _diagnosis(row: Row) -> str:
     if diagnosis == "calibrated":
         return paragraph(f"Its calibration has no clear fault: {found}.")
     words = f"It {FAULTS[diagnosis]}: {found}."
-    if row["recalibrated_skill"] is not None:
+    corrected, uncorrected = row["recalibrated_skill"], row["uncorrected_skill"]
+    if corrected != uncorrected:
         words += f""" With each forecast corrected from earlier questions only, its skill would have
-            been {row["recalibrated_skill"]:+.3f}."""
+            been {corrected:+.3f} in place of {uncorrected:+.3f}."""
+        if corrected < uncorrected:
+            return paragraph(f"{words} So leave it as it is.")
     if slope is None:
         return paragraph(words)
     words += " To correct it, have the engine write this as a new version:"
