@@ -17,7 +17,8 @@ from tests.support.records import GOOD, record
 ABC = {"A": 0.5, "B": 0.3, "C": 0.2}
 FIGURES = """
     SELECT forecaster, l.n, brier, reference_brier, l.skill, std_error, time_covered,
-        s.skill AS judged, s.skill_low, s.skill_high, window_skill, evidence, s.standing, reason
+        s.skill AS judged, s.skill_low, s.skill_high, window_skill, evidence, s.standing,
+        split_part(reason, '; it is', 1) -- Only yes/no questions are recalibrated.
     FROM skill.leaderboard AS l JOIN skill.standing AS s USING (forecaster) ORDER BY forecaster"""
 
 

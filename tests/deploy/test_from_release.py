@@ -189,6 +189,10 @@ def test_an_office_upgrades_with_everything_intact(server, installed, release, r
         health[:] = [row for row in health if row[0] not in GONE]
         for longer in ("skill.system_health", "skill.binding"):
             again[longer] = [row for row in again[longer] if row in read[longer]]
+        # A member that answers alone is no longer sharpened.
+        if revision == "0005":
+            (alone,) = read["skill.ensemble_forecast"]
+            read["skill.ensemble_forecast"] = [(*alone[:-1], 0.7)]
         assert again == read
         for query, shape in shapes.items():
             assert columns(ana, query)[: len(shape)] == shape, query

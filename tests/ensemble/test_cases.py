@@ -1,19 +1,37 @@
 """Offices whose figure, or whose advice on it, was once wrong."""
 
+import pytest
 from pytest import approx
 
 import forecast_skill
+from tests.support.checkouts import Checkout
+
+FIGURES = "SELECT question_id, probability FROM skill.ensemble_forecast"
 
 
 def checked(db, case):
     db.load_case(case)
     db.check()
-    return dict(db.rows("SELECT question_id, probability FROM skill.ensemble_forecast"))
+    return dict(db.rows(FIGURES))
 
 
 def test_a_calibrated_member_that_answers_alone_is_not_sharpened(db):
     assert 0.75 < checked(db, "lone_member_extremised")["alone"] < 0.83
     assert db.value("SELECT sharpness FROM skill.ensemble_fit") > 2
+
+
+@pytest.mark.slow
+def test_a_fit_of_the_last_release_serves_until_the_next_check(server):
+    release = Checkout.of_release("0005")
+    with server.after(release.install) as db:
+        db.case("lone_member_extremised")
+        for name in "abc":
+            db.forecast(name, "all", 0.6, None, status="open", made=None, resolved=None)
+        release.run(db, "check")
+        before = dict(db.rows(FIGURES))
+        db.run("upgrade")
+        assert before["alone"] > 0.95
+        assert dict(db.rows(FIGURES)) == approx({"alone": 0.8, "all": before["all"]})
 
 
 def test_a_rare_risk_is_published_as_rare(db):

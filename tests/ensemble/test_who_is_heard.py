@@ -35,6 +35,7 @@ def test_references_are_heard_by_their_merit_until_a_newcomer_or_member_answers(
         assert figures(db) == approx({"next": said})
 
 
+@pytest.mark.slow
 def test_everyone_is_every_ranked_source_that_is_sound_and_that_no_operator_retired(db):
     records = {"shadow": (SLIGHTLY_BAD, 40), "final": (BAD, 200), "banned": (GOOD, 60)}
     for name, (errors, n) in {**records, "stuck": (SLIGHTLY_BAD, 40)}.items():

@@ -47,11 +47,21 @@ def test_the_published_forecast_stands_beside_the_mean_and_the_best_source(db):
     ]
     assert (
         "was 0.090: 44% lower than that of the mean of everyone, "
-        "and 125% higher than that of the best source in hindsight. A small gap"
+        "and 125% higher than that of the best source in hindsight. Nobody could"
     ) in page.text
     (_, ours, _), (_, mean, _), (_, best, _) = markers(page.plot("rivals"))
     assert (ours - mean) / (best - mean) == pytest.approx(0.28 / 0.48, rel=1e-3)
     assert "+0.640 skill of the published forecast, on 30 questions" in report(db).text
+
+
+def test_a_gap_has_its_interval_and_is_said_to_be_luck_where_it_may_be(db):
+    db.answer("uneven", *record([0.1, 0.4], 40))
+    had_published(db, 0.3, 40)
+    # 0.09 less 0.01 and 0.16 by turns, which is 0.005 give or take 2.023 * 0.075 / sqrt(39).
+    assert (
+        "Its Brier less that of the mean of everyone is +0.0050, with a 95% interval of "
+        "\u22120.0193 to +0.0293, so that may be luck."
+    ) in section(db, "published").text
 
 
 @pytest.mark.classic

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
 
 from forecast_skill.ensemble.panel import Panel
 from forecast_skill.judging.figures import Flags, Floats, Indexes
@@ -39,6 +38,9 @@ class Gaps:
     @classmethod
     def of(cls, panel: Panel, sources: int, part: Floats, question: Indexes, fewest: int) -> Self:
         """For each moment, `part` is what it weighs, and `question` the number of its question."""
+        # A check that keeps its fit need not wait for SciPy to load.
+        from scipy.sparse import coo_array, csr_array
+
         (present,) = np.nonzero(np.bincount(panel.source))
         candidates = present[:: len(present) // (_MOST_ORIGINALS + 1) + 1]
         root, cells = np.sqrt(part)[panel.moment], (panel.moment, panel.source)
