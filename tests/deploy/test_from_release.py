@@ -141,7 +141,7 @@ def assert_same_answers(now, before):
     """Keys may be added, values that follow the clock may move, and a new verdict may be reworded.
 
     A sum in another order may differ in its last digits, and a release had Student's t to six.
-    Evidence on series is weighed in another way.
+    Evidence on series is weighed in another way, and the learned figure is made in another.
     """
     for line, (status, said) in before.items():
         assert now[line][0] == status, line
@@ -149,6 +149,10 @@ def assert_same_answers(now, before):
         moving = ["value", "detail"] if "health" in line else ["checked_at", "refreshed_at"]
         # Probes and roles that came later are listed last.
         found = now[line][1][: len(rows)] if line.startswith(("health", "status")) else now[line][1]
+        if "--ensembles" in line:
+            rows, found = (
+                [row for row in each if "learned" not in row["ensemble"]] for each in (rows, found)
+            )
         for old, new in zip(rows, found, strict=True):
             assert list(new)[: len(old)] == list(old), line
             reworded = ["reason"] if line.startswith("replay") or not old.get("final") else []
