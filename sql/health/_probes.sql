@@ -77,5 +77,5 @@ VALUES
 
 COMMENT ON VIEW skill._probes IS
 'The probes: the most that is healthy, how bad more is, the pass that measures it, the roles that
-host rows need, and the commands besides health that warn of more. "verdicts" is a check too,
-once it has judged.';
+host rows need, and the commands besides health that warn of more. A check runs the probes
+marked "verdicts" after it has judged the sources.';

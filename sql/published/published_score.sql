@@ -21,7 +21,7 @@ COMMENT ON COLUMN skill.published_score.forecaster IS
 'The source with the lowest Brier, if each takes the mean of everyone where it is silent. One with
 the policy''s min_questions goes before one with fewer.';
 COMMENT ON COLUMN skill.published_score.n IS
-'The questions on which a published figure counts; for a rival, those of them that it has one on.';
+'The questions on which a published figure counts; for a rival, those that it also answered.';
 COMMENT ON COLUMN skill.published_score.brier IS 'The mean loss, as on the leaderboard.';
 COMMENT ON COLUMN skill.published_score.reference_brier IS 'That of those questions'' base rate.';
 COMMENT ON COLUMN skill.published_score.skill IS 'As on the leaderboard.';

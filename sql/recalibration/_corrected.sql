@@ -2,7 +2,8 @@ CREATE OR REPLACE FUNCTION skill._corrected(policy skill.policy, sources text[])
 RETURNS TABLE (
     corrected float8, -- By a fit to the questions that were due when it was made.
     log_odds float8,
-    weight float8, -- Its share, scaled so that a source's sum to its effective number of questions.
+    -- The forecast's share, scaled. A source's weights sum to its effective number of questions.
+    weight float8,
     -- As in skill._answer_spans.
     forecaster text, number integer, copy bigint, question_id text, event integer,
     forecast_at timestamptz, due_at timestamptz, share float8, probability float8, outcome integer

@@ -32,7 +32,10 @@ BEGIN
             forecaster, min(event) AS event, min(forecast_at) AS forecast_at, min(due_at) AS due_at,
             sum(weight) AS weight, sum(weight * (probability - outcome)) AS excess,
             sum(weight * probability * (1 - probability)) AS doubt,
-            sum(share * ((probability - outcome) ^ 2 - (corrected - outcome) ^ 2)) AS gain,
+            sum(share * (
+                skill.brier_loss(probability, outcome = 1)
+                - skill.brier_loss(corrected, outcome = 1)
+            )) AS gain,
             -- The gradient of the fit, and its curvature.
             sum(weight * (outcome - p)) AS by_shift,
             sum(weight * (outcome - p) * log_odds) AS by_slope,
@@ -88,7 +91,7 @@ BEGIN
         SELECT
             skill._t_critical(policy.confidence, (slope_spread).df)
             * greatest(slope_error, (slope_spread).error) AS steep,
-            -- It is a second chance to fault a sound source, so it may err a fifth as often.
+            -- Lean is a second test of the same source, so it may err only a fifth as often.
             skill._t_critical(1 - (1 - policy.confidence) / 5, (lean_spread).df)
             * greatest(lean_error, (lean_spread).error) AS wide
         OFFSET 0

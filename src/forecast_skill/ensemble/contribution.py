@@ -56,16 +56,20 @@ def contributions(
     return result
 
 
+def _useful_gain(trial: Trial, on: Flags) -> float:
+    return max(_USEFUL * trial.brier(trial.everyone, on), 1e-10)
+
+
 def _adds(trial: Trial, given: Flags, seat: int, on: Flags) -> Gain:
-    """To the given source or else to all the others, on those of the questions that it answered."""
+    """What a seat adds to the given source, or else to all others, on questions it answered."""
     itself = np.arange(len(given)) == seat
     others = given if given.any() else ~itself
     return trial.gain(others, others | itself, on & trial.answered[seat])
 
 
 def _best_first(trial: Trial, given: Flags, on: Flags) -> list[int]:
-    """Who adds a hair more is chance. So among those who add alike, the best alone goes first."""
-    useful = max(_USEFUL * trial.brier(trial.everyone, on), 1e-10)
+    """Orders the seats by what they add, and where that is alike, by their Brier alone."""
+    useful = _useful_gain(trial, on)
     adds = np.nan_to_num([_adds(trial, given, seat, on).mean for seat in range(len(given))])
     alone = [trial.brier(given | one, on) for one in np.eye(len(given), dtype=bool)]
     return list(map(int, np.lexsort(np.array([alone, -np.round(adds / useful), ~given]))))
@@ -77,7 +81,7 @@ def _kept(trial: Trial, best_first: Sequence[int], given: Flags, on: Flags) -> F
     Each of many equals adds next to nothing, so what is lost is counted for all of them together.
     """
     everyone = kept = trial.everyone
-    useful = max(_USEFUL * trial.brier(everyone, on), 1e-10)
+    useful = _useful_gain(trial, on)
     for seat in reversed(best_first):
         rest = kept & (np.arange(len(kept)) != seat)
         if given[seat] or not rest.any():

@@ -73,7 +73,7 @@ class Examples:
         return int(np.searchsorted(self.moments.question, np.searchsorted(self.lives.due, time)))
 
     def gaps(self, panel: Panel, sources: int, fewest: int) -> Gaps:
-        """Of a panel of the first so many examples."""
+        """How alike the sources are in a panel, which must begin at the first example."""
         known = slice(panel.moments)
         whole = self.lives.whole[self.moments.question[known]]
         return Gaps.of(panel, sources, self.part[known], whole, fewest)
@@ -139,7 +139,7 @@ class Objective:
         )
 
     def count_voices(self, point: Floats) -> float:
-        """Under the weights at that point. It returns how far the turnout has moved on average."""
+        """Sets the turnout by the weights at that point, and returns its mean change."""
         pool, in_company = self.pool(point), self._weight * (self._voices.count > 1)
         if not in_company.any():
             return 0

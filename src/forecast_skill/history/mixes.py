@@ -56,12 +56,12 @@ class Mixes:
         """skill.series_weights, with NaN for a model whose forecasts may not be used."""
         subjects = [Subject(model, series) for model in self._past.predictions[series].models]
         states = {key: State(standings[key].verdict) for key in subjects if key in standings}
-        voices = self._past.versions.seated(states, self._past.policy)
-        seats = {holder: standings[holder].figures for holder in voices.values()}
+        seated = self._past.versions.seated(states, self._past.policy)
+        seats = {holder: standings[holder].figures for holder in seated.values()}
         earned = max((figures.trust for figures in seats.values()), default=0)
         per_merit = earned and earned / sum(figures.merit for figures in seats.values())
         own = [
-            per_merit * seats[voices[key]].merit if key in voices else np.nan for key in subjects
+            per_merit * seats[seated[key]].merit if key in seated else np.nan for key in subjects
         ]
         return np.array([*own, 1 - earned])
 

@@ -49,9 +49,10 @@ class Timeline:
         return scores, unanswered
 
     def _best_source(self, counts: Flags) -> tuple[str, Floats] | None:
-        """The one that gained most on the mean of everyone, and its losses.
+        """The source that gained most on the mean of everyone, and its losses.
 
-        While silent it has the losses of that mean, so a passer-by would be little else.
+        A silent source takes that mean. So a source with few answers comes last: it would
+        only be the mean under another name.
         """
         lives, own, question = self.past.lives, self.forecasts, self.moments.question
         first = self.moments.first_from(own.question, own.stands_from)

@@ -101,7 +101,7 @@ def spread(values: Floats, groupings: Sequence[Grouping]) -> float:
 def margin_of_mean(
     sums: Floats, weights: Floats, due_at: Times, events: Indexes, confidence: float
 ) -> float | None:
-    """Of the total of the sums over that of the weights, as skill._spread gives its error.
+    """Half the interval of sums.sum() / weights.sum(), with the error of skill._spread.
 
     Questions of one day or event move together. A single result has no margin.
     """
