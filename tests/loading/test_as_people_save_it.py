@@ -1,9 +1,9 @@
 import gzip
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support.office import COLUMNS
+from tests.support.office import CASES, COLUMNS
 
 CLEAN = """\
 forecaster,question_id,point_probability,outcome,status,forecast_at,resolved_at
@@ -89,6 +89,29 @@ def test_every_form_stores_the_same_rows(db, load, form):
     assert stored(db) == STORED
 
 
+def test_seconds_need_no_leading_zero(db):
+    db.load_case("unpadded_seconds")
+    first = datetime(2025, 2, 1, 9, 5, 7, tzinfo=UTC)
+    rows = len((CASES / "unpadded_seconds.csv").read_text().splitlines()) - 1
+    assert [row[5] for row in stored(db)] == [
+        first + timedelta(days=k, seconds=k) for k in range(rows)
+    ]
+
+
+def test_no_part_of_a_clock_needs_a_leading_zero(db, load):
+    seconds_into_the_day = {
+        "2026-03-04 9:5": 9 * 3600 + 5 * 60,
+        "2026-03-04T09:5:07Z": 9 * 3600 + 5 * 60 + 7,
+        "2026-03-04T9:05:7.25+01:00": 8 * 3600 + 5 * 60 + 7.25,
+        "4 March 2026 1:2:3 PM": 13 * 3600 + 2 * 60 + 3,
+    }
+    rows = "".join(f"{made},0.5,1\n" for made in seconds_into_the_day)
+    load(db, f"forecast_at,probability,outcome\n{rows}", "--forecaster=me")
+    midnight = datetime(2026, 3, 4, tzinfo=UTC)
+    found = [(row[5] - midnight).total_seconds() for row in stored(db)]
+    assert found == list(seconds_into_the_day.values())
+
+
 def test_standard_input_may_be_gzipped(db):
     db.run("load", "-", input=gzip.compress(CLEAN.encode()))
     assert stored(db) == STORED
@@ -99,6 +122,7 @@ REFUSALS = {
     "mixed dates": (dated("25/03/2026", "03/26/2026"), "line 2", "does not fit", "25/03/2026"),
     "no such day in a named month": (dated("31-Sept-26", ""), "line 2", "is not a date"),
     "an hour without minutes": (dated("4 March 2026 7", ""), "line 2", "is not a date"),
+    "a point for the colon": (dated("2026-03-04 15.30", ""), "line 2", "is not a date"),
     "no such day": (dated("2026-02-30", ""), "line 2", "is not a date"),
     "serial date": (dated("46085", ""), "line 2", "is a number"),
     "bare percent": (changed("0.075", "30"), "line 3", '"30"', "--percent"),

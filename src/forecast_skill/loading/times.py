@@ -12,13 +12,15 @@ from forecast_skill.errors import Failure
 from forecast_skill.loading.cells import BLANKS, BadCell, Convention, Reader
 from forecast_skill.loading.request import Request
 
-_ISO = re.compile(r"\d{4}-?\d\d-?\d\d[T ]\d\d")
+# Only seconds may have a fraction: fromisoformat would read 09.30 as 0.3 seconds past nine.
+_ISO = re.compile(r"\d{4}-?\d\d-?\d\d[T ]\d\d(?::?\d\d(?::?\d\d(?:[.,]\d+)?)?)?(?![\d.,:])")
 _WRITTEN = re.compile(
     r"""
     (?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\ )?
     (?P<date>\w.*?)
     (?:
-        (?:t|,?\ (?:at\ )?)(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:[.,]\d+)?)?)
+        (?:t|,?\ (?:at\ )?)
+        (?P<hour>\d\d?):(?P<minute>\d\d?)(?::(?P<second>\d\d?)(?P<fraction>[.,]\d+)?)?
         \ ?(?:(?P<half>[ap])\.?m\.?)?
         \ ?(?P<utc>z|utc|gmt)?\ ?(?P<offset>[-+]\d\d(?::?\d\d)?)?
     )?
@@ -126,4 +128,5 @@ def _clock(match: re.Match[str]) -> time:
             raise ValueError(hour)
         hour = hour % 12 + 12 * (match["half"] == "p")
     offset = match["offset"] or ("Z" if match["utc"] else "")
-    return time.fromisoformat(f"{hour:02}{match['rest']}{offset}")
+    minute, second = int(match["minute"]), int(match["second"] or 0)
+    return time.fromisoformat(f"{hour:02}:{minute:02}:{second:02}{match['fraction'] or ''}{offset}")
