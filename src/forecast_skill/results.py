@@ -164,6 +164,7 @@ class Load:
     updated: int
     unchanged: int
     dry_run: bool
+    left_out: int
 
 
 @dataclass(frozen=True)

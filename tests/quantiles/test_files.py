@@ -3,7 +3,7 @@
 import pytest
 
 import forecast_skill
-from tests.support.office import run
+from tests.support.office import CASES, run
 from tests.support.quantiles import HEADER, QUARTILES, as_rows, predict, reasons, scores
 
 SOUND = as_rows("a", QUARTILES.items())
@@ -19,6 +19,43 @@ def test_a_hubs_titles_are_read_and_levels_may_be_percentages(db, tmp_path):
         assert (loaded.table, loaded.added) == ("skill.series_quantile", 3)
     # The pinball losses are 0.75, 0.5 and 0.75.
     assert [row.wis for row in scores(db).values()] == [2 * 2 / 3] * 3
+
+
+def test_a_hubs_point_rows_are_left_out_and_counted(db):
+    said = db.run("load", "--quantiles", CASES / "point_rows.csv")
+    assert "Added 3 rows" in said.stdout
+    assert "0 already there; 1 left out." in said.stdout
+    assert 'Of the type "point", not quantiles, so left out: 1 row.' in said.stderr
+    # Against 12, the pinball losses of 8, 10 and 13 are 1, 1 and 0.25.
+    assert scores(db)["alpha"].wis == pytest.approx(2 * 2.25 / 3)
+
+
+def typed(title, *rows):
+    """A file from rows of type, level and value."""
+    lines = (f"{kind},{as_rows('a', [pair])}" for kind, *pair in rows)
+    return f"{title},{HEADER}{''.join(lines)}"
+
+
+def test_a_rows_type_leaves_it_out_even_if_its_id_looks_like_a_level(db, tmp_path):
+    others = [("Mean", "", 9), ("median", "NA", 9), ("point", 0.5, 9), ("cdf", 0.1, 0.3)]
+    others += [("pmf", "large_increase", 0.2), ("sample", 1, 9), ("sample", "s2", "")]
+    quartiles = [("quantile", 0.25, 8), ("median", 0.5, 10), ("", 0.75, 14)]
+    (tmp_path / "hub.csv").write_text(typed("Output Type", *others, *quartiles))
+    result = forecast_skill.load(db.url, tmp_path / "hub.csv", quantiles=True)
+    assert [(row["added"], row["left_out"]) for row in result.as_dicts()] == [(3, 7)]
+    assert 'Of the type "sample", not quantiles, so left out: 2 rows.' in result.notes
+    assert dict(db.rows("SELECT level::float8, predicted FROM skill.series_quantile")) == QUARTILES
+
+
+def test_a_quantile_without_a_level_stops_the_load(db, load):
+    for content in (typed("type", ("quantile", "NA", 9)), HEADER + as_rows("a", [("NA", 9)])):
+        said = load(db, content, "--quantiles", expect=1).stderr
+        assert 'line 2: "NA" in column "level" is no level' in said
+
+
+def test_a_type_that_is_mapped_to_a_role_leaves_nothing_out(db, load):
+    load(db, typed("type", ("mean", 0.5, 9)), "--quantiles", "--map=series=type")
+    assert db.value("SELECT series FROM skill.series_quantile") == "mean"
 
 
 def test_a_later_export_fills_in_the_actual_and_corrects_only_when_told_to(db, load):

@@ -1,7 +1,7 @@
 """What a table has to say about itself for a file to be read into it."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -54,6 +54,10 @@ class Destination(Protocol):
 
         A role that both files lack is NULL until `complete`.
         """
+
+    def row_filter(self, header: Header) -> Callable[[list[str]], bool] | None:
+        """What tells, from its cells, that a row is not for this table and is to be left out."""
+        return None
 
     def complete(self, row: Values) -> None:
         """Fill in what follows from the row's other values."""

@@ -31,12 +31,14 @@ class Header:
     def places(self, role: str) -> list[int]:
         return self.parts.get(role, [self.positions[role]])
 
-    def unused(self) -> list[str]:
+    def unused_places(self) -> list[int]:
         used = {place for role in self.positions for place in self.places(role)}
+        return [i for i in range(len(self.titles)) if i not in used and any(self.titles[i:])]
+
+    def unused(self) -> list[str]:
         return [
-            quoted(title) if title else f"column {position + 1}"
-            for position, title in enumerate(self.titles)
-            if position not in used and any(self.titles[position:])
+            quoted(self.titles[i]) if self.titles[i] else f"column {i + 1}"
+            for i in self.unused_places()
         ]
 
     def listing(self) -> str:

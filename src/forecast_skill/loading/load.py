@@ -44,9 +44,10 @@ def show_load(result: Result[Load]) -> None:
         print(printable(note), file=sys.stderr)
     (load,) = result
     added, updated = ("Would add", "update") if load.dry_run else ("Added", "updated")
+    left_out = f"; {load.left_out:,} left out" if load.left_out else ""
     print(
         f"{added} {_rows(load.added)} to {printable(load.table)} and {updated} "
-        f"{load.updated:,}; {load.unchanged:,} already there."
+        f"{load.updated:,}; {load.unchanged:,} already there{left_out}."
     )
 
 
@@ -99,7 +100,7 @@ def _load(database: Database, request: Request) -> Result[Load]:
             warnings = destination.warnings(database, header)
             if request.dry_run:
                 raise psycopg.Rollback
-    row = Load(destination.name, **vars(counts), dry_run=request.dry_run)
+    row = Load(destination.name, **vars(counts), dry_run=request.dry_run, left_out=rows.left_out)
     return Result(Load, [row], _sentences(destination.notes), warnings)
 
 

@@ -46,11 +46,17 @@ class Numbers:
             raise BadCell(f"is outside {'0% to 100%' if in_percent else '0 to 1'}")
         return repr(abs(value))
 
-    def level(self, text: str) -> str | None:
+    def level(self, text: str) -> str:
         """Of a quantile. Those at 0 and 1 are a range's ends, which no interval score can weigh."""
+        if text.lower() in BLANKS:
+            raise BadCell(
+                "is no level, and each quantile needs one",
+                "Fill it in. If the row is a point forecast, remove it, or write point in a "
+                'column "type".',
+            )
         try:
             level = self.probability(text)
-            if level is None or 0.000001 <= float(level) <= 0.999999:
+            if level and 0.000001 <= float(level) <= 0.999999:
                 return level
         except BadCell:
             pass

@@ -1,6 +1,6 @@
 """skill.series_quantile as a destination."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from forecast_skill.db.database import Database
@@ -8,6 +8,7 @@ from forecast_skill.db.probes import Warnings
 from forecast_skill.loading.cells import quoted
 from forecast_skill.loading.destination import Column
 from forecast_skill.loading.header import LEVEL_TITLES, QUANTILE_TITLES, Header
+from forecast_skill.loading.output_types import OtherOutputs
 from forecast_skill.loading.series import SeriesTable
 
 # As forecast hubs and scoringutils have them. Not "location": it may be only a part of a series.
@@ -58,6 +59,9 @@ class QuantileTable(SeriesTable):
     def columns(self, header: Header, elsewhere: Collection[str]) -> dict[str, Column]:
         columns = super().columns(header, elsewhere)
         return columns | {"level": replace(columns["level"], compared="skill._millionths({0})")}
+
+    def row_filter(self, header: Header) -> Callable[[list[str]], bool]:
+        return OtherOutputs(header, self.notes).leaves_out
 
     def warnings(self, database: Database, header: Header) -> Warnings:
         return {

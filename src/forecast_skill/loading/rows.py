@@ -26,8 +26,16 @@ class FileRows:
     """As the file has them, with None for each role that it lacks."""
 
     def __init__(
-        self, lines: Lines, header: Header, columns: Mapping[str, Column], notes: Counter[str]
+        self,
+        lines: Lines,
+        header: Header,
+        columns: Mapping[str, Column],
+        notes: Counter[str],
+        leaves_out: Callable[[list[str]], bool] | None = None,
     ) -> None:
+        #: How many of the rows so far `leaves_out` has picked.
+        self.left_out = 0
+        self._leaves_out = leaves_out
         self._lines = lines
         self._header = header
         self._notes = notes
@@ -53,8 +61,12 @@ class FileRows:
             # Files that were joined end to end repeat their header.
             if not any(cells) or self._is_header(cells):
                 continue
+            cells = self._aligned(line, cells)
+            if self._leaves_out and self._leaves_out(cells):
+                self.left_out += 1
+                continue
             try:
-                batch.append((line, self._values(line, self._aligned(line, cells), patient=True)))
+                batch.append((line, self._values(line, cells, patient=True)))
             except Ambiguous:
                 waiting.append((line, cells))
             size = self._lines.characters - began
@@ -122,7 +134,7 @@ class Rows(FileRows):
         forecaster: str | None,
         answer: Callable[[Values], None] | None,
     ) -> None:
-        super().__init__(lines, header, columns, destination.notes)
+        super().__init__(lines, header, columns, destination.notes, destination.row_filter(header))
         self._destination = destination
         self._forecaster = forecaster
         self._answer = answer
