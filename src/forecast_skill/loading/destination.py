@@ -73,6 +73,10 @@ class Destination(Protocol):
         """Fails if the rows of pg_temp.given must not be merged with those that are stored."""
         return
 
+    def note_stored(self, database: Database, roles: Collection[str]) -> None:
+        """Add to the notes what only the server can count. The files gave those roles."""
+        return
+
     def warnings(self, database: Database, header: Header) -> Warnings:
         """What could mislead about the rows of pg_temp.given, now that they are stored."""
         return {}

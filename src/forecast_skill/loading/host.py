@@ -22,6 +22,7 @@ from forecast_skill.loading.destination import Column, Destination, Identity, Va
 from forecast_skill.loading.header import Header, plain
 from forecast_skill.loading.numbers import Numbers
 from forecast_skill.loading.request import Request
+from forecast_skill.loading.stand_ins import note_far_closes, note_stand_ins
 from forecast_skill.loading.times import Times, bound_zone
 from forecast_skill.loading.words import AS_OUTCOME, VOID, Statuses, outcome_reader, stored_outcome
 
@@ -66,7 +67,11 @@ _USUAL_TITLES = {
 _SCHEDULE = ("opened_at", "closes_at")
 _EXTRA = ("option", "option_order", "event", "withdrawn_at", "question_weight")
 _LATE = ("outcome", "status", "resolved_at", "withdrawn_at", *_SCHEDULE)
-_DAY_IS_INCLUDED = ("resolved_at", "closes_at", "withdrawn_at")
+#: The roles of times, each with the time of day that a date alone means.
+_DAY_MEANS = {
+    **dict.fromkeys(("forecast_at", "opened_at"), time.min),
+    **dict.fromkeys(("resolved_at", "closes_at", "withdrawn_at"), time.max),
+}
 _ALWAYS_WRITTEN = _USUAL_TITLES.keys() - {"question", "topic", *_EXTRA}
 _IS_NO_OUTCOME = """(skill._as_word({}::text) <> ALL (
     (SELECT skill._as_words(',' || skill._bound('open')))::text[])) IS NOT TRUE"""
@@ -189,7 +194,7 @@ class HostTable(Destination):
         if role == "status" and self._statuses:
             return self._statuses.read, self._statuses.compared
         if host["family"] == "time":
-            day_means = time.max if role in _DAY_IS_INCLUDED else time.min
+            day_means = _DAY_MEANS.get(role, time.min)
             return times.reader(host["base_type"], day_means=day_means), "{0}::text"
         if host["family"] == "number":
             read = numbers.whole if host["base_type"].startswith("int") else numbers.number
@@ -270,6 +275,12 @@ class HostTable(Destination):
                 "Name the column: --map forecast_at=COLUMN. Or, to count them all equally: "
                 "--map forecast_at=",
             )
+
+    def note_stored(self, database: Database, roles: Collection[str]) -> None:
+        days = {role: means for role, means in _DAY_MEANS.items() if role in roles}
+        note_stand_ins(database, days, self.notes)
+        if "question" in roles and "closes_at" in roles:
+            note_far_closes(database, days["closes_at"], self.notes)
 
     def warnings(self, database: Database, header: Header) -> Warnings:
         if "question" not in header.positions:

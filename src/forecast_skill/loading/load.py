@@ -97,6 +97,7 @@ def _load(database: Database, request: Request) -> Result[Load]:
                 counts = merge.run(given, destination.identities(header))
             if counts.added >= _WORTH_ANALYZING and not request.dry_run:
                 _analyze(database, destination.name)
+            destination.note_stored(database, {*header.positions, *elsewhere})
             warnings = destination.warnings(database, header)
             if request.dry_run:
                 raise psycopg.Rollback
