@@ -126,6 +126,7 @@ REFUSALS = {
     "no such day": (dated("2026-02-30", ""), "line 2", "is not a date"),
     "serial date": (dated("46085", ""), "line 2", "is a number"),
     "bare percent": (changed("0.075", "30"), "line 3", '"30"', "--percent"),
+    "a row of totals": (CLEAN + "Total:,,1.375,,,,\n", "line 5", "is a total, remove it"),
     "negative": (changed("0.075", "-0.1"), "line 3", "outside 0 to 1"),
     "over 100%": (changed("0.075", "101%"), "line 3", "outside 0% to 100%"),
     "infinite": (changed("0.075", "inf"), "line 3", "not a probability"),
@@ -180,6 +181,12 @@ def test_only_a_visible_difference_makes_another_source(db, load):
     content = "forecaster,probability,outcome\n" + "".join(f"{name},0.5,1\n" for name in names)
     assert '"Zoë M" and "zoë m" look alike' in load(db, content).stderr
     assert [row[0] for row in stored(db)] == ["Zoë M"] * 3 + ["zoë m"]
+
+
+def test_only_a_visible_difference_makes_another_status(db, load):
+    content = "probability,outcome,status\n0.5,,annulé\n0.5,,annule\u0301\n"
+    assert "not scored: 2 rows" in load(db, content, "--forecaster=me").stderr
+    assert [row[4] for row in stored(db)] == ["annulé"] * 2
 
 
 @pytest.mark.parametrize("name", ["owl.", "\uff4f\uff57\uff4c", "O wl"])

@@ -19,6 +19,7 @@ _LAYOUTS = [
     (["odds"], "a list of odds", "odds"),
 ]
 _OTHER_KIND = re.compile(r"choice|categor|numeric|continuous|discrete|^date$", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand|sub)?totals?|sum")
 
 
 def recipe_for(header: Header) -> list[str]:
@@ -35,6 +36,10 @@ def with_recipe(
     """Where its row or its column shows that the usual advice would lead to a wrong number."""
     if role not in ("probability", "outcome") or "probability" not in header.positions:
         return bad
+    if _TOTAL.fullmatch(plain(next(filter(None, row)))):
+        return BadCell(
+            bad.complaint, "If the row is a total, remove it. Write a percentage as 30%."
+        )
     place = header.positions["probability"]
     is_unusual = _is_another_kind(header, row) or row[place].lower() in BLANKS
     if is_unusual and "option" not in header.positions:

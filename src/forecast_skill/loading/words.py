@@ -11,7 +11,7 @@ from psycopg.sql import SQL, Identifier
 
 from forecast_skill.db.database import Database
 from forecast_skill.errors import BadUsage
-from forecast_skill.loading.cells import BLANKS, BadCell, Reader, quoted
+from forecast_skill.loading.cells import BLANKS, BadCell, Reader, quoted, read_label
 
 #: SQL for what the outcome {0} means, in the table's own words.
 AS_OUTCOME = """skill._as_outcome({0}::text,
@@ -166,7 +166,7 @@ class Statuses:
             return self._stored[word]
         if word in BLANKS:
             return None
-        return self._word_for(self._states[word]) if word in self._states else text
+        return self._word_for(self._states[word]) if word in self._states else read_label(text)
 
     def is_other(self, status: str) -> bool:
         return status not in (*self._resolved, *self._open)
