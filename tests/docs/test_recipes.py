@@ -189,12 +189,12 @@ def test_prophets_cutoffs_take_the_last_value_by_then(step, horizon, period, ori
     assert list(rows.horizon) == list(rows.y - rows.last_observed)
 
 
+def on(day):
+    return day and f"2025-03-{day:02} 00:00:00+00:00"
+
+
 def write_metaculus_export(name_column, options_column):
     """Lists are written as Python prints them, and a forecast ends where the next one starts."""
-
-    def on(day):
-        return day and f"2025-03-{day:02} 00:00:00+00:00"
-
     asked = [
         *(("binary", None, word) for word in ("yes", "no", "annulled", None)),
         ("multiple_choice", ["Red", "Rock 'n' roll", "Blue"], "Red"),
@@ -205,7 +205,7 @@ def write_metaculus_export(name_column, options_column):
     questions = pd.DataFrame(asked, columns=["Question Type", options_column, "Resolution"])
     questions = questions.assign(
         **{"Question ID": range(8), "Post ID": range(8), "Question Title": "Will it, or won't it?"},
-        **{"Open Time": on(1), "Scheduled Close Time": on(11)},
+        **{"Open Time": on(1), "Scheduled Close Time": on(11), "Actual Close Time": on(11)},
         **{"Resolution Known Time": [word and on(12) for *_, word in asked]},
     )
     said = [
@@ -217,6 +217,10 @@ def write_metaculus_export(name_column, options_column):
         (6, "fox", 1, None, None, [0.5, 0.5]),
         (0, "geometric_mean", 1, None, None, [0.4, 0.6]),
     ]
+    zip_metaculus_export(questions, said, name_column)
+
+
+def zip_metaculus_export(questions, said, name_column="Forecaster Username"):
     forecasts = pd.DataFrame(
         [(question, who, on(start), on(end), *p) for question, who, start, end, *p in said],
         columns=[
@@ -248,6 +252,46 @@ def test_a_metaculus_export(db, capsys, titles):
     assert f"fox 2 1.000 {(0.19 + 0.04) / 2:.3f} {(1 / 3 + 1 / 4) / 2:.3f}" in shown
     assert "Added 13 rows" in shown
     assert "geometric_mean" not in shown
+
+
+@pytest.mark.parametrize(("closed", "ranking"), [(3, ["owl", "fox"]), (11, ["fox", "owl"])])
+def test_a_metaculus_forecast_ends_when_its_question_closes(closed, ranking):
+    """Both questions are scheduled until day 11. On the YES, the fox is wrong for the first day.
+
+    If that question closed on day 3, the fox must not make up for it in the eight days after.
+    """
+    questions = pd.DataFrame(
+        {
+            **{"Question ID": [0, 1], "Question Type": "binary", "MC Options": None},
+            **{"Open Time": on(1), "Scheduled Close Time": on(11), "Resolution": ["yes", "no"]},
+            **{"Actual Close Time": [on(closed), on(11)], "Resolution Known Time": on(12)},
+        }
+    )
+    said = [(0, "owl", 1, None, 0.7), (0, "fox", 1, 2, 0.4), (0, "fox", 2, None, 0.9)]
+    said += [(1, name, 1, None, 0.2) for name in ranking]
+    zip_metaculus_export(questions, [(*forecast, None) for forecast in said])
+    (first,) = blocks(SECTIONS["a-metaculus-export"])
+    shown = follow(first, *blocks(SECTIONS["several-kinds-of-question"])[1:])
+
+    covered = (closed - 1) / 10
+    lost = {"owl": covered * 0.3**2, "fox": 0.1 * 0.6**2 + (covered - 0.1) * 0.1**2}
+    rate = covered / (covered + 1)
+    silent, reference = (1 - covered) * (1 - rate) ** 2, (1 - rate) ** 2 + rate**2
+    assert re.findall(r"\d (owl|fox) 2 (?:[\d.]+ )+([+-]\S+)", shown) == [
+        (name, f"{1 - (lost[name] + 0.2**2 + silent) / reference:+.3f}") for name in ranking
+    ]
+
+
+@pytest.mark.parametrize("known", [6, None])
+def test_a_metaculus_question_that_closes_by_resolving_withdraws_nothing(known):
+    """A withdrawal would count as an update, and shorten the source's tails."""
+    questions = pd.DataFrame(
+        {"Question ID": [0], "Scheduled Close Time": on(11)}
+        | {"Actual Close Time": on(known), "Resolution Known Time": on(known)}
+    )
+    zip_metaculus_export(questions, [(0, "owl", 1, 2, 0.4, None), (0, "owl", 2, None, 0.9, None)])
+    exec("\n".join([*blocks(OPENING), *blocks(SECTIONS["a-metaculus-export"])]), found := {})
+    assert list(found["rows"].withdrawn_at) == [on(2), ""]
 
 
 @pytest.mark.parametrize("oracle", ["oracle-output.csv", "oracle-output.parquet", "oracle-output"])
