@@ -26,7 +26,8 @@ END $$"""
 TAKE_THE_STORE_FROM_GRANTEES = """
 DO $$ DECLARE grantee text; BEGIN
     FOR grantee IN SELECT DISTINCT role FROM skill.grantees LOOP
-        EXECUTE format('REVOKE SELECT ON skill._fact_store, skill._answer_store FROM %I', grantee);
+        EXECUTE format('REVOKE SELECT ON skill._fact_store, skill._answer_store, '
+            'skill._seen_resolved FROM %I', grantee);
     END LOOP;
 END $$"""
 
@@ -49,8 +50,10 @@ END $$"""
 
 DROP_THE_NEW_COLUMNS = """
 ALTER TABLE skill.policy DROP COLUMN deadline_days, DROP COLUMN heard;
-ALTER TABLE skill._standing DROP COLUMN is_broken, DROP COLUMN copy_group;
-ALTER TABLE skill._leaderboard DROP COLUMN adjusted_rank, DROP COLUMN linked_to;
+ALTER TABLE skill._standing DROP COLUMN is_broken, DROP COLUMN copy_group, DROP COLUMN cause,
+    DROP COLUMN grounds, DROP COLUMN mendable;
+ALTER TABLE skill._leaderboard DROP COLUMN adjusted_rank, DROP COLUMN linked_to,
+    DROP COLUMN answered;
 ALTER TABLE skill._fits DROP COLUMN fitted_on, DROP COLUMN lone_sharpness, DROP COLUMN usual_voices;
 DELETE FROM skill._binding WHERE role = 'question_weight' AND value IS NULL"""
 
@@ -59,7 +62,7 @@ UPDATE skill.policy SET series_error = 'auto' WHERE series_error = 'rmse';
 COMMENT ON COLUMN skill.policy.series_error IS 'The error for series: auto, mape, mae or smape.'"""
 
 DROP_THE_STORE = """
-DROP TABLE skill._answer_store, skill._fact_store;
+DROP TABLE skill._answer_store, skill._fact_store, skill._seen_resolved;
 DROP TYPE skill._span"""
 
 RESTORE_THE_NAMES = """
@@ -68,7 +71,7 @@ ALTER TABLE skill._check_run RENAME TO check_run"""
 
 
 def upgrade() -> None:
-    scripts.create_tables(revision, ["private", "binding", "scores", "store", "figure"])
+    scripts.create_tables(revision, ["private", "binding", "scores", "store", "figure", "verdicts"])
     scripts.execute(KEEP_THE_OWNERS_ROW_SECURITY)
     scripts.execute(TAKE_BACK_THE_TABLES)
     scripts.execute(TAKE_THE_STORE_FROM_GRANTEES)

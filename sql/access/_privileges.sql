@@ -18,6 +18,7 @@ AS $$
         ('cron', '_leaderboard', 'INSERT, DELETE'),
         ('cron', '_fact_store', 'INSERT'),
         ('cron', '_answer_store', 'INSERT'),
+        ('cron', '_seen_resolved', 'INSERT'),
         ('cron', '_publishing', 'INSERT, UPDATE'),
         ('engine', '_publishing', 'INSERT, UPDATE'),
         ('engine', 'series_forecast', 'INSERT, UPDATE (actual)'),

@@ -5,7 +5,7 @@ SELECT
 FROM pg_class
 WHERE relnamespace = 'skill'::regnamespace AND relname IN (
         '_source', '_check_run', '_standing', '_history', '_leaderboard', '_published', '_fits',
-        '_weight_history', '_fact_store', '_answer_store'
+        '_weight_history', '_fact_store', '_answer_store', '_seen_resolved'
     );
 
 COMMENT ON VIEW skill._stored_tables IS

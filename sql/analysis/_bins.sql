@@ -1,4 +1,7 @@
-CREATE OR REPLACE FUNCTION skill._bins(source text, bins integer, with_choices boolean)
+CREATE OR REPLACE FUNCTION skill._bins(
+    source text, bins integer, with_choices boolean,
+    since timestamptz DEFAULT NULL, until timestamptz DEFAULT NULL
+)
 RETURNS TABLE (
     forecaster text,
     bin integer,
@@ -38,6 +41,7 @@ BEGIN
             sum(share * loss) AS loss,
             count(*) FILTER (WHERE is_last) AS ended
         FROM skill._option_spans(CASE WHEN source IS NOT NULL THEN ARRAY[source] END)
+        WHERE skill._in_slice(due_at, NULL, since, until, NULL)
         GROUP BY 1, bin, outcome, number, copy, option
     ),
     -- So are the questions of one event.

@@ -10,7 +10,8 @@ SELECT
     brier_index,
     peer_score,
     note,
-    time_covered
+    time_covered,
+    answered
 FROM skill.adjusted_leaderboard_for();
 
 COMMENT ON VIEW skill.adjusted_leaderboard IS
@@ -30,3 +31,4 @@ COMMENT ON COLUMN skill.adjusted_leaderboard.peer_score IS
 'The others'' mean loss less its own, averaged over its shared questions. Above 0 is better.';
 COMMENT ON COLUMN skill.adjusted_leaderboard.note IS 'What it cannot be compared with, if any.';
 COMMENT ON COLUMN skill.adjusted_leaderboard.time_covered IS 'As in skill.leaderboard.';
+COMMENT ON COLUMN skill.adjusted_leaderboard.answered IS 'As in skill.leaderboard.';

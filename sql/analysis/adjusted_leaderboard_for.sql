@@ -15,7 +15,8 @@ RETURNS TABLE (
     brier_index float8,
     peer_score float8,
     note text,
-    time_covered float8
+    time_covered float8,
+    answered float8
 )
 LANGUAGE plpgsql STABLE
 AS $$
@@ -45,7 +46,7 @@ BEGIN
             WHEN comparable = 1 THEN 'not comparable: no question links it to another source here'
             WHEN comparable < everyone THEN 'not comparable with other groups: no shared question'
         END,
-        time_covered
+        time_covered, answered
     FROM listed
     ORDER BY 1, 2, forecaster COLLATE "C";
 END

@@ -1,4 +1,7 @@
-CREATE OR REPLACE FUNCTION skill.calibration(forecaster text, bins integer DEFAULT 10)
+CREATE OR REPLACE FUNCTION skill.calibration(
+    forecaster text, bins integer DEFAULT 10,
+    since timestamptz DEFAULT NULL, until timestamptz DEFAULT NULL
+)
 RETURNS TABLE (
     bin integer,
     bin_low float8,
@@ -15,6 +18,7 @@ DECLARE
     z float8 := skill._t_critical((SELECT confidence FROM skill.policy), 'infinity');
 BEGIN
     PERFORM skill._require_source(forecaster);
+    PERFORM skill._require('a slice by period', 'resolved_at') WHERE num_nonnulls(since, until) > 0;
 
     RETURN QUERY
     SELECT
@@ -28,7 +32,7 @@ BEGIN
         CASE WHEN rate = 0 THEN 0 ELSE (centre - margin) / (b.effective_n + z ^ 2) END,
         CASE WHEN rate = 1 THEN 1 ELSE (centre + margin) / (b.effective_n + z ^ 2) END
     FROM
-        skill._bins(calibration.forecaster, bins, with_choices => TRUE) AS b,
+        skill._bins(calibration.forecaster, bins, TRUE, since, until) AS b,
         LATERAL (SELECT b.yes / b.weight AS rate) AS observed,
         LATERAL (
             SELECT
@@ -43,4 +47,4 @@ COMMENT ON FUNCTION skill.calibration IS
 'What a source said against how often it happened, for each bin [bin_low, bin_high) that it used.
 The last bin includes 1. rate_low to rate_high is Wilson''s interval at the policy''s confidence.
 Under "average", a forecast weighs as long as it stood, and n counts questions that had one there.
-Each option of a choice question counts as one forecast.';
+Each option of a choice question counts as one forecast. A period is as in skill.leaderboard_for.';

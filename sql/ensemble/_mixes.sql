@@ -1,6 +1,7 @@
 CREATE OR REPLACE FUNCTION skill._mixes(choices boolean)
 RETURNS TABLE (
-    question_id text, option text, members bigint, mean float8, weighted float8, probability float8
+    question_id text, option text, members bigint, lowest float8, highest float8, mean float8,
+    weighted float8, probability float8
 )
 LANGUAGE sql STABLE
 AS $$
@@ -44,7 +45,8 @@ AS $$
     ),
     mixed AS (
         SELECT
-            question_id, option, count(said) AS members, avg(said) AS mean,
+            question_id, option, count(said) AS members,
+            min(said) AS lowest, max(said) AS highest, avg(said) AS mean,
             skill._mix(sum(merit * said), sum(merit), avg(said)) AS weighted,
             bool_or(is_reference) AS is_of_references, 0.02::float8 / min(options) AS clip,
             sum(share) ^ 2 / sum(share * voice_share) AS voices,
@@ -59,7 +61,7 @@ AS $$
         FROM voiced
         GROUP BY question_id, option
     )
-    SELECT question_id, option, members, mean, weighted, CASE
+    SELECT question_id, option, members, lowest, highest, mean, weighted, CASE
         -- No fit knows the references.
         WHEN is_of_references OR (SELECT ensemble = 'weighted' FROM skill.policy) THEN weighted
         ELSE skill._pooled(

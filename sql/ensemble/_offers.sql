@@ -1,6 +1,7 @@
 CREATE OR REPLACE FUNCTION skill._offers(wanted text[] DEFAULT NULL)
 RETURNS TABLE (
     question_id text,
+    closes_at timestamptz,
     is_choice boolean,
     forecaster text,
     is_valid boolean, -- Whether it could be published, whoever made it.
@@ -16,9 +17,9 @@ LANGUAGE sql STABLE
 AS $$
     WITH offers AS (
         SELECT
-            f.question_id, f.is_choice, f.forecaster, f.probability, f.forecast_at, f.row_serial,
-            f.row_label, rest.named, rest.given, rest.total, p.member, p.age, p.merit, p.log_weight,
-            p.copy_group,
+            f.question_id, q.closes_at, f.is_choice, f.forecaster, f.probability, f.forecast_at,
+            f.row_serial, f.row_label, rest.named, rest.given, rest.total, p.member, p.age, p.merit,
+            p.log_weight, p.copy_group,
             -- A newcomer that is admitted need not wait for a check.
             coalesce(p.priority, CASE
                 WHEN (SELECT newcomers = 'admit' FROM skill.policy) THEN 2 ELSE 0
@@ -66,7 +67,7 @@ AS $$
             ORDER BY f.forecast_at DESC NULLS LAST, f.row_serial DESC, f.row_label COLLATE "C" DESC)
     )
     SELECT
-        question_id, is_choice, forecaster, is_valid,
+        question_id, closes_at, is_choice, forecaster, is_valid,
         is_valid AND priority
             = greatest(max(priority) FILTER (WHERE is_valid) OVER (PARTITION BY question_id), 1),
         probability, named, given, total, forecast_at, row_serial, row_label,

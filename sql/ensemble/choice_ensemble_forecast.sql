@@ -3,8 +3,8 @@ SELECT
     question_id,
     option,
     members,
-    probability / sum(probability) OVER (PARTITION BY question_id) AS probability
-FROM skill._mixes(choices => TRUE)
+    probability
+FROM skill._choice_mixes
 WHERE (SELECT skill._require_all_rows(current_user, in_series => FALSE));
 
 COMMENT ON VIEW skill.choice_ensemble_forecast IS

@@ -30,6 +30,13 @@ BEGIN
         SELECT 'questions_without_figure', 1::float8, skill._visible(question), NULL::jsonb
         FROM skill._without_figure(heard) AS question;
     END IF;
+    IF 'late' = ANY (passes) THEN
+        RETURN QUERY
+        SELECT
+            'late_answers', 1::float8, format('%s (%s)', skill._visible(forecaster), answers),
+            jsonb_build_object('source', forecaster)
+        FROM skill._late_answers() WHERE is_recent;
+    END IF;
     IF 'scores' = ANY (passes) THEN
         RETURN QUERY SELECT * FROM skill._score_findings(policy) WHERE probe = ANY (wanted);
     END IF;

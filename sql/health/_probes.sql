@@ -73,6 +73,12 @@ VALUES
     21, 'questions_without_figure', 0, 'warn', 'figures', '{question}', '{verdicts}',
     'no member, newcomer or reference has a valid forecast on these open questions: '
     || 'have one answer them, or pin a source that did'
+),
+(
+    22, 'late_answers', 0, 'warn', 'late', '{question}', '{check,leaderboard}',
+    'they gained or changed answers on questions that a check had already seen resolved, so they '
+    || 'may have known the outcomes: if that was a backtest, delete the rows, or run '
+    || 'forecast-skill source register NAME --knowledge-cutoff DATE; a late import needs nothing'
 );
 
 COMMENT ON VIEW skill._probes IS

@@ -1,7 +1,9 @@
-CREATE OR REPLACE FUNCTION skill._published_scores()
+CREATE OR REPLACE FUNCTION skill._published_scores(
+    due_from timestamptz DEFAULT NULL, due_before timestamptz DEFAULT NULL
+)
 RETURNS TABLE (
     ensemble text, forecaster text, n bigint, brier float8, reference_brier float8, skill float8,
-    time_covered float8, difference float8, margin float8
+    time_covered float8, difference float8, difference_low float8, difference_high float8
 )
 LANGUAGE plpgsql STABLE
 SET enable_nestloop = off
@@ -23,7 +25,7 @@ BEGIN
             max(weight * greatest(open_share, until)) AS with_silence,
             sum(share) FILTER (WHERE published_loss IS NOT NULL) AS shared,
             sum(share * (published_loss - loss)) AS excess
-        FROM skill._published_timeline(),
+        FROM skill._published_timeline(due_from, due_before),
             LATERAL (SELECT weight * (until - since)) AS derived (share),
             LATERAL (
                 VALUES ('published', NULL, published_loss), ('everyone_equally', NULL, mean_loss),
@@ -61,7 +63,7 @@ BEGIN
         FROM answers WHERE shared > 0 AND ensemble <> 'published'
         GROUP BY ensemble
     )
-    SELECT scores.*, difference, margin
+    SELECT scores.*, difference, difference - margin, difference + margin
     FROM scores LEFT JOIN differences AS d USING (ensemble),
         skill._t_test(d.n, difference, (spread).error, coalesce((spread).df, 0), 'question', 'day');
 END

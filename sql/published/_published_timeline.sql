@@ -1,4 +1,6 @@
-CREATE OR REPLACE FUNCTION skill._published_timeline()
+CREATE OR REPLACE FUNCTION skill._published_timeline(
+    due_from timestamptz DEFAULT NULL, due_before timestamptz DEFAULT NULL
+)
 RETURNS TABLE (
     number integer,
     since float8, until float8, -- As parts of the life.
@@ -25,6 +27,7 @@ AS $$
             LATERAL (SELECT is_last AND tail >= 0) AS derived (has_tail)
         -- A withdrawal has no loss: it only ends the figure before it.
         WHERE loss IS NOT NULL AND question_id IN (SELECT question_id FROM skill._figures)
+            AND skill._in_slice(due_at, NULL, due_from, due_before, NULL)
             AND (forecaster IN (SELECT forecaster FROM skill._sources WHERE kind = 'reference'))
                 IS NOT TRUE
         WINDOW question AS (PARTITION BY number)

@@ -8,8 +8,8 @@ SELECT
     skill,
     time_covered,
     difference,
-    difference - margin AS difference_low,
-    difference + margin AS difference_high
+    difference_low,
+    difference_high
 FROM skill._published_scores()
 ORDER BY array_position('{published,everyone_equally}', ensemble);
 

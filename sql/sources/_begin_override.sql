@@ -14,11 +14,12 @@ BEGIN
     PERFORM skill._lend_stored_tables();
 
     -- An override takes effect at once, even on what no check has seen yet.
-    INSERT INTO skill._standing (forecaster, series, standing, final, pinned, reason)
+    INSERT INTO skill._standing (forecaster, series, standing, final, pinned, reason, cause)
     SELECT
         s.forecaster, s.series,
         CASE WHEN s.is_reference THEN 'reference' WHEN s.final THEN 'retired' ELSE 'unranked' END,
-        s.final AND NOT s.is_reference, s.pinned, coalesce(s.reason, 'not checked yet')
+        s.final AND NOT s.is_reference, s.pinned, coalesce(s.reason, 'No check has judged it yet.'),
+        CASE WHEN NOT s.is_reference THEN s.cause END
     FROM skill._subjects(ARRAY(
         SELECT forecaster FROM skill._host_rows() WHERE forecaster = name LIMIT 1)) AS s
     WHERE s.forecaster = name AND s.standing IS NULL;

@@ -47,12 +47,14 @@ BEGIN
 
     UPDATE skill._standing AS s
     SET standing = 'reference', final = false, final_n = NULL, final_loss = NULL, pinned = false,
-        reason = 'registered as a reference: scored, never judged'
+        cause = NULL, grounds = NULL, mendable = NULL,
+        reason = 'It is registered as a reference, so it is scored but never judged.'
     WHERE s.forecaster = name AND register_source.kind = 'reference';
     UPDATE skill._standing AS s
     SET standing = CASE WHEN source.retired_because IS NULL THEN 'unranked' ELSE 'retired' END,
         final = source.retired_because IS NOT NULL,
-        reason = coalesce(source.retired_because, 'not checked yet')
+        cause = CASE WHEN source.retired_because IS NOT NULL THEN 'operator' END,
+        reason = coalesce(source.retired_because, 'No check has judged it yet.')
     WHERE s.forecaster = name AND s.standing = 'reference' AND source.kind <> 'reference';
 
     PERFORM skill._log_override('register', name, before, concat_ws(', ',

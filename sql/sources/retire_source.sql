@@ -7,7 +7,8 @@ AS $$
 DECLARE
     name constant text := forecaster;
     before skill._standing[] := skill._begin_override(name, series, reason);
-    verdict text := format('retired by hand: %s; final until `source reinstate`', reason);
+    verdict text := format(
+        'An operator retired it (%s). It stays retired until `source reinstate`.', reason);
 BEGIN
     IF EXISTS (SELECT FROM skill._source AS s WHERE s.forecaster = name AND kind = 'reference') THEN
         RAISE '"%" is a reference, which is never judged', name
@@ -18,7 +19,7 @@ BEGIN
     WHERE s.forecaster = name AND series IS NULL;
     UPDATE skill._standing AS s
     SET standing = 'retired', final = true, reason = verdict, pinned = false,
-        final_n = NULL, final_loss = NULL
+        final_n = NULL, final_loss = NULL, cause = 'operator', grounds = NULL, mendable = NULL
     FROM unnest(before) AS was
     WHERE s.forecaster = name AND s.series = was.series;
 

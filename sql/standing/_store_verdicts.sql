@@ -62,22 +62,23 @@ BEGIN
     INSERT INTO skill._standing (
         forecaster, series, pinned, standing, final, window_fired, final_n, final_loss,
         member_n, reason, merit, n, skill, skill_low, skill_high, window_skill, window_low,
-        window_high, evidence, tolerance, is_broken, checked_at)
+        window_high, evidence, tolerance, is_broken, cause, grounds, mendable, checked_at)
     SELECT
         forecaster, series, source.pinned IS TRUE, standing, final, window_fired, final_n,
         final_loss, member_n, reason, merit, n, skill, skill_low, skill_high, window_skill,
-        window_low, window_high, evidence, tolerance, is_broken IS TRUE, now()
+        window_low, window_high, evidence, tolerance, is_broken IS TRUE, cause, grounds, mendable,
+        now()
     FROM unnest(given) LEFT JOIN skill._source AS source USING (forecaster)
     ON CONFLICT (forecaster, series) DO UPDATE SET (
         standing, final, window_fired, final_n, final_loss, member_n, reason, merit, n, skill,
         skill_low, skill_high, window_skill, window_low, window_high, evidence, tolerance,
-        is_broken, checked_at
+        is_broken, cause, grounds, mendable, checked_at
     ) = (
         excluded.standing, excluded.final, excluded.window_fired, excluded.final_n,
         excluded.final_loss, excluded.member_n, excluded.reason, excluded.merit, excluded.n,
         excluded.skill, excluded.skill_low, excluded.skill_high, excluded.window_skill,
         excluded.window_low, excluded.window_high, excluded.evidence, excluded.tolerance,
-        excluded.is_broken, excluded.checked_at
+        excluded.is_broken, excluded.cause, excluded.grounds, excluded.mendable, excluded.checked_at
     );
 
     PERFORM skill._record_weights(run);

@@ -7,6 +7,9 @@ RETURNS TABLE (
     final boolean,
     window_fired boolean,
     member_n bigint,
+    cause text,
+    grounds jsonb, -- Of a final retirement.
+    mendable text,
     is_reference boolean,
     is_successor boolean,
     reinstated boolean,
@@ -23,7 +26,10 @@ AS $$
     SELECT
         forecaster, series, s.standing, coalesce(s.reason, source.retired_because),
         coalesce(s.final, source.retired_because IS NOT NULL), s.window_fired IS TRUE,
-        coalesce(s.member_n, 0), source.kind IS NOT DISTINCT FROM 'reference',
+        coalesce(s.member_n, 0),
+        CASE WHEN s.final IS NULL AND retired_because IS NOT NULL THEN 'operator' ELSE s.cause END,
+        CASE WHEN s.final THEN s.grounds END, s.mendable,
+        source.kind IS NOT DISTINCT FROM 'reference',
         source.is_successor IS TRUE, s.reinstated IS TRUE, coalesce(s.pinned, source.pinned, FALSE),
         s.final_n, s.final_loss,
         coalesce(s.final AND s.final_n IS NULL, source.retired_because IS NOT NULL)

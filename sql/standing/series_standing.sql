@@ -20,7 +20,8 @@ SELECT
     window_high,
     evidence,
     checked_at,
-    pinned
+    pinned,
+    cause
 FROM skill._standing
 WHERE is_series AND (SELECT skill._require_all_rows(current_user, in_series => TRUE));
 
@@ -42,3 +43,4 @@ COMMENT ON COLUMN skill.series_standing.window_high IS 'Upper bound of the windo
 COMMENT ON COLUMN skill.series_standing.evidence IS 'An e-value for trailing the random walk.';
 COMMENT ON COLUMN skill.series_standing.checked_at IS 'When the figures were computed.';
 COMMENT ON COLUMN skill.series_standing.pinned IS 'Whether it is kept in the ensemble by hand.';
+COMMENT ON COLUMN skill.series_standing.cause IS 'As in skill.standing.';

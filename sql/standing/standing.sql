@@ -19,7 +19,8 @@ SELECT
     window_high,
     evidence,
     checked_at,
-    pinned
+    pinned,
+    cause
 FROM skill._standing
 WHERE NOT is_series AND (SELECT skill._require_all_rows(current_user, in_series => FALSE));
 
@@ -42,3 +43,5 @@ COMMENT ON COLUMN skill.standing.window_high IS 'Upper bound of the window''s in
 COMMENT ON COLUMN skill.standing.evidence IS 'An e-value for being worse than the known base rate.';
 COMMENT ON COLUMN skill.standing.checked_at IS 'When the figures were computed.';
 COMMENT ON COLUMN skill.standing.pinned IS 'Whether it is kept in the ensemble by hand.';
+COMMENT ON COLUMN skill.standing.cause IS
+'What put it out: record, window, evidence, stuck, inverted, percent or operator; else NULL.';

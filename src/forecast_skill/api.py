@@ -18,7 +18,7 @@ from forecast_skill import arguments, progress, results
 from forecast_skill.db import boards, probes
 from forecast_skill.db.connection import Address
 from forecast_skill.db.database import Database
-from forecast_skill.db.explanation import explanation
+from forecast_skill.db.explanation import explanation, on_a_series
 from forecast_skill.db.policy import with_preset
 from forecast_skill.errors import BadUsage, Failure, explained
 from forecast_skill.loading.request import Request
@@ -269,12 +269,21 @@ def contribution(
 
 @_public
 def explain(
-    url: Address = None, name: str | None = None, *, timeout: int = arguments.DEFAULT_TIMEOUT
+    url: Address = None,
+    name: str | None = None,
+    *,
+    timeout: int = arguments.DEFAULT_TIMEOUT,
+    series: str | None = None,
 ) -> Result[Any]:
-    """One row: a source's standing, live score, excluded rows, extremes and calibration."""
+    """One row: a source's verdict, live score, excluded rows, extremes and calibration.
+
+    With `series`, a model's verdict on that series.
+    """
     source = arguments.source("name", name)
-    with Database.open(url, timeout) as database, database.transaction():
-        return explanation(database, source)
+    with Database.open(url, timeout) as database, database.transaction(reads_host=series is None):
+        if series is None:
+            return explanation(database, source)
+        return on_a_series(database, source, arguments.text("series", series))
 
 
 @_public

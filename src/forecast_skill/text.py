@@ -1,4 +1,4 @@
-"""Users' text, made safe to show."""
+"""Users' text, made safe to show, and a skill as every sentence quotes it."""
 
 
 def printable(text: str) -> str:
@@ -16,3 +16,10 @@ def visible_name(name: str) -> str:
 def shown_name(name: str) -> str:
     """A name as the terminal has it, in a table or a sentence."""
     return printable(visible_name(name))
+
+
+def signed(skill: float) -> str:
+    """Three decimals, or one digit of a skill so small that they would show a negative zero."""
+    if skill == 0:
+        return "0.000"
+    return f"{skill:+.3f}" if abs(skill) >= 0.0005 else f"{skill:+.1g}"

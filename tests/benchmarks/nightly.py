@@ -15,6 +15,7 @@ from tests.benchmarks.stopwatch import (
 LIVE = query("SELECT * FROM skill.leaderboard_for()")
 STORED_MEGABYTES = """
     SELECT (pg_total_relation_size('skill._answer_store')
+        + pg_total_relation_size('skill._seen_resolved')
         + pg_total_relation_size('skill._fact_store')) / 1024.0 ^ 2"""
 # Each source forecasts each question so many times, and withdraws each forecast before the next.
 GAPS = """

@@ -10,7 +10,7 @@ from pathlib import Path
 from tests.support.office import ROOT
 
 RIVALS = Path(__file__).with_name("rivals")
-EMPTY_THE_STORE = "TRUNCATE skill._answer_store, skill._fact_store"
+EMPTY_THE_STORE = "TRUNCATE skill._answer_store, skill._fact_store, skill._seen_resolved"
 _A_NIGHT = """
     WITH questions AS (SELECT DISTINCT question_id, resolved_at FROM forecast_resolution)
     UPDATE forecast_resolution SET point_probability = point_probability * 0.999

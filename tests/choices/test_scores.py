@@ -18,7 +18,7 @@ ABC = {"A": 0.5, "B": 0.3, "C": 0.2}
 FIGURES = """
     SELECT forecaster, l.n, brier, reference_brier, l.skill, std_error, time_covered,
         s.skill AS judged, s.skill_low, s.skill_high, window_skill, evidence, s.standing,
-        split_part(reason, '; it is', 1) -- Only yes/no questions are recalibrated.
+        split_part(reason, ' It is overconfident', 1) -- Only yes/no questions are recalibrated.
     FROM skill.leaderboard AS l JOIN skill.standing AS s USING (forecaster) ORDER BY forecaster"""
 
 
@@ -133,7 +133,7 @@ def test_a_source_that_is_stuck_on_choices_leaves_under_the_steady_rules(db):
     for k in range(20):
         db.say("owl", 0.9, f"open{k}", made=50 + k)
     as_two_options(db)
-    assert "stuck" in (owl := db.check()["owl"]).reason
+    assert (owl := db.check()["owl"]).cause == "stuck"
     assert owl.standing == "shadow"
 
 

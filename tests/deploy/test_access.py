@@ -97,7 +97,7 @@ def test_cron_checks_but_cannot_change_the_rules_or_override(server, db):
         assert db.history("good")[-1].changed_by == cron.role
         storing = {"_store_leaderboard", "_store_verdicts", "_store_fit"}
         storing |= {"_store_answers", "_forget_all_but", "_fact_store", "_answer_store"}
-        checking = {"refresh", "_lock", "_leaderboard", *storing}
+        checking = {"refresh", "_lock", "_leaderboard", "_seen_resolved", *storing}
         assert powers(db, cron.role) == checking | PUBLISHING
         for statement in ("UPDATE skill._standing SET pinned = true", "DELETE FROM skill._history"):
             with pytest.raises(InsufficientPrivilege):

@@ -86,9 +86,11 @@ def test_the_last_release_holds_all_that_is_stored(office):
     office.run("publish")
     # It has no place for these, which the next check works out again.
     office.execute("""
-        UPDATE skill._leaderboard SET adjusted_rank = NULL, linked_to = NULL;
+        UPDATE skill._leaderboard SET adjusted_rank = NULL, linked_to = NULL, answered = NULL;
+        UPDATE skill._standing SET grounds = NULL, mendable = NULL;
+        UPDATE skill._standing SET cause = NULL WHERE cause <> 'operator';
         UPDATE skill._fits SET fitted_on = NULL;
-        TRUNCATE skill._fact_store, skill._answer_store""")
+        TRUNCATE skill._fact_store, skill._answer_store, skill._seen_resolved""")
     before = everything(office)
     office.run("downgrade", LAST_RELEASED)
     office.run("upgrade")

@@ -31,7 +31,7 @@ def detail(db, probe):
 
 
 def test_a_healthy_office_exits_0(db):
-    assert db.run("health").stdout.startswith("OK: 0 of 21")
+    assert db.run("health").stdout.startswith("OK: 0 of 22")
     assert db.json("health")[0] == {
         "probe": "active_negative_skill",
         "value": 0,
@@ -168,7 +168,7 @@ def test_prometheus_gets_three_gauges_for_each_probe(db):
     db.forecast("cheat", made=2, resolved=1)
     lines = db.run("health", "--format", "prometheus", expect=1).stdout.splitlines()
     samples = dict(line.split(" ") for line in lines if not line.startswith("#"))
-    assert len(samples) == 1 + 3 * 21
+    assert len(samples) == 1 + 3 * 22
     assert float(samples['forecast_skill_health_status{probe="after_resolution"}']) == 1
 
 

@@ -57,7 +57,7 @@ def test_the_successor_has_the_place_and_the_weight_until_it_has_a_verdict(offic
     assert members(office) == {"new", "other"}
     assert weights(office) == approx(inherited)
     standings = office.check()
-    assert standings["old"].reason.endswith("; replaced by new")
+    assert standings["old"].reason.endswith(". It has been replaced by new.")
     assert "has the place of the version before it" in standings["new"].reason
     assert "old" in office.leaderboard()
     silent = office.value("SELECT detail FROM skill.system_health WHERE probe = 'silent_members'")

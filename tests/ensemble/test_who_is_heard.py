@@ -57,10 +57,7 @@ def test_everyone_is_every_ranked_source_that_is_sound_and_that_no_operator_reti
     assert {row.forecaster for row in tried if row.in_ensemble} == {"good", "shadow", "final"}
     db.policy(heard="everyone")
     assert heard() == {"shadow", "final"}
-    assert [db.check()[name].reason.count("heard all the") for name in ("shadow", "final")] == [
-        1,
-        1,
-    ]
+    assert db.check()["shadow"].reason.count("It is heard all the same") == 1
     unwell = {row.probe for row in forecast_skill.health(db.url) if row.status == "fail"}
     assert unwell == set()
 

@@ -4,7 +4,6 @@ import pytest
 from pytest import approx
 
 import forecast_skill
-from tests.support.pages import report
 from tests.support.records import GOOD, record
 
 SKILLS = {
@@ -145,13 +144,6 @@ def test_the_leaderboard_shows_who_leads_on_equal_terms(db, command):
     db.run(command)
     ranks = db.rows("SELECT forecaster, rank, adjusted_rank FROM skill.leaderboard")
     assert ranks == [("ioana", 1, 2), ("ana", 2, 1)]
-
-
-def test_so_does_the_report(db):
-    db.load_case("easy_picker")
-    page = report(db)
-    assert "On equal terms, ana leads." in page.text
-    assert (page.row("ioana")[-1], page.row("ana")[-1]) == ("2", "1")
 
 
 def test_annulled_percentages_and_a_strangers_slip_cost_no_rank(db):

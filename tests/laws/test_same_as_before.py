@@ -15,7 +15,7 @@ POLICIES = list(product(["average", "latest", "first", "lead"], ["own", "pooled"
 FIGURE = re.compile("ensemble|weight_history|published_score|system_health|check_run")
 PUBLISHED = """(SELECT n, brier, reference_brier, skill, time_covered FROM skill.published_score
     WHERE forecaster IS NULL) AS scores"""
-PROBES = "skill.system_health WHERE probe <> 'questions_without_figure'"
+PROBES = "skill.system_health WHERE probe NOT IN ('questions_without_figure', 'late_answers')"
 PUBLISH = """
     INSERT INTO skill._published (question_id, probability, members, published_at)
     SELECT question_id, point_probability, 1, forecast_at + interval '1 hour'
@@ -25,8 +25,10 @@ PUBLISH = """
 
 
 def scores(db):
-    """All but the figure, which that commit made and judged in another way."""
+    """All but the figure, which that commit made in another way, and the words of verdicts."""
     found = {query: rows for query, rows in everything(db).items() if not FIGURE.search(query)}
+    for query in ("skill.standing", "skill.standing_history"):
+        found[query] = [{**row, "reason": None} for row in found[query]]
     return found | everything(db, [PUBLISHED, PROBES])
 
 

@@ -160,7 +160,7 @@ def test_an_open_row_on_a_resolved_question_holds_no_evidence_back(office):
     office.answer("owl", *record(BAD, 100))
     evidence = office.check()["owl"].evidence
     office.forecast("owl", "q000002", 0.5, None, status="open", made=1, resolved=None)
-    assert found(office) == {}
+    assert found(office) == {"late_answers": ("warn", "owl (1)")}
     assert office.check()["owl"].evidence == evidence
     office.forecast("owl", "unanswered", 0.5, None, status="open", made=1, resolved=None)
     assert office.check()["owl"].evidence < evidence

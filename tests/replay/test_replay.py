@@ -17,7 +17,9 @@ DAYS = 24
 
 def without_correction(verdict):
     """Only a check says what a correction would do."""
-    return verdict | {"reason": re.sub("; it [^;]*, and corrected .*", "", verdict["reason"])}
+    return verdict | {
+        "reason": re.sub(" It [^.]*, and would have positive skill .*", "", verdict["reason"])
+    }
 
 
 def short_history():
@@ -108,7 +110,7 @@ def test_the_last_night_gives_the_checks_verdicts(db, forecast):
     for (name, _), replayed in last.standings.items():
         verdict, figures, row = replayed.verdict, replayed.figures, checked[name]
         reason = without_correction(row._asdict())["reason"]
-        assert (verdict.standing, verdict.reason) == (row.standing, reason)
+        assert (verdict.standing, str(verdict.reason)) == (row.standing, reason)
         assert (figures.record.skill, figures.evidence) == pytest.approx((row.skill, row.evidence))
 
 

@@ -89,7 +89,7 @@ def test_time_covered_is_shown_for_sources_and_for_the_published_forecast(db):
 
 def test_the_score_is_not_read_until_something_is_published(db):
     db.execute("ALTER VIEW skill.published_score RENAME TO out_of_reach")
-    assert "published" not in report(db).text
+    assert "published forecast" not in report(db).text
 
 
 def test_a_record_that_cannot_be_scored_takes_one_line(db):

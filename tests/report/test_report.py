@@ -31,7 +31,7 @@ def test_the_leaderboard_shows_each_source_on_its_side_of_zero(office):
     assert page.row("good") == good
     assert page.row("bad")[:5] == ["2", "bad", "shadow", "", "\u22120.960"]
     assert page.row("new") == ["new", "5 scored, needs 20 more"]
-    assert "1 of 2 ranked sources clearly beat" in page.text
+    assert "1 member 1 promoted, 0 on probation 1 out 1 in shadow, 0 retired" in page.text
 
     svg = page.plot("sources")
     (zero,) = (float(text.get("x")) for text in svg.iter(SVG + "text") if text.text == "0")

@@ -144,7 +144,7 @@ def test_a_file_of_updates_whose_time_column_is_not_mapped_is_refused(db):
 def test_a_broken_source_is_out(db, symptom):
     db.case(symptom)
     owl = db.check()["owl"]
-    assert (owl.standing, owl.reason.split(":")[0]) == ("shadow", symptom)
+    assert (owl.standing, owl.cause) == ("shadow", symptom)
     assert "owl" not in dict(db.rows("SELECT forecaster, weight FROM skill.ensemble_weights"))
 
 

@@ -23,9 +23,11 @@ def test_the_worked_example(db):
     ]
     assert [row.standing for row in board] == ["probation", "probation", "shadow"]
     assert board[1].skill == 0
-    assert "includes zero" in standing["ai_agent"].reason
+    assert "could still be luck" in standing["ai_agent"].reason
     assert standing["monte_carlo"].reason == (
-        "skill -0.095 over 40 questions; retired if still negative at 100"
+        "Behind the base rate (skill -0.095 over 40 questions). It is out of the ensemble for now. "
+        "It earns a place once its skill reaches zero, and is retired if still behind at 100 "
+        "questions."
     )
 
 

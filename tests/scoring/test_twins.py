@@ -11,10 +11,10 @@ from forecast_skill.db.database import Database
 from forecast_skill.db.policy import Policy
 from forecast_skill.ensemble.panel import Panel
 from forecast_skill.judging import twins
-from forecast_skill.judging.decision import Verdict
 from forecast_skill.judging.figures import skill_of
 from forecast_skill.judging.scored import Scored
 from forecast_skill.judging.subject import State, Subject
+from forecast_skill.judging.verdict import Verdict
 from forecast_skill.judging.versions import Versions
 from tests.support.office import day
 from tests.support.records import generated_rows

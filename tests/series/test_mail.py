@@ -56,4 +56,4 @@ def test_a_retirement_that_is_no_longer_final_is_told(db):
     db.run("check")
     db.execute("UPDATE skill.series_forecast SET predicted = 103.01")
     assert mail(db) == ["bad: still retired, but no longer for good on gold (-0.003)"]
-    assert "its final retirement is lifted" in db.history("bad")[-1].reason
+    assert "Its final retirement is lifted" in db.history("bad")[-1].reason

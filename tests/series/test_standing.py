@@ -40,7 +40,7 @@ def test_each_series_is_judged_apart(db):
 def test_an_origin_counts_once_all_its_horizons_have_resolved(db):
     predict(db, "a", 1, 30, horizons=(1, 2, 3))
     db.execute("UPDATE skill.series_forecast SET actual = NULL WHERE target_at > %s", day(26))
-    assert check(db)["a"].reason == "24 of the 25 resolved origins needed for a verdict"
+    assert check(db)["a"].reason.startswith("It has 24 of the 25 resolved origins")
 
 
 def test_the_window_takes_only_forecasts_that_do_not_overlap(db):
@@ -183,10 +183,13 @@ def test_the_steady_rules_count_blocks_and_see_a_window(db):
     errors = np.random.default_rng(0).uniform(1, 4, 8)
     predict(db, "blocky", lambda k: errors[k // 5], 40, horizons=(1, 5))
     verdicts = check(db)
-    assert "20 blocks as long as the longest horizon, and has 19" in verdicts["few"].reason
+    assert "20 blocks as long as its longest horizon, and it has 19" in verdicts["few"].reason
     assert verdicts["enough"].standing == "promoted"
     assert verdicts["turned"].standing == "shadow"
-    assert "window rule: skill -0.033 over the last 50" in verdicts["turned"].reason
+    assert (
+        "trails the random walk by more than luck explains (skill -0.033"
+        in verdicts["turned"].reason
+    )
     expected = stats.ttest_1samp(1 - errors / 3, 0).confidence_interval()
     assert verdicts["blocky"].skill_low == approx(expected.low, abs=1e-5)
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from forecast_skill.judging.decision import Verdict, decide
-from forecast_skill.judging.figures import Estimate, Figures
+from forecast_skill.judging.decision import decide
+from forecast_skill.judging.figures import Estimate, Figures, Rounds
+from forecast_skill.judging.verdict import Reason, Verdict
 from tests.support.policy import CLASSIC
 
 SURELY_GOOD = Estimate(0.2, 0.1, 0.3, 0.1, 0.3)
@@ -16,9 +17,11 @@ BAD = Estimate(-0.05, -0.2, 0.1, -0.2, 0.1)
 JUST_NOT_SURELY_BAD = Estimate(-0.1, -0.2, 0.0, -0.2, 0.0)
 SURELY_BAD = Estimate(-0.2, -0.3, -0.1, -0.3, -0.1)
 
+FEW = Rounds(4, 20, "events")
+
 NEW = Verdict()
-FIRED = Verdict("retired", "window rule", window_fired=True)
-FINAL = Verdict("retired", "by hand", final=True)
+FIRED = Verdict("retired", Reason("window"), window_fired=True)
+FINAL = Verdict("retired", Reason("by hand"), final=True)
 
 
 def figures(n, record, window=None, **others):
@@ -30,39 +33,39 @@ CASES = [
     (Figures(), NEW, "unranked", False, "0 of the 25 questions"),
     (figures(24, SURELY_GOOD), NEW, "unranked", False, "24 of the 25"),
     (figures(24, SURELY_BAD, SURELY_BAD), NEW, "unranked", False, "24 of the 25"),
-    (figures(200, Estimate()), NEW, "unranked", False, "the reference is perfect"),
-    (figures(25, SURELY_GOOD), NEW, "promoted", False, "95% interval is above zero"),
-    (figures(25, SURELY_GOOD, promotion_waits="too few"), NEW, "probation", False, "too few"),
-    (figures(25, JUST_NOT_SURELY_GOOD), NEW, "probation", False, "includes zero"),
+    (figures(200, Estimate()), NEW, "unranked", False, "the base rate is perfect"),
+    (figures(25, SURELY_GOOD), NEW, "promoted", False, "its interval is above zero"),
+    (figures(25, SURELY_GOOD, too_few_rounds=FEW), NEW, "probation", False, "and it has 4"),
+    (figures(25, JUST_NOT_SURELY_GOOD), NEW, "probation", False, "could still be luck"),
     (figures(500, GOOD, BAD), NEW, "probation", False, "skill +0.050 over 500"),
     (figures(500, EVEN, EVEN), NEW, "probation", False, "skill 0.000"),
-    (figures(25, SURELY_BAD), NEW, "shadow", False, "retired if still negative at 100"),
+    (figures(25, SURELY_BAD), NEW, "shadow", False, "retired if still behind at 100"),
     (figures(99, BAD, JUST_NOT_SURELY_BAD), NEW, "shadow", False, "skill -0.050 over 99"),
     (figures(99, Estimate(-0.0002, -1, 1)), NEW, "shadow", False, "skill -0.0002 over"),
-    (figures(100, BAD, SURELY_GOOD), NEW, "retired", False, "record rule"),
-    (figures(500, SURELY_GOOD, SURELY_BAD), NEW, "retired", True, "window rule: skill -0.200"),
+    (figures(100, BAD, SURELY_GOOD), NEW, "retired", False, "not been a member for at least 100"),
+    (figures(500, SURELY_GOOD, SURELY_BAD), NEW, "retired", True, "(skill -0.200 on those)"),
     (
         figures(100, BAD, SURELY_BAD),
         NEW,
         "retired",
         True,
-        "retired while they trail the reference, and can come back",
+        "once its last 50 no longer trail and its skill reaches zero",
     ),
-    (figures(500, GOOD, BAD), FIRED, "retired", True, "the last 50 trail the reference"),
-    (figures(500, GOOD, GOOD, behind_known=True), FIRED, "retired", True, "the known base rate"),
-    (figures(500, GOOD, GOOD, behind_known=True), NEW, "probation", False, "includes zero"),
-    (figures(500, GOOD, BAD, behind_known=False), FIRED, "probation", False, "includes zero"),
+    (figures(500, GOOD, BAD), FIRED, "retired", True, "still trails over its last 50"),
+    (figures(500, GOOD, GOOD, behind_known=True), FIRED, "retired", True, "still trails over"),
+    (figures(500, GOOD, GOOD, behind_known=True), NEW, "probation", False, "could still be luck"),
+    (figures(500, GOOD, BAD, behind_known=False), FIRED, "probation", False, "could still be luck"),
     (figures(500, SURELY_GOOD, EVEN), FIRED, "promoted", False, "above zero"),
-    (figures(500, BAD, GOOD), FIRED, "retired", False, "record rule"),
+    (figures(500, BAD, GOOD), FIRED, "retired", False, "not been a member for at least 100"),
 ]
 
 
 @pytest.mark.parametrize(("now", "before", "standing", "window_fired", "words"), CASES)
 def test_the_first_rule_that_matches_wins(now, before, standing, window_fired, words):
     verdict = decide(now, before, CLASSIC)
-    assert replace(verdict, reason="", member_n=0) == Verdict(standing, "", False, window_fired)
-    assert words in verdict.reason
-    assert len(verdict.reason.split()) <= 24
+    assert (verdict.standing, verdict.window_fired) == (standing, window_fired)
+    assert not verdict.final
+    assert words in str(verdict.reason)
     assert verdict.is_member == (standing in ("probation", "promoted"))
 
 

@@ -52,10 +52,10 @@ def test_evidence_agrees_with_pandas(db, asking_days, waiting_days, first_open):
 @pytest.mark.parametrize(
     ("policy", "errors", "final", "words"),
     [
-        ("with_evidence", BAD, True, "worse than the known base rate; final until `source"),
-        ("with_evidence", SLIGHTLY_BAD, False, "; retired while that is negative"),
-        ("always", SLIGHTLY_BAD, True, "; final by policy until"),
-        ("never", BAD, False, "; retired while they trail the known base rate, and can come back"),
+        ("with_evidence", BAD, True, "where 20 is final). It is retired, and that is final,"),
+        ("with_evidence", SLIGHTLY_BAD, False, "still earn a place, once its skill reaches zero"),
+        ("always", SLIGHTLY_BAD, True, "that is final under this policy"),
+        ("never", BAD, False, "still earn a place, once its last 50 no longer trail"),
     ],
 )
 def test_only_a_retirement_that_is_not_final_ends_by_forecasting_well(

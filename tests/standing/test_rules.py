@@ -12,12 +12,12 @@ pytestmark = pytest.mark.classic
     [
         (GOOD, 24, "unranked", "24 of the 25 questions"),
         (GOOD, 25, "promoted", "is above zero"),
-        (SLIGHTLY_GOOD, 100, "probation", "includes zero"),
+        (SLIGHTLY_GOOD, 100, "probation", "could still be luck"),
         ([0.5], 200, "probation", "skill 0.000"),
-        (BAD, 49, "shadow", "retired if still negative at 100"),
-        (BAD, 50, "retired", "window rule: evidence"),
+        (BAD, 49, "shadow", "retired if still behind at 100"),
+        (BAD, 50, "retired", "by more than luck explains (evidence"),
         (SLIGHTLY_BAD, 99, "shadow", "over 99 questions"),
-        (SLIGHTLY_BAD, 100, "retired", "record rule: skill -0.086 over 100 questions"),
+        (SLIGHTLY_BAD, 100, "retired", "(skill -0.086 over 100 questions), and it has not been"),
     ],
 )
 def test_standing_at_the_edges(db, errors, n, standing, words):
@@ -69,7 +69,7 @@ def test_after_the_window_rule_a_source_must_beat_the_known_rate_to_return(db):
     standing = db.check()
     assert standing["never_fired"].standing == "promoted"
     assert standing["fired"].standing == "retired"
-    assert "fired earlier" in standing["fired"].reason
+    assert "fell clearly behind the base rate earlier" in standing["fired"].reason
 
     db.answer("fired", *record(SLIGHTLY_GOOD, 52))
     assert db.check()["fired"].standing == "promoted"

@@ -107,9 +107,9 @@ def test_without_forecast_times_the_window_takes_the_policys_reference(db):
     db.answer("a", [0.9 if outcome else 0.1 for outcome in outcomes[:400]], outcomes[:400])
     db.answer("a", 0.45, outcomes[400:])
     db.execute("UPDATE forecast_resolution SET forecast_at = NULL")
-    result = db.run("check")
-    assert f"skill {-(0.35**2) / 0.09:.3f} over the last 50" in result.stdout
-    assert db.value("SELECT reason FROM skill.standing").endswith("they trail the reference")
+    verdict = db.check()["a"]
+    assert verdict.cause == "window"
+    assert f"(skill {-(0.35**2) / 0.09:.3f} on those)" in verdict.reason
 
 
 def test_evidence_stays_a_number_on_a_long_record(db):

@@ -4,8 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from forecast_skill.judging.decision import Verdict, decide
-from forecast_skill.judging.figures import Estimate, Figures, InPercent, Inverted, Stuck
+from forecast_skill.judging.decision import decide
+from forecast_skill.judging.figures import Estimate, Figures, InPercent, Inverted, Rounds, Stuck
+from forecast_skill.judging.verdict import Verdict
+from forecast_skill.terminal.grounds import grounds_table
+from tests.support.pages import numbers
 from tests.support.policy import DEFAULT_POLICY
 
 ERROR = 0.1
@@ -31,33 +34,38 @@ def at(errors, n=80, *, lately=0, **others):
 CASES = [
     (at(-9, 24, evidence=99), NEW, "unranked", "24 of the 25"),
     (at(9, 24, breakdown=InPercent()), NEW, "shadow", "percentages"),
-    (at(0), NEW, "probation", "99.5% interval includes zero, out below -0.050"),
+    (at(0), NEW, "probation", "goes into shadow if its skill falls below -0.050"),
     (at(0), UNRANKED, "probation", "skill 0.000 over 80"),
-    (at(-0.01), NEW, "shadow", "retired if still negative at 100"),
-    (at(-0.01, 100), NEW, "retired", "while that is below +0.050, and can come back"),
-    (at(-0.5, 500), PROBATION, "probation", "skill -0.050"),
+    (at(-0.01), NEW, "shadow", "retired if still behind at 100"),
+    (at(-0.01, 100), NEW, "retired", "can still earn a place, once its skill reaches +0.050"),
+    (at(-0.5, 500), PROBATION, "probation", "by so little that it could be luck"),
     (at(-0.51), PROMOTED, "shadow", "skill -0.051"),
-    (at(-9, 499), LEFT_AT_400, "shadow", "retired if still negative at 500"),
-    (at(-0.01, 500), LEFT_AT_400, "retired", "record rule: skill -0.001"),
-    (at(0.49, 500), SHADOW, "shadow", "out while that is below +0.050"),
-    (at(0.49), RETIRED, "retired", "retired while that is below +0.050"),
+    (at(-9, 499), LEFT_AT_400, "shadow", "retired if still behind at 500"),
+    (at(-0.01, 500), LEFT_AT_400, "retired", "not been a member for at least 100 of them"),
+    (at(0.49, 500), SHADOW, "shadow", "It earns a place once its skill reaches +0.050"),
+    (at(0.49), RETIRED, "retired", "has not yet recovered by enough to rule out luck"),
     (at(0.5), SHADOW, "probation", "skill +0.050"),
     (at(0.5), RETIRED, "probation", "skill +0.050"),
-    (at(3), PROBATION, "probation", "includes zero"),
-    (at(3.01), PROBATION, "promoted", "while its 95% interval is above zero"),
-    (at(2.01), PROMOTED, "promoted", "while its 95% interval is above zero"),
-    (at(2), PROMOTED, "probation", "includes zero"),
-    (at(9, promotion_waits="needs days"), PROMOTED, "probation", "needs days"),
+    (at(3), PROBATION, "probation", "not yet by the wider margin"),
+    (at(3.01), PROBATION, "promoted", "while its interval is above zero"),
+    (at(2.01), PROMOTED, "promoted", "while its interval is above zero"),
+    (at(2), PROMOTED, "probation", "could still be luck"),
+    (at(9, too_few_rounds=Rounds(4, 20, "events")), PROMOTED, "probation", "needs 20 events"),
     (at(9, lately=-3), PROMOTED, "promoted", "skill +0.900"),
-    (at(9, lately=-3.01), PROMOTED, "shadow", "window rule: skill -0.301 over the last 50"),
-    (at(-0.01, lately=-3.01), PROMOTED, "retired", "trail the known base rate, and can come back"),
-    (at(9, lately=-0.01), FIRED, "shadow", "it fired earlier"),
+    (at(9, lately=-3.01), PROMOTED, "shadow", "(skill -0.301 on those)"),
+    (at(-0.01, lately=-3.01), PROMOTED, "retired", "no longer trail and its skill reaches +0.050"),
+    (at(9, lately=-0.01), FIRED, "shadow", "still trails over its last 50"),
     (at(9, lately=0), FIRED, "promoted", "skill +0.900"),
-    (at(9, breakdown=Stuck(0.5, 21)), PROMOTED, "shadow", "said 0.5 on its last 21 questions"),
-    (at(9, breakdown=Inverted(-0.9)), PROMOTED, "shadow", "correlate -0.90 with the others'"),
-    (at(9, breakdown=Inverted(-0.9)), RETIRED, "retired", "inverted"),
+    (
+        at(9, breakdown=Stuck(0.5, 21)),
+        PROMOTED,
+        "shadow",
+        "said 0.5 on each of its last 21 questions",
+    ),
+    (at(9, breakdown=Inverted(-0.9)), PROMOTED, "shadow", "(correlation -0.90)"),
+    (at(9, breakdown=Inverted(-0.9)), RETIRED, "retired", "Inverted"),
     (at(9, evidence=3.99), PROMOTED, "promoted", "skill +0.900"),
-    (at(9, evidence=4), PROMOTED, "retired", "while that is 4 or more, and can come back"),
+    (at(9, evidence=4), PROMOTED, "retired", "ahead (skill +0.900 over 80 questions), but"),
 ]
 
 
@@ -65,8 +73,7 @@ CASES = [
 def test_the_first_rule_that_matches_wins_and_a_second_check_agrees(now, before, standing, words):
     verdict = decide(now, before, DEFAULT_POLICY)
     assert (verdict.standing, verdict.final) == (standing, False)
-    assert words in verdict.reason
-    assert len(verdict.reason.split()) <= 24
+    assert words in str(verdict.reason)
     assert decide(now, verdict, DEFAULT_POLICY) == verdict
 
 
@@ -111,4 +118,16 @@ def test_the_numbers_are_the_policys(changes, now, standing):
 )
 def test_a_retirement_is_final_as_the_policy_says(changes, evidence, final):
     verdict = decide(at(-9, evidence=evidence), NEW, replace(DEFAULT_POLICY, **changes))
-    assert verdict.final == final == ("source reinstate" in verdict.reason)
+    assert verdict.final == final == ("source reinstate" in str(verdict.reason))
+
+
+@pytest.mark.parametrize("rules", ["steady", "literal"])
+@pytest.mark.parametrize("final", ["with_evidence", "always"])
+def test_a_reason_has_its_three_parts_and_explain_has_each_of_its_numbers(rules, final):
+    policy = replace(DEFAULT_POLICY, rules=rules, final=final, window_size=47, retire_after=93)
+    for now, before in [*(case[:2] for case in CASES), (at(1, evidence=25), PROMOTED)]:
+        verdict = decide(now, before, policy)
+        assert all(verdict.reason) or verdict.standing == "unranked"
+        assert len(str(verdict.reason).split()) <= 70
+        shown = grounds_table(vars(verdict) | {"grounds": verdict.grounds.known()}, policy)
+        assert numbers(str(verdict.reason)) <= numbers(shown), (verdict.reason, shown)

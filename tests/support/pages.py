@@ -38,6 +38,12 @@ class Page(HTMLParser):
     def row(self, name):
         return next(row for row in self.rows if name in row)
 
+    @property
+    def advice(self):
+        """Name, action and reasons, for each piece of it."""
+        item = r'<li><b class="name">(.*?)</b>\s*<b [^>]*>(.*?)</b>(.*?)</li>'
+        return [[Page(part).text for part in li] for li in re.findall(item, self.html, re.DOTALL)]
+
     def plot(self, label):
         (found,) = (a for _, a in self.elements if label in (a.get("alt"), a.get("id")))
         uri = found.get("src") or found["href"]
@@ -54,3 +60,7 @@ def markers(svg):
         (re.search(r"fill: (#\w+)", use.get("style", "")), use) for use in svg.iter(SVG + "use")
     )
     return [(fill[1], float(use.get("x")), float(use.get("y"))) for fill, use in fills if fill]
+
+
+def numbers(text):
+    return set(re.findall(r"[+-]?\d+(?:\.\d+)?(?:e[+-]\d+)?", text))

@@ -226,8 +226,9 @@ def test_it_gives_up_at_its_timeout(office, monkeypatch):
 @pytest.mark.slow
 def test_the_report_plots_what_each_adds_with_copies_under_their_original(office):
     page, rows = report(office, "--forecaster=twin"), worth(office)
-    shown = [row for row in page.rows if {"keep", "too early", "can go"} & set(row)]
-    assert shown[0][:2] == [bots.INSIDER, "keep"]
+    found = {"adds something", "too early to tell", "adds nothing"}
+    shown = [row for row in page.rows if found & set(row)]
+    assert shown[0][:2] == [bots.INSIDER, "adds something"]
     assert shown[0][3] == f"{rows[bots.INSIDER].adds:+.4f}"
     original = None
     for name, _, of in (row[0].partition(" is like ") for row in shown):

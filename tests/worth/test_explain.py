@@ -6,6 +6,7 @@ import json
 from pytest import approx
 
 import forecast_skill
+from tests.support.pages import numbers
 from tests.support.readings import fill
 from tests.support.records import SLIGHTLY_BAD, record
 
@@ -27,9 +28,9 @@ def test_it_gathers_standing_exclusions_calibration_and_extremes(db):
     ]
 
     page = db.run("explain", "owl").stdout
-    assert "retired if still negative at 100" in " ".join(page.split())
+    assert "retired if still behind at 100" in " ".join(page.split())
     assert "1 after_resolution" in page
-    assert len(page.splitlines()) <= 30
+    assert len(page.splitlines()) <= 40
     (cells,) = csv.DictReader(db.run("explain", "owl", "--format=csv").stdout.splitlines())
     assert json.loads(cells["calibration"]) == db.json("explain", "owl")[0]["calibration"]
 
@@ -46,6 +47,17 @@ def test_a_misspelt_name_and_a_model_of_series_are_refused(db):
     fill(db)
     assert "The nearest names are: good" in db.run("explain", "god", expect=1).stderr
     assert "leaderboard --series" in db.run("explain", "arima", expect=1).stderr
+
+
+def test_a_models_verdict_on_a_series_has_its_figures(db):
+    db.case("three_models", "skill.series_forecast")
+    db.check()
+    verdict = db.row("SELECT * FROM skill.series_standing WHERE forecaster = 'prophet'")
+    said, figures = db.run("explain", "prophet", "--series", "gold").stdout.split("\n\n")
+    assert verdict.reason in " ".join(said.split())
+    assert numbers(verdict.reason) <= numbers(figures)
+    assert f"{verdict.skill_low:+.3f} to {verdict.skill_high:+.3f}" in figures
+    assert "no verdict on a series" in db.run("explain", "prophet", "--series=oil", expect=1).stderr
 
 
 def test_an_analyst_may_run_them_all(server, db):

@@ -13,7 +13,7 @@ RETURNS TABLE (
     forecaster text, copy bigint, tail float8, number integer,
     question_id text, topic text, event integer, family integer, result integer, outcome boolean,
     options text[], winner text, is_catch_all boolean, due_at timestamptz, weight float8,
-    open_share float8, is_fresh boolean, row_serial numeric, row_label text
+    closes float8, open_share float8, is_fresh boolean, row_serial numeric, row_label text
 )
 LANGUAGE sql STABLE
 AS $$
@@ -23,7 +23,7 @@ AS $$
         CASE WHEN states_outcome THEN (stands_until > 1 - 1e-12) IS TRUE ELSE (span).is_last END,
         (span).has_stood, (span).chances, forecaster, copy, tail, number,
         question_id, topic, event, family, result, outcome, options, winner, is_catch_all, due_at,
-        weight, open_share, is_fresh, row_serial, row_label
+        weight, closes, open_share, is_fresh, row_serial, row_label
     FROM (
         SELECT
             *, unnest(spans) AS span,

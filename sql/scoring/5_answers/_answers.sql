@@ -18,7 +18,7 @@ RETURNS TABLE (
     -- Of its question.
     fingerprint bigint, number integer, question_id text, topic text, event integer, family integer,
     result integer, outcome boolean, options text[], winner text, is_catch_all boolean,
-    resolved_at timestamptz, due_at timestamptz, rule text, weight float8,
+    resolved_at timestamptz, due_at timestamptz, closes float8, rule text, weight float8,
     open_share float8 -- Less than 1 after an early resolution.
 )
 LANGUAGE sql STABLE
@@ -29,7 +29,7 @@ AS $$
             (q).fingerprint, (q).number, (q).facts.question_id, (q).facts.topic, (q).event,
             (q).family, (q).result, (q).facts.outcome, (q).facts.options, (q).facts.winner,
             (q).facts.is_catch_all, (q).facts.resolved_at, (q).due_at, (q).facts.weight, (q).rule,
-            life, (q).closes - (q).ends AS rest,
+            (q).closes, life, (q).closes - (q).ends AS rest,
             CASE (q).rule WHEN 'average' THEN ((q).ends - (q).opens) / life ELSE 1 END
                 AS open_share
         FROM listed, LATERAL (SELECT nullif((q).closes - (q).opens, 0)) AS derived (life)
@@ -78,7 +78,7 @@ AS $$
         last_serial, CASE WHEN states_outcome THEN earlier_label ELSE row_label END,
         tail, states_outcome, forecasts, first_at, last_rows, reasons, reason_rows, spans,
         fingerprint, number, question_id, topic, event, family, result, outcome, options, winner,
-        is_catch_all, resolved_at, due_at, rule, weight, open_share
+        is_catch_all, resolved_at, due_at, closes, rule, weight, open_share
     FROM answers AS a LEFT JOIN habits ON source = coalesce(forecaster, ''),
     LATERAL (
         SELECT

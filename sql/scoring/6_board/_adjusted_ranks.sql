@@ -2,7 +2,8 @@ CREATE OR REPLACE VIEW skill._adjusted_ranks AS
 SELECT
     forecaster,
     linked_to AS comparison_group,
-    adjusted_rank AS rank
+    adjusted_rank AS rank,
+    answered
 FROM skill._leaderboard
 WHERE (SELECT skill._require_all_rows(current_user, in_series => FALSE));
 

@@ -19,7 +19,7 @@ BEGIN
             'reference', used.reference, 'forecast', used.forecast,
             'deadline_days', used.deadline_days,
             'lead_days', CASE used.forecast WHEN 'lead' THEN used.lead_days END)),
-        adjusted_rank, linked_to
+        adjusted_rank, linked_to, answered
     FROM skill._adjusted_board(used, used.min_questions) AS b;
 
     GET DIAGNOSTICS sources = ROW_COUNT;

@@ -20,7 +20,8 @@ SELECT
     CASE WHEN c.policy IS NOT NULL THEN s.skill_high END AS skill_high,
     s.standing,
     l.time_covered,
-    l.adjusted_rank
+    l.adjusted_rank,
+    l.answered
 FROM skill._leaderboard AS l
 LEFT JOIN skill._standing AS s ON l.forecaster = s.forecaster AND NOT s.is_series
 -- The check's interval is not of this skill after a reinstatement, or under another policy.
@@ -51,3 +52,5 @@ COMMENT ON COLUMN skill.leaderboard.time_covered IS
 'Covered time, as a share of covered and silent time together: see skill.scored.';
 COMMENT ON COLUMN skill.leaderboard.adjusted_rank IS
 'The rank on equal terms, from skill.adjusted_leaderboard: among those that shared questions link.';
+COMMENT ON COLUMN skill.leaderboard.answered IS
+'The share of the office''s scored questions that it answered, since it began. NULL without ids.';

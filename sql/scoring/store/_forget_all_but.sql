@@ -10,6 +10,8 @@ BEGIN
     PERFORM skill._require_cron('store answers');
     DELETE FROM skill._fact_store WHERE (fingerprint = ANY (facts)) IS NOT TRUE;
     DELETE FROM skill._answer_store WHERE (fingerprint = ANY (answers)) IS NOT TRUE;
+    DELETE FROM skill._seen_resolved
+    WHERE (fingerprint = ANY (facts) AND binding = (TABLE skill._binding_hash)) IS NOT TRUE;
 END
 $$;
 

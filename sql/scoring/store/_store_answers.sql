@@ -29,6 +29,12 @@ BEGIN
         INSERT INTO skill._answer_store
         SELECT answer.* FROM (SELECT array_agg(q) FROM questions GROUP BY (q).batch) AS b (batch),
             skill._score(skill._unstored(batch)) AS answer
+    ),
+    newly_seen AS (
+        INSERT INTO skill._seen_resolved
+        SELECT seen.*
+        FROM (SELECT array_agg((q).facts) FROM questions GROUP BY (q).batch) AS b (batch),
+            skill._seen_anew(skill._unseen(batch)) AS seen
     )
     SELECT array_agg((q).facts.fingerprint), array_agg((q).fingerprint)
     INTO kept_facts, kept_answers FROM questions;
@@ -41,6 +47,7 @@ END
 $$;
 
 COMMENT ON FUNCTION skill._store_answers IS
-'Brings the stored facts and answers up to date. Its caller holds skill._lock.';
+'Brings the stored facts and answers up to date, and the record of what was seen resolved. Its
+caller holds skill._lock.';
 
 REVOKE ALL ON FUNCTION skill._store_answers FROM public;

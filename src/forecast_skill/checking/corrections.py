@@ -1,7 +1,6 @@
 """What a verdict says of a source that is out, and that a correction would mend."""
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -11,14 +10,13 @@ from forecast_skill.judging.night import Judgement
 from forecast_skill.judging.subject import State, Subject
 from forecast_skill.results import FAULTS
 
-_NOTE = "; it {}, and corrected it would have positive skill: see `explain`"
-_ANY_NOTE = re.compile(_NOTE.format("[^;]*"))
+_NOTE = "It {}, and would have positive skill if that were corrected: see `explain`."
 # Fitting every such source every night would take longer than the rest of a check.
 _GROWTH_FOR_A_NEW_LOOK = 1.1
 
 _AT_THE_LAST_CHECK = """
     SELECT forecaster, n FROM skill._verdicts
-    WHERE NOT is_series AND to_jsonb(skill._amended_policy(%s))
+    WHERE NOT is_series AND grounds IS NOT NULL AND to_jsonb(skill._amended_policy(%s))
         = (SELECT policy FROM skill.check_run ORDER BY id DESC LIMIT 1)"""
 _MENDED = """
     SELECT forecaster, diagnosis
@@ -32,7 +30,7 @@ def with_corrections(
     states: Mapping[Subject, State],
     policy: Policy,
 ) -> dict[Subject, Judgement]:
-    """Those judgements whose reasons this changes.
+    """Those judgements that this changes.
 
     A source is looked at when its standing or the policy changes, and as its record grows.
     """
@@ -44,18 +42,22 @@ def with_corrections(
     due = {
         key.forecaster
         for key, now in poor.items()
-        if now.verdict.differs_from(states[key].verdict)
-        or _step(now.figures.n) != _step(sizes.get(key.forecaster))
+        if not states[key].verdict.final
+        and (
+            now.verdict.differs_from(states[key].verdict)
+            or _step(now.figures.n) != _step(sizes.get(key.forecaster))
+        )
     }
     mended = dict(database.connection.execute(_MENDED, [given, list(due)])) if due else {}
 
     changed = {}
     for key, now in poor.items():
-        note = "".join(_ANY_NOTE.findall(states[key].verdict.reason or "")[:1])
-        if (name := key.forecaster) in due:
-            note = _NOTE.format(FAULTS[mended[name]]) if name in mended else ""
-        reason = _ANY_NOTE.sub("", now.verdict.reason) + note
-        changed[key] = replace(now, verdict=replace(now.verdict, reason=reason))
+        before = states[key].verdict
+        fault = mended.get(key.forecaster) if key.forecaster in due else before.mendable
+        # A final retirement keeps the reason that it was given.
+        if fault and not (before.final and now.verdict.final):
+            reason = now.verdict.reason.adding(_NOTE.format(FAULTS[fault]))
+            changed[key] = replace(now, verdict=replace(now.verdict, reason=reason, mendable=fault))
     return changed
 
 

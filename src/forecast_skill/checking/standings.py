@@ -9,11 +9,11 @@ from forecast_skill.db.database import as_json
 from forecast_skill.db.policy import Policy
 from forecast_skill.judging.night import Judgement
 from forecast_skill.judging.subject import State, Subject, listing_order
-from forecast_skill.judging.versions import Versions, earns_a_seat
+from forecast_skill.judging.verdict import Reason
+from forecast_skill.judging.versions import Versions
 from forecast_skill.results import Standing
 from forecast_skill.text import visible_name
 
-_STILL_HEARD = '; heard all the same, since the policy has heard = "everyone"'
 _FROM_THE_SERVER = ("from_standing", "changed", "pinned", "in_ensemble", "checked_at")
 
 
@@ -29,14 +29,8 @@ def standings_of(
     standings = {}
     for subject in sorted(judged, key=listing_order):
         before, verdict, figures = states[subject], judged[subject].verdict, judged[subject].figures
-        # A final retirement keeps its reason from one check to the next.
-        reason, is_seated = verdict.reason.replace(_STILL_HEARD, ""), subject in seats
-        if not verdict.final and is_seated != earns_a_seat(subject, after[subject], policy):
-            newest = visible_name(versions.newest(subject.forecaster))
-            stands_in = "until then it has the place of the version before it"
-            reason += f"; {stands_in}" if is_seated else f"; replaced by {newest}"
-        elif is_seated and verdict.is_out and not before.pinned:
-            reason += _STILL_HEARD
+        is_seated = subject in seats
+        reason = _with_its_place(subject, after[subject], is_seated, versions, policy)
         standings[subject] = Standing(
             forecaster=subject.forecaster,
             series=subject.series,
@@ -46,7 +40,7 @@ def standings_of(
             final=verdict.final,
             pinned=before.pinned,
             in_ensemble=is_seated,
-            reason=reason,
+            reason=str(reason),
             n=figures.n,
             skill=figures.record.skill,
             skill_low=figures.record.low,
@@ -56,8 +50,30 @@ def standings_of(
             window_high=figures.window.high,
             evidence=figures.evidence,
             checked_at=now,
+            cause=verdict.cause,
         )
     return standings
+
+
+def _with_its_place(
+    subject: Subject, state: State, is_seated: bool, versions: Versions, policy: Policy
+) -> Reason:
+    """Where a version, a pin or the policy decides who is heard, that follows instead."""
+    verdict, reason = state.verdict, state.verdict.reason
+    if verdict.final:
+        return reason
+    if (newest := versions.newest(subject.forecaster)) != subject.forecaster:
+        return Reason(reason.found, f"It has been replaced by {visible_name(newest)}.")
+    if not is_seated or verdict.is_member:
+        return reason
+    if state.pinned:
+        return reason._replace(follows="It is in the ensemble all the same, as it is pinned.")
+    if verdict.is_out:
+        follows = 'It is heard all the same, as the policy has heard = "everyone".'
+        return reason._replace(follows=follows)
+    if state.is_successor:
+        return reason._replace(follows="Until then it has the place of the version before it.")
+    return reason
 
 
 def heard(
@@ -94,7 +110,7 @@ def as_stored(
 
 def _kept(now: Judgement, state: State) -> dict[str, Any]:
     """What is stored beside a standing, for the ensemble, health and the next check."""
-    final_n, final_loss = None, None
+    final_n, final_loss, grounds = None, None, now.verdict.grounds
     if now.verdict.final and state.verdict.final:
         final_n, final_loss = state.final_n, state.final_loss
     elif now.verdict.final:
@@ -105,6 +121,8 @@ def _kept(now: Judgement, state: State) -> dict[str, Any]:
         "member_n": now.verdict.member_n,
         "tolerance": now.verdict.tolerance,
         "is_broken": now.verdict.is_broken,
+        "mendable": now.verdict.mendable,
+        "grounds": grounds and grounds.known(),
         "final_n": final_n,
         "final_loss": final_loss,
     }

@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import click
 
 from forecast_skill import api
-from forecast_skill.arguments import TYPES
+from forecast_skill.arguments import TYPES, period
 from forecast_skill.cli import options
 from forecast_skill.errors import Failure
 from forecast_skill.terminal.pages import print_warnings
@@ -106,18 +107,33 @@ def load(**arguments: Any) -> None:
     help="Plot this source or quantile model in detail. May be repeated. Default: the best six "
     "and the worst three sources, and the best 40 quantile models.",
 )
+@click.option("--since", type=options.DATE, metavar="DATE", help="Score from this UTC day on.")
+@click.option("--until", type=options.DATE, metavar="DATE", help="Stop before this UTC day.")
 @options.timeout
 @options.database_url
-def report(output: Path, title: str, featured: tuple[str, ...], timeout: int) -> None:
+def report(
+    output: Path,
+    title: str,
+    featured: tuple[str, ...],
+    since: datetime | None,
+    until: datetime | None,
+    timeout: int,
+) -> None:
     """Write one self-contained page, to send to a manager.
 
-    It has the leaderboard, what each source adds, the published forecast's score, weights and skill
+    It opens with what to do about each source. Then it has the leaderboard, the open questions on
+    which members disagree, what each source adds, the published forecast's score, weights and skill
     over time, calibration, the series and quantile models, and health.
 
     \b
-    Example:
+    Examples:
       forecast-skill report -o skill.html
+      forecast-skill report -o spring.html --since 2026-04-01 --until 2026-07-01
     """
+    with options.usage_errors():
+        period(since, until)
+
+    from forecast_skill.report.period import Period
     from forecast_skill.report.saving import save
     from forecast_skill.report.snapshot import read_snapshot
 
@@ -130,7 +146,9 @@ def report(output: Path, title: str, featured: tuple[str, ...], timeout: int) ->
         ) from None
 
     with options.open_database(timeout) as database:
-        page = render(read_snapshot(database, featured), title).encode()
+        page = render(
+            read_snapshot(database, featured, Period.of_days(since, until)), title
+        ).encode()
     if output == options.STDOUT:
         sys.stdout.buffer.write(page)
     else:

@@ -9,8 +9,10 @@ from forecast_skill import api
 from forecast_skill.arguments import TYPES
 from forecast_skill.cli import options
 from forecast_skill.db.limits import MOST_CONTRIBUTORS
+from forecast_skill.db.policy import Policy
+from forecast_skill.terminal.explanation import explanation_page
 from forecast_skill.terminal.output import print_rows
-from forecast_skill.terminal.worth import comparison_page, contribution_page, explanation_page
+from forecast_skill.terminal.worth import comparison_page, contribution_page
 
 
 @click.command()
@@ -95,20 +97,24 @@ def contribution(
 
 @click.command()
 @click.argument("name")
+@click.option("--series", metavar="NAME", help="Explain a model's verdict on this series.")
 @options.output_format
 @options.timeout
 @options.database_url
-def explain(name: str, output_format: str, timeout: int) -> None:
+def explain(name: str, series: str | None, output_format: str, timeout: int) -> None:
     """Show why a source has its score and standing.
 
     \b
-    Example:
+    Examples:
       forecast-skill explain ai_agent
+      forecast-skill explain prophet --series gold
     """
     with options.calling(timeout) as url:
-        rows = api.explain(url, name, timeout=timeout)
+        rows = api.explain(url, name, timeout=timeout, series=series)
     if output_format == "table":
-        print(explanation_page(vars(rows[0])))
+        with options.open_database(timeout) as database:
+            policy = Policy.at_the_last_check(database)
+        print(explanation_page(vars(rows[0]), policy))
     else:
         print_rows(rows.as_dicts(), rows.columns, output_format)
 

@@ -57,7 +57,7 @@ def adjusted(database: Database, arguments: Mapping[str, Any]) -> Result[Any]:
 def with_adjusted_ranks(
     database: Database, board: list[Row], arguments: Mapping[str, Any] | None = None
 ) -> list[Row]:
-    """With an `adjusted_rank` only if that puts any two in another order.
+    """With `adjusted_rank` and `answered`, but only if that puts any two in another order.
 
     The arguments are those that `sources` took for the board.
     """
@@ -76,8 +76,16 @@ def with_adjusted_ranks(
         a.comparison_group == b.comparison_group and a.rank > b.rank for a, b in pairwise(fair)
     ):
         return board
-    by_name = {row.forecaster: row.rank for row in fair}
-    return [{**row, "adjusted_rank": by_name.get(row["forecaster"])} for row in board]
+    places = {row.forecaster: row.rank for row in fair}
+    shares = {row.forecaster: row.answered for row in found}
+    return [
+        {
+            **row,
+            "adjusted_rank": places.get(name := row["forecaster"]),
+            "answered": shares.get(name),
+        }
+        for row in board
+    ]
 
 
 def models(database: Database, series: str | None, arguments: Mapping[str, Any]) -> Result[Any]:

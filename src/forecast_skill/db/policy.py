@@ -20,6 +20,10 @@ PRESETS = {
     }.items()
 }
 
+_AT_THE_LAST_CHECK = """
+    SELECT checked.* FROM skill.policy AS p, jsonb_populate_record(p, coalesce(
+        (SELECT policy FROM skill.check_run ORDER BY id DESC LIMIT 1), '{}')) AS checked"""
+
 
 @dataclass(frozen=True)
 class Policy:
@@ -54,6 +58,14 @@ class Policy:
         return 1 - (1 - self.confidence) / self.allowance if self.is_steady else self.confidence
 
     @property
+    def retires_on_evidence(self) -> bool:
+        return self.is_steady or not self.retire_after
+
+    @property
+    def final_evidence(self) -> float:
+        return 1 / (1 - self.confidence)
+
+    @property
     def goes_by_time(self) -> bool:
         """Whether it asks when a forecast stood, and not just for their order."""
         return self.forecast in ("average", "lead")
@@ -67,6 +79,12 @@ class Policy:
     def load(cls, database: Database, changes: Mapping[str, Any] | None = None) -> Self:
         """The stored policy, as it would be with these changes."""
         (row,) = database.rows("SELECT * FROM skill._amended_policy(%s)", [_as_json(changes or {})])
+        return cls._of(**row)
+
+    @classmethod
+    def at_the_last_check(cls, database: Database) -> Self:
+        """Or the stored one, before any check."""
+        (row,) = database.rows(_AT_THE_LAST_CHECK)
         return cls._of(**row)
 
     @classmethod

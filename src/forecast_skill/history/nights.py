@@ -9,12 +9,12 @@ import numpy as np
 from forecast_skill.db.policy import Policy
 from forecast_skill.history.breakdowns import Timeline
 from forecast_skill.judging.clock import DAY, NEVER, Times
-from forecast_skill.judging.decision import Verdict
 from forecast_skill.judging.figures import Breakdown
 from forecast_skill.judging.night import Judgement, judge_night
 from forecast_skill.judging.questions import Questions
 from forecast_skill.judging.series import Series
 from forecast_skill.judging.subject import State, Subject, listing_order
+from forecast_skill.judging.verdict import Verdict
 
 
 class QuestionHistory:

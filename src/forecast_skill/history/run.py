@@ -61,7 +61,7 @@ def changes_of(night: Night) -> Iterator[Change]:
             from_standing=before.standing,
             standing=verdict.standing,
             final=verdict.final,
-            reason=verdict.reason,
+            reason=str(verdict.reason),
             n=figures.n,
             skill=figures.record.skill,
             evidence=figures.evidence,

@@ -1,6 +1,7 @@
 """What the decision knows about a source, whether it forecasts questions or a series."""
 
 from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,21 +48,31 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Stuck:
+    cause: ClassVar[str] = "stuck"
     probability: float
     questions: int
 
 
 @dataclass(frozen=True)
 class Inverted:
+    cause: ClassVar[str] = "inverted"
     correlation: float
 
 
 @dataclass(frozen=True)
 class InPercent:
-    pass
+    cause: ClassVar[str] = "percent"
 
 
 Breakdown = Stuck | Inverted | InPercent
+
+
+class Rounds(NamedTuple):
+    """The independent parts of a record, and how many of them a promotion needs."""
+
+    has: int
+    needed: int
+    unit: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,8 +86,8 @@ class Figures:
     #: Whether the window's loss is above the `known` reference's; None without that reference.
     behind_known: bool | None = None
     evidence: float | None = None
-    #: Why the record's interval cannot promote yet, however it looks.
-    promotion_waits: str | None = None
+    #: If so, the record's interval cannot promote yet, however it looks.
+    too_few_rounds: Rounds | None = None
     #: "day" or "event", if the whole record turns on one. Luck could then explain any result.
     single_round: str | None = None
     #: The window that is tested: under the steady rules, against `known` where there is that.

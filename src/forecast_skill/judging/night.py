@@ -8,12 +8,13 @@ import numpy as np
 
 from forecast_skill.db.policy import Policy
 from forecast_skill.judging.choices import base_rate_losses, by_result
-from forecast_skill.judging.decision import Verdict, decide
+from forecast_skill.judging.decision import decide
 from forecast_skill.judging.figures import Breakdown, Figures
 from forecast_skill.judging.questions import Questions, figures_of
 from forecast_skill.judging.series import Series
 from forecast_skill.judging.subject import State, Subject
 from forecast_skill.judging.twins import base_rate
+from forecast_skill.judging.verdict import Verdict
 from forecast_skill.results import LIFTED
 
 #: All that one subject is judged on, oldest first.
@@ -53,11 +54,11 @@ def judge_night(
             Verdict() if is_lifted else state.verdict,
             never_final if state.pinned else policy,
             is_reference=state.is_reference,
-            unit=record.unit,
+            is_series=isinstance(record, Series),
             is_successor=state.is_successor,
         )
         if is_lifted:
-            verdict = replace(verdict, reason=f"{verdict.reason}; {LIFTED}")
+            verdict = replace(verdict, reason=verdict.reason.adding(LIFTED))
         if figures.breakdown:
             verdict = replace(verdict, is_broken=True)
         judged[subject] = Judgement(verdict, figures)

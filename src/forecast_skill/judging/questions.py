@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 
@@ -28,7 +28,7 @@ from forecast_skill.judging.choices import (
 )
 from forecast_skill.judging.clock import MINUTE, NEVER, Times, is_dated
 from forecast_skill.judging.evidence import at_full_cover, e_value, means, steady_e_value, sums
-from forecast_skill.judging.figures import Estimate, Figures, Flags, Floats, Indexes
+from forecast_skill.judging.figures import Estimate, Figures, Flags, Floats, Indexes, Rounds
 from forecast_skill.judging.twins import base_rate, brier_loss, known_rates
 
 _EACH_OUTCOME_FOR_CLOSED_FORM = 200
@@ -38,7 +38,6 @@ _EACH_OUTCOME_FOR_CLOSED_FORM = 200
 class Questions:
     """Scored questions, oldest first, as parallel arrays."""
 
-    unit: ClassVar[str] = "questions"
     #: Summed over the time covered. That time and the silent time are shares of a question's life,
     #: multiplied by its weight.
     loss: Floats
@@ -173,15 +172,15 @@ class Questions:
     ) -> Figures:
         if not self:
             return Figures()
-        last, waits = self[-policy.window_size :], None
+        last, too_few = self[-policy.window_size :], None
         if groupings := self._groupings(policy):
             fewest = min(groupings, key=np.max)
             groups = int(fewest.max()) + 1
             whole = studentised(whole, groups, policy)
             if policy.is_steady and groups < policy.promotion_days:
-                unit = "days of forecasts and of resolutions"
+                unit = "days of forecasts" if fewest is self._days[0] else "days of resolutions"
                 unit = "events" if fewest is self._events else unit
-                waits = f"promotion needs {policy.promotion_days} {unit}, and it has {groups}"
+                too_few = Rounds(groups, policy.promotion_days, unit)
         elif policy.is_steady:
             whole = studentised(whole, len(self), policy)
         return Figures(
@@ -192,7 +191,7 @@ class Questions:
             lately=lately,
             behind_known=last._is_behind_known() if last.dated().all() else None,
             evidence=self._evidence(policy),
-            promotion_waits=waits,
+            too_few_rounds=too_few,
             single_round=self._single_round(policy),
         )
 

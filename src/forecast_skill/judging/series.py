@@ -5,7 +5,7 @@ Forecasts whose spans overlap share their errors, so each figure thins them out 
 
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from forecast_skill.judging.blocks import block_estimate
 from forecast_skill.judging.bootstrap import bootstrap
 from forecast_skill.judging.clock import MINUTE, Times
 from forecast_skill.judging.evidence import e_value, in_usual_losses, steady_e_value
-from forecast_skill.judging.figures import Estimate, Figures, Floats, Indexes, snapped
+from forecast_skill.judging.figures import Estimate, Figures, Floats, Indexes, Rounds, snapped
 
 #: One forecast as skill._series_records packs it.
 ROW = np.dtype(
@@ -38,7 +38,6 @@ _BLOCKS_FOR_PROMOTION = 5
 class Series:
     """Rows of ROW, by origin and horizon."""
 
-    unit: ClassVar[str] = "resolved origins"
     rows: NDArray[Any]
 
     @classmethod
@@ -94,7 +93,7 @@ class Series:
         needed = policy.promotion_days if policy.is_steady else _BLOCKS_FOR_PROMOTION
         sizes = np.bincount(_blocks(made, resolved))
         whole = len(sizes) - int(len(sizes) > 1 and sizes[-1] < sizes[-2])
-        waits = f"promotion needs {needed} blocks as long as the longest horizon, and has {whole}"
+        rounds_so_far = Rounds(whole, needed, "blocks as long as its longest horizon")
         return Figures(
             n=len(made),
             # As a share, which stays as it is when later actuals move the series' scale.
@@ -103,7 +102,7 @@ class Series:
             window=window,
             lately=window,
             evidence=(steady_e_value if policy.is_steady else e_value)(rounds, repeats=repeats),
-            promotion_waits=waits if whole < needed else None,
+            too_few_rounds=rounds_so_far if whole < needed else None,
         )
 
     def _of_resolved_origins(self) -> NDArray[Any]:

@@ -1,10 +1,10 @@
 """Whom a verdict is about, and where they stand before it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from forecast_skill.db.database import Database
-from forecast_skill.judging.decision import Verdict
+from forecast_skill.judging.verdict import Grounds, Reason, Verdict
 
 
 class Subject(NamedTuple):
@@ -45,4 +45,10 @@ class State(NamedTuple):
 def read_states(database: Database, names: Sequence[str]) -> dict[Subject, State]:
     """Of those names from the host, and of all other subjects."""
     rows = database.connection.execute("SELECT * FROM skill._subjects(%s::text[])", [list(names)])
-    return {Subject(*row[:2]): State(Verdict(*row[2:7]), *row[7:]) for row in rows}
+    return {Subject(*row[:2]): State(_verdict(*row[2:10]), *row[10:]) for row in rows}
+
+
+def _verdict(standing: str | None, reason: str | None, *state: Any) -> Verdict:
+    final, window_fired, member_n, cause, stored, mendable = state
+    words, grounds = Reason(reason or ""), stored and Grounds(**stored)
+    return Verdict(standing, words, final, window_fired, member_n, cause, grounds, mendable)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from forecast_skill.db.database import Database
+from forecast_skill.report.period import Period, within
 from forecast_skill.results import Row
 
 _MOST_CHECKS, _MOST_MEMBERS = 100, 10
@@ -12,18 +13,19 @@ _MOST_CHECKS, _MOST_MEMBERS = 100, 10
 _LAST_PUBLISHED = "SELECT (SELECT published_at FROM skill._figures ORDER BY id DESC LIMIT 1)"
 _SCORES = """
     SELECT *, skill.skill_score(brier + difference, brier) AS published_gain
-    FROM skill.published_score
+    FROM skill._published_scores(%(since)s, %(until)s)
     ORDER BY ensemble <> 'published', forecaster NULLS FIRST
 """
 # A check that left no member has no weights, and still counts. Those of an earlier release, which
 # kept none, do not.
-_CHECKS = """
+_CHECKS = f"""
     SELECT id, checked_at, ensemble, total
     FROM (
         SELECT
             id, checked_at, policy ->> 'ensemble' AS ensemble,
             row_number() OVER (ORDER BY id) - 1 AS place, count(*) OVER () AS total
-        FROM skill.check_run WHERE id >= (SELECT min(check_id) FROM skill.weight_history)
+        FROM skill.check_run
+        WHERE id >= (SELECT min(check_id) FROM skill.weight_history) AND {within("checked_at")}
     ) AS checks
     WHERE place IN (
         SELECT step * (total - 1) / (%(most)s - 1) FROM generate_series(0, %(most)s - 1) AS step)
@@ -69,16 +71,16 @@ class Weights:
     others: Sequence[Row]
 
 
-def read_published(database: Database) -> Published | None:
+def read_published(database: Database, period: Period) -> Published | None:
     last_at = database.value(_LAST_PUBLISHED)
     if last_at is None:
         return None
     scorable = database.value("SELECT skill._bound('question')")
-    return Published(last_at, database.rows(_SCORES) if scorable else None)
+    return Published(last_at, database.rows(_SCORES, period.arguments) if scorable else None)
 
 
-def read_weights(database: Database, featured: Sequence[str]) -> Weights | None:
-    checks = database.rows(_CHECKS, {"most": _MOST_CHECKS})
+def read_weights(database: Database, featured: Sequence[str], period: Period) -> Weights | None:
+    checks = database.rows(_CHECKS, period.arguments | {"most": _MOST_CHECKS})
     if not checks:
         return None
     ids = [check["id"] for check in checks]

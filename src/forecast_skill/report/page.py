@@ -1,19 +1,23 @@
 """From a snapshot to HTML. However many sources there are, a page's worth of them is plotted."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from forecast_skill.report import plots
+from forecast_skill.report.advice import advise
 from forecast_skill.report.snapshot import Snapshot
-from forecast_skill.report.worth import worth
+from forecast_skill.report.worth import Worth, worth
 from forecast_skill.results import Row, has_gaps
 from forecast_skill.text import printable, visible_name
 
+_CODE = re.compile("`((?:source|explain|skill)[^`]*)`")
 _TOP, _BOTTOM = 20, 10
 _MOST_MODELS = 40
+_MOST_ADVICE = 12
 
 
 def render(snapshot: Snapshot, title: str) -> str:
@@ -31,25 +35,33 @@ def render(snapshot: Snapshot, title: str) -> str:
         "figure": _figure,
         "measure": _measure,
         "percent": _percent,
+        "chance": _chance,
+        "with_code": _with_code,
         "whole": "{:,}".format,
     }
     environment.globals["plots"] = plots
 
     ranked = [source for source in snapshot.sources if source["rank"] is not None]
-    published = (snapshot.published and snapshot.published.scores) or []
     names = {None, *(source["forecaster"] for source in ranked)}
+    tried = worth(snapshot.office)
+    contributions = tried.rows if isinstance(tried, Worth) else []
+    judged = [source for source in snapshot.sources if not source["is_replaced"]]
     return environment.get_template("report.html").render(
         vars(snapshot),
         title=title,
-        worth=worth(snapshot.office),
-        has_gaps=has_gaps([*ranked, *published]),
+        advice=advise(snapshot.sources, contributions, snapshot.models),
+        most_advice=_MOST_ADVICE,
+        worth=tried,
+        has_gaps=has_gaps,
+        has_skipped=any(round(source["answered"] or 1, 2) < 1 for source in ranked),
+        is_reordered=any(row["adjusted_rank"] not in (None, row["plain_rank"]) for row in ranked),
         ranked=ranked,
         top=ranked[:_TOP],
         bottom=ranked[_TOP:][-_BOTTOM:],
         unranked=[row for row in snapshot.coverage if row["forecaster"] not in names],
-        verdicts=Counter(map(_against_the_reference, ranked)),
-        model_verdicts=Counter(
-            _against_the_reference(model)
+        standings=Counter(source["standing"] for source in judged),
+        beats_the_walk=Counter(
+            model["low"] is not None and model["low"] > 0
             for model in snapshot.overall or snapshot.models
             if model["skill"] is not None
         ),
@@ -57,12 +69,6 @@ def render(snapshot: Snapshot, title: str) -> str:
         shown_overall=snapshot.overall[:_MOST_MODELS],
         shown_quantile_models=snapshot.quantile_models[:_MOST_MODELS],
     )
-
-
-def _against_the_reference(source: Row) -> str:
-    if source["low"] is not None and source["low"] > 0:
-        return "better"
-    return "worse" if source["high"] is not None and source["high"] < 0 else "unclear"
 
 
 def _first_series(models: Sequence[Row]) -> Sequence[Row]:
@@ -94,6 +100,16 @@ def _figure(value: float | None, digits: int = 3) -> str:
 
 def _percent(value: float | None) -> str:
     return "" if value is None else f"{value:.0%}"
+
+
+def _chance(value: float) -> str:
+    """Short of 0 and 1, it is never shown as certain."""
+    return _percent(value) if 0.01 <= value <= 0.99 or value in (0, 1) else f"{value:.2%}"
+
+
+def _with_code(text: str) -> Markup:
+    """Our sentences put their commands between backticks."""
+    return Markup(_CODE.sub(r"<code>\1</code>", str(escape(printable(text)))))
 
 
 def _measure(value: float | None) -> str:

@@ -1,6 +1,7 @@
 """What the report shows of each source's worth. The rest of the page never fails for it."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from forecast_skill import progress
 from forecast_skill.db.database import Database
@@ -9,6 +10,7 @@ from forecast_skill.db.policy import Policy
 from forecast_skill.ensemble.contribution import contributions
 from forecast_skill.ensemble.office import Office
 from forecast_skill.errors import Failure, explained
+from forecast_skill.report.period import Period
 from forecast_skill.results import Contribution, Contributions
 
 # Sources times rows, which the time follows. This many take about a minute.
@@ -22,7 +24,7 @@ class Worth:
     rows: list[Contribution]
 
 
-def read_office(database: Database, policy: Policy) -> Office | str | None:
+def read_office(database: Database, policy: Policy, period: Period) -> Office | str | None:
     names, rows = contributors(database, policy.min_questions)
     if (sources := len(names)) < 2:
         return None
@@ -30,7 +32,8 @@ def read_office(database: Database, policy: Policy) -> Office | str | None:
         return f"{sources:,} sources with {rows:,} rows would take too long here"
     try:
         with explained(), database.connection.transaction():
-            return Office.read(database)
+            since, until = (day and day.date() for day in period)
+            return Office.read(database, since=since or date.min, until=until or date.max)
     except Failure as failure:
         return failure.cause
 

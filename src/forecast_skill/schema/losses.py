@@ -73,6 +73,7 @@ _LOSSES = [
     ("0004", _if_any("the tolerances of members", "_standing WHERE tolerance <> 0")),
     ("0004", _if_any("the warnings of checks", "check_run WHERE warnings || warned_of <> '{}'")),
     ("0004", _if_any("how the leaderboard was scored", "_leaderboard WHERE scored_by <> '{}'")),
+    ("0006", _if_any("the count of late answers", "_seen_resolved WHERE late IS NOT NULL")),
     ("0006", _policy(f"key IN {_KEYS_OF_0006}")),
     ("0006", _if_any("the policy series_error=rmse", "policy WHERE series_error = 'rmse'")),
     ("0005", _policy(f"key IN {_KEYS_OF_0005}")),

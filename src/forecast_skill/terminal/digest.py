@@ -84,7 +84,7 @@ def _kind(change: Row) -> _Kind:
     before, now = change["from_standing"], change["standing"]
     if change["final"]:
         return _Kind.FINAL
-    if broken := _BREAKDOWNS.get(change["reason"].partition(":")[0]):
+    if broken := _BREAKDOWNS.get(change["cause"]):
         return broken
     if before in MEMBERS and now not in MEMBERS:
         return _Kind.LEFT

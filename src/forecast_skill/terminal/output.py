@@ -88,6 +88,11 @@ def span(row: Row, of: str = "skill_", digits: int = 3) -> str | None:
     return " to ".join(f"{bound:+.{digits}f}" if bound else f"{0: .{digits}f}" for bound in bounds)
 
 
+def fine(value: float | None, digits: int = 4) -> Decimal | None:
+    """Differences of Brier are often too small for the usual three decimals."""
+    return None if value is None else Decimal(f"{value:z.{digits}f}")
+
+
 def significant(value: object) -> object:
     """A series may be in any unit: three decimals would hide a small score and pad a large one."""
     if not isinstance(value, float) or value == 0 or 0.01 <= abs(value) < 1000:

@@ -3,12 +3,11 @@
 import sys
 import textwrap
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
 
 from forecast_skill.db import boards
 from forecast_skill.db.database import Database
 from forecast_skill.results import Row, has_gaps
-from forecast_skill.terminal.output import span, table, wrap
+from forecast_skill.terminal.output import fine, span, table, wrap
 from forecast_skill.text import printable, shown_name
 
 MOST_MISSING = 20
@@ -38,7 +37,7 @@ def ensemble_table(scores: Sequence[Row], unanswered: int) -> str:
     rows = [
         {
             **score,
-            **{name: _five(score[name]) for name in ("brier", "difference")},
+            **{name: fine(score[name], 5) for name in ("brier", "difference")},
             "interval": span(score, "difference_", 5),
         }
         for score in scores
@@ -49,10 +48,6 @@ def ensemble_table(scores: Sequence[Row], unanswered: int) -> str:
         note += f" Questions left out because no member answered them: {unanswered}."
     columns = ["ensemble", "forecaster", "n", "brier", "difference", "interval"]
     return f"{table(rows, columns)}\n\n{paragraph(note)}"
-
-
-def _five(value: float | None) -> Decimal | None:
-    return None if value is None else Decimal(f"{value:z.5f}")
 
 
 def mix_table(scores: Sequence[Row]) -> str:
@@ -141,8 +136,10 @@ def _scores_table(rows: Sequence[Row], *more: str) -> str:
     if "adjusted_rank" not in rows[0]:
         return table(shown, columns)
     columns.insert(1, "adjusted_rank")
-    key = "adjusted_rank allows for how hard each one's questions were: see --adjusted."
-    return f"{table(shown, columns)}\n\n{key}"
+    columns.insert(4, "answered")
+    key = """adjusted_rank allows for how hard each one's questions were: see --adjusted.
+        answered is its share of all the questions since it began."""
+    return f"{table(shown, columns)}\n\n{paragraph(key)}"
 
 
 def _why(coverage: Row, listed: set[str]) -> str:

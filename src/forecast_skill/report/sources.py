@@ -1,0 +1,83 @@
+"""What the report knows of each source of probabilities, gathered into one row."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+
+from forecast_skill.db import boards
+from forecast_skill.db.database import Database
+from forecast_skill.report.period import Period
+from forecast_skill.results import Row
+
+# Diagnosing this many answers takes some seconds. Past it, the check's own diagnoses serve.
+_MOST_TO_DIAGNOSE = 200_000
+
+# A source has a row if it has a score or a standing. The live board keeps a check's interval while
+# the record is the one that the check saw.
+_SOURCES = """
+    SELECT
+        l.rank, forecaster, l.n, l.brier, l.reference_brier, l.skill, l.time_covered,
+        l.skill_low AS low, l.skill_high AS high,
+        l.skill IS NOT NULL AND (s.n = l.n AND s.skill_low = l.skill_low) IS NOT TRUE
+            AS approximate,
+        s.standing, s.final, s.pinned, s.in_ensemble, s.reason, s.cause, v.mendable, w.weight,
+        r.in_use, coalesce(late.answers, 0) AS late_answers, late.is_recent AS is_newly_late,
+        forecaster IN (SELECT forecaster FROM skill._versions WHERE age > 0) AS is_replaced
+    FROM skill.leaderboard_for(since => %(since)s, until => %(until)s) AS l
+    FULL JOIN skill.standing AS s USING (forecaster)
+    LEFT JOIN (SELECT forecaster, mendable FROM skill._verdicts WHERE NOT is_series) AS v
+        USING (forecaster)
+    LEFT JOIN skill.ensemble_weights AS w USING (forecaster)
+    LEFT JOIN skill._sources AS r USING (forecaster)
+    LEFT JOIN skill._late_answers() AS late USING (forecaster)
+    ORDER BY l.rank, forecaster COLLATE "C"
+"""
+_CORRECTIONS = """
+    SELECT forecaster, diagnosis, recalibrated_skill, skill AS uncorrected_skill
+    FROM skill._recalibrations(skill._amended_policy('{}'), %s) WHERE diagnosis <> 'calibrated'"""
+_UNKNOWN = dict.fromkeys(
+    [
+        *("adjusted_rank", "plain_rank", "compared", "answered"),
+        *("diagnosis", "recalibrated_skill", "uncorrected_skill"),
+    ]
+)
+
+
+def read_sources(database: Database, period: Period) -> list[Row]:
+    """The ranked come first, the best at the top."""
+    sources = database.rows(_SOURCES, period.arguments)
+    ranked = [source for source in sources if source["rank"] is not None]
+    fair, corrections = _on_equal_terms(database, ranked, period), _corrections(database, ranked)
+    return [
+        _UNKNOWN | row | fair.get(row["forecaster"], {}) | corrections.get(row["forecaster"], {})
+        for row in sources
+    ]
+
+
+def _on_equal_terms(
+    database: Database, ranked: Sequence[Row], period: Period
+) -> dict[str, dict[str, object]]:
+    """That rank is among the sources that questions link, so `plain_rank` is among those too."""
+    if not ranked or not database.value("SELECT skill._bound('question')"):
+        return {}
+    ranks = {source["forecaster"]: source["rank"] for source in ranked}
+    found = [row for row in boards.adjusted(database, period.arguments) if row.forecaster in ranks]
+    groups = defaultdict(list)
+    for row in sorted(found, key=lambda row: ranks[row.forecaster]):
+        groups[row.comparison_group].append(ranks[row.forecaster])
+    return {
+        row.forecaster: {
+            "adjusted_rank": row.rank,
+            "plain_rank": bisect_left(groups[row.comparison_group], ranks[row.forecaster]) + 1,
+            "compared": len(groups[row.comparison_group]),
+            "answered": row.answered,
+        }
+        for row in found
+    }
+
+
+def _corrections(database: Database, ranked: Sequence[Row]) -> dict[str, dict[str, object]]:
+    if not 0 < sum(source["n"] for source in ranked) <= _MOST_TO_DIAGNOSE:
+        return {}
+    rows = database.rows(_CORRECTIONS, [[source["forecaster"] for source in ranked]])
+    return {row["forecaster"]: row for row in rows}
