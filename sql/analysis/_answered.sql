@@ -6,7 +6,19 @@ SET work_mem = '64MB'
 SET jit = off
 AS $$
 #variable_conflict use_column
+DECLARE
+    asked constant integer[] := ARRAY(
+        SELECT DISTINCT number FROM (SELECT unnest(questions) FROM unnest(records)) AS each (number)
+        WHERE number IS NOT NULL);
 BEGIN
+    -- Where nobody skipped a question, their times need not be read.
+    IF (SELECT min(cardinality(array_remove(questions, NULL))) FROM unnest(records))
+        = cardinality(asked)
+    THEN
+        RETURN QUERY SELECT forecaster, 1::float8 FROM unnest(records) WHERE asked <> '{}';
+        RETURN;
+    END IF;
+
     RETURN QUERY
     WITH answers AS NOT MATERIALIZED (
         SELECT ordinality AS source, unnest(questions) AS number
@@ -14,7 +26,7 @@ BEGIN
     ),
     questions AS MATERIALIZED (
         SELECT number, coalesce(opens, 'infinity') AS opens, ends FROM skill._questions(policy)
-        WHERE number IN (SELECT DISTINCT number FROM answers)
+        WHERE number IN (SELECT unnest(asked))
     ),
     starts AS MATERIALIZED (
         SELECT source, count(*) AS n, min(opens) AS first_opening
@@ -36,7 +48,7 @@ BEGIN
         ) AS steps (source, is_opening, at)
         WHERE at IS NOT NULL
     )
-    SELECT forecaster, n::float8 / coalesce(questions_since, (SELECT count(*) FROM questions))
+    SELECT forecaster, n::float8 / coalesce(questions_since, cardinality(asked))
     FROM unnest(records) WITH ORDINALITY
     INNER JOIN starts ON source = ordinality
     LEFT JOIN (SELECT source, min(questions) AS questions_since FROM since GROUP BY source) AS s

@@ -75,7 +75,8 @@ class Wording:
         grounds, (found, way_back) = self.grounds, self._fault(cause, verdict)
         is_ranked = grounds.skill is not None and grounds.n >= self.policy.min_questions
         if cause != "record" and is_ranked and (grounds.skill or 0) > 0:
-            found += f" Its whole record is ahead ({self._record}), but that average hides this."
+            why = "an average hides such a run" if cause == "evidence" else "it earned that earlier"
+            found += f" Its whole record is ahead ({self._record}), but {why}."
         if verdict.final:
             why = " under this policy" * (self.policy.final == "always")
             follows = f"It is retired, and that is final{why}, whatever it does later."
