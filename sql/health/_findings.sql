@@ -34,7 +34,9 @@ BEGIN
         RETURN QUERY
         SELECT
             'late_answers', 1::float8, format('%s (%s)', skill._visible(forecaster), answers),
-            jsonb_build_object('source', forecaster)
+            jsonb_build_object('source', forecaster, 'stages', ARRAY(
+                SELECT format('%s (%s or more)', forecaster, 2 ^ power)
+                FROM generate_series(1, floor(log(2, answers))::integer) AS power))
         FROM skill._late_answers() WHERE is_recent;
     END IF;
     IF 'scores' = ANY (passes) THEN
@@ -49,4 +51,5 @@ $$;
 
 COMMENT ON FUNCTION skill._findings IS
 'Runs each pass that those probes need, once. If a probe''s findings have a source among their
-extras, a check warns of each new one.';
+extras, a check warns of each new one. It warns again of each of its stages, such as a count that
+has doubled.';

@@ -78,7 +78,8 @@ VALUES
     22, 'late_answers', 0, 'warn', 'late', '{question}', '{check,leaderboard}',
     'they gained or changed answers on questions that a check had already seen resolved, so they '
     || 'may have known the outcomes: if that was a backtest, delete the rows, or run '
-    || 'forecast-skill source register NAME --knowledge-cutoff DATE; a late import needs nothing'
+    || 'forecast-skill source register NAME --knowledge-cutoff with its day; '
+    || 'a late import needs nothing'
 );
 
 COMMENT ON VIEW skill._probes IS

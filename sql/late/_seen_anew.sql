@@ -32,10 +32,13 @@ BEGIN
         SELECT q.fingerprint, signers, marks, late, found_at, binding = bound AS is_comparable
         FROM skill._seen INNER JOIN questions AS q USING (question_id)
     ),
+    -- Each row steps its mark up by one, and each earlier row steps it down. A mark that one source
+    -- gains and another loses has only changed its name.
     changes AS (
         SELECT
-            fingerprint, signer, bool_and(step > 0) AND bool_or(can_count) AS is_new_to_its_source,
-            sum(sum(step)) OVER (PARTITION BY fingerprint, mark) > 0 AS is_new_to_the_question
+            fingerprint, signer, mark, bool_or(can_count) AS can_count,
+            bool_and(step > 0) AND sum(sum(step)) OVER (PARTITION BY fingerprint, mark) > 0
+                AS is_new
         FROM (
             SELECT fingerprint, signer, mark, can_count, 1 AS step FROM rows
             WHERE fingerprint IN (SELECT fingerprint FROM earlier WHERE is_comparable)
@@ -45,8 +48,7 @@ BEGIN
         GROUP BY fingerprint, signer, mark HAVING sum(step) <> 0
     ),
     found AS (
-        SELECT fingerprint, signer, now() AS found_at FROM changes
-        WHERE is_new_to_its_source AND is_new_to_the_question
+        SELECT fingerprint, signer, now() AS found_at FROM changes WHERE is_new AND can_count
         UNION ALL
         SELECT fingerprint, hashtext(unnest(late)), unnest(found_at) FROM earlier
     ),
@@ -55,18 +57,25 @@ BEGIN
         SELECT fingerprint, array_agg(forecaster) AS late, array_agg(found_at) AS found_at
         FROM (
             SELECT fingerprint, forecaster, max(found_at) AS found_at
-            FROM (SELECT fingerprint, signer, max(found_at) AS found_at FROM found GROUP BY 1, 2) AS f
-            INNER JOIN rows USING (fingerprint, signer)
+            FROM (SELECT DISTINCT * FROM found) AS f INNER JOIN rows USING (fingerprint, signer)
             WHERE can_count GROUP BY 1, 2
         ) AS answers
         GROUP BY fingerprint
     )
-    SELECT fingerprint, bound, question_id, resolved_at, signers, marks, late, found_at
+    SELECT
+        fingerprint, bound, question_id, resolved_at, coalesce(signers, '{}'),
+        coalesce(marks, '{}'), late, found_at
     FROM (
         SELECT fingerprint, array_agg(signer) AS signers, array_agg(mark) AS marks
-        FROM rows GROUP BY fingerprint
+        FROM rows AS r
+        -- A late row that cannot count yet, such as a draft, must still be new once it can.
+        WHERE NOT EXISTS (
+            SELECT FROM changes AS c
+            WHERE (c.fingerprint, c.signer, c.mark) = (r.fingerprint, r.signer, r.mark)
+                AND is_new AND NOT c.can_count)
+        GROUP BY fingerprint
     ) AS marked
-    INNER JOIN questions USING (fingerprint)
+    RIGHT JOIN questions USING (fingerprint)
     LEFT JOIN late USING (fingerprint);
 END
 $$;

@@ -3,7 +3,8 @@ RETURNS TABLE (
     forecaster text,
     -- As in skill.recalibration.
     n bigint, slope float8, slope_low float8, slope_high float8, shift float8, diagnosis text,
-    recalibrated_skill float8, skill float8, lean float8, lean_low float8, lean_high float8
+    recalibrated_skill float8, skill float8, lean float8, lean_low float8, lean_high float8,
+    mendable text -- The diagnosis, if a correction is worth a new version.
 )
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_custom_plan
@@ -74,18 +75,10 @@ BEGIN
         GROUP BY forecaster
     )
     SELECT
-        forecaster, n, slope, slope - steep, slope + steep, shift,
-        CASE
-            WHEN n < policy.min_questions THEN NULL
-            WHEN slope + steep < 0 THEN 'inverted'
-            WHEN slope + steep < 1 THEN 'overconfident'
-            WHEN slope - steep > 1 THEN 'timid'
-            WHEN lean - wide > 0 THEN 'leans_yes'
-            WHEN lean + wide < 0 THEN 'leans_no'
-            WHEN steep IS NOT NULL THEN 'calibrated'
-        END,
-        skill.skill_score(loss - gain, reference), skill.skill_score(loss, reference), lean,
-        lean - wide, lean + wide
+        forecaster, n, slope, slope - steep, slope + steep, shift, diagnosis, corrected,
+        uncorrected, lean, lean - wide, lean + wide,
+        CASE WHEN corrected > greatest(uncorrected, 0) + 0.02
+            THEN nullif(diagnosis, 'calibrated') END
     FROM errors LEFT JOIN fits USING (forecaster) INNER JOIN scores USING (forecaster),
     LATERAL (
         SELECT
@@ -95,7 +88,21 @@ BEGIN
             skill._t_critical(1 - (1 - policy.confidence) / 5, (lean_spread).df)
             * greatest(lean_error, (lean_spread).error) AS wide
         OFFSET 0
-    ) AS margins;
+    ) AS margins,
+    LATERAL (
+        SELECT
+            CASE
+                WHEN n < policy.min_questions THEN NULL
+                WHEN slope + steep < 0 THEN 'inverted'
+                WHEN slope + steep < 1 THEN 'overconfident'
+                WHEN slope - steep > 1 THEN 'timid'
+                WHEN lean - wide > 0 THEN 'leans_yes'
+                WHEN lean + wide < 0 THEN 'leans_no'
+                WHEN steep IS NOT NULL THEN 'calibrated'
+            END AS diagnosis,
+            skill.skill_score(loss - gain, reference) AS corrected,
+            skill.skill_score(loss, reference) AS uncorrected
+    ) AS found;
 END
 $$;
 

@@ -42,7 +42,8 @@ BEGIN
     UPDATE skill._standing AS s
     SET standing = 'unranked', final = false, window_fired = false, member_n = 0,
         reason = format(
-            'An operator reinstated it (%s). No check has judged it since.', reinstate_source.reason),
+            'An operator reinstated it (%s). No check has judged it since.',
+            reinstate_source.reason),
         fresh_after = ends.at, fresh_after_row = ends.row_serial, n = 0, merit = 0, log_weight = 0,
         copy_group = NULL, final_n = NULL, final_loss = NULL, skill = NULL, skill_low = NULL,
         skill_high = NULL, window_skill = NULL, window_low = NULL, window_high = NULL,

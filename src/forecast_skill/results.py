@@ -12,8 +12,6 @@ Row = Mapping[str, Any]
 #: The standings that earn a place in the ensemble, the higher first, and those that lose it.
 MEMBERS = ("promoted", "probation")
 OUT = ("shadow", "retired")
-#: The causes of being out that need no outcome.
-BREAKDOWNS = ("stuck", "inverted", "percent")
 #: What a reason adds on the night when a check takes back an earlier one's last word.
 LIFTED = "Its final retirement is lifted, as the record no longer supports it."
 #: What each diagnosis of skill.recalibration finds fault with.

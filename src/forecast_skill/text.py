@@ -1,4 +1,4 @@
-"""Users' text, made safe to show, and a skill as every sentence quotes it."""
+"""Users' text, made safe to show, and the wording that the terminal and the report share."""
 
 
 def printable(text: str) -> str:
@@ -23,3 +23,12 @@ def signed(skill: float) -> str:
     if skill == 0:
         return "0.000"
     return f"{skill:+.3f}" if abs(skill) >= 0.0005 else f"{skill:+.1g}"
+
+
+def late_answers(count: int) -> str:
+    return (
+        f"It gave or changed {count:,} of its answers after a check had seen those questions "
+        "resolved, so it may have known the outcomes. If that was a backtest, its rank and weight "
+        "mean nothing: delete those rows, or exclude them with "
+        "`source register NAME --knowledge-cutoff DATE`. A late import needs nothing."
+    )

@@ -32,3 +32,12 @@ def test_in_one_round_every_question_was_there_to_answer(db, made):
     write(db, [Update("few", f"q{k}", 0.6, k % 2 == 0, made, 10 + k) for k in range(15, 20)])
     db.forecast("nameless", None)
     assert answered(db) == {"all": 1, "few": 0.25, "nameless": None}
+
+
+def test_a_record_that_began_without_times_counts_from_its_start(db):
+    for name, days in {"all": range(6), "old": range(3), "new": range(4, 6)}.items():
+        write(
+            db,
+            [Update(name, f"q{k}", 0.6, k % 2 == 0, k if k > 3 else None, k + 0.5) for k in days],
+        )
+    assert answered(db) == {"all": 1, "old": 0.5, "new": 1}

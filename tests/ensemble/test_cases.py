@@ -61,7 +61,7 @@ def test_an_overconfident_agent_is_named_as_such_and_so_are_the_questions_it_lea
     row = db.row("SELECT * FROM skill.recalibration('agent')")
     assert (row.diagnosis, row.slope) == ("overconfident", approx(0.29, abs=0.005))
     assert row.skill < 0 < row.recalibrated_skill
-    assert "It is overconfident, and would have positive" in db.check()["agent"].reason
+    assert "It is overconfident, and a correction would raise" in db.check()["agent"].reason
     assert "skill.recalibrated(probability, 0.288, -0.384)" in db.run("explain", "agent").stdout
 
 

@@ -7,7 +7,7 @@ from tests.laws.offices import UntidyOffice, shaded
 from tests.support.pages import numbers, report
 
 DROPS = {"Switch it off", "Drop it if it costs", "Stop using it"}
-KEEPS = {"Pin it", "Recalibrate it", "Leave it running"}
+KEEPS = {"Pin it", "Leave it running"}
 
 
 def write(db, seed):
@@ -34,6 +34,7 @@ def test_each_source_has_one_piece_of_advice_that_fits_the_rest_of_the_page(db, 
         assert action or not is_out, name
         assert not (action in DROPS and keep.get(name)), name
         assert not (action in KEEPS and keep.get(name) is False), name
+        assert action == "Recalibrate it" or "a correction" not in verdict.reason, name
         assert not (action in DROPS and not is_out and fair[name] == 1), name
         assert action not in ("Switch it off", "Pin it", "Leave it running") or is_out, name
     heard = {name for name, verdict in verdicts.items() if verdict.in_ensemble}

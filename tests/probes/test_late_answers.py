@@ -34,6 +34,7 @@ def test_a_backtest_is_told_of_once_and_stays_counted(db):
     mail = db.run("check", "--quiet").stderr
     assert "Warning, late_answers: oracle (30)" in mail
     assert "--knowledge-cutoff" in mail
+    assert "It has late answers" in db.history("oracle")[0].reason
     db.execute("TRUNCATE skill._answer_store, skill._fact_store")
     assert db.run("check", "--quiet").output == ""
     assert db.json("explain", "oracle")[0]["late_answers"] == 30
@@ -62,7 +63,7 @@ def test_the_warning_ends_but_explain_and_the_report_keep_the_count(db, days, st
     assert page.row("oracle 30 late answers")[0] == "1"
     assert page.advice[0][:2] == ["oracle", "Check its record"]
     words = " ".join(db.run("explain", "oracle").stdout.split())
-    assert "Late answers: 30." in words
+    assert "It gave or changed 30 of its answers" in words
     assert "--knowledge-cutoff" in words
     assert "the count of late answers" in db.run("downgrade", "0005", expect=1).stderr
 
@@ -123,6 +124,28 @@ def test_each_way_to_change_an_answer_counts_for_its_source_alone(db):
     for _ in range(2):
         assert late(db) == {"owl": 4, "copycat": 5}
         db.execute("SELECT skill.refresh(), skill.bind(jsonb_build_object('topic', ''))")
+
+
+def test_cron_is_told_again_once_the_count_has_doubled(db):
+    db.check()
+    told = []
+    for more in (1, 15, 15, 1):
+        db.answer(
+            "oracle", [0.5] * more, [(db.answered["oracle"] + k) % 2 == 0 for k in range(more)]
+        )
+        told.append(is_told(db))
+    assert told == [True, True, False, True]
+
+
+@pytest.mark.parametrize("hidden", ["forecaster = NULL", "status = 'draft'"])
+def test_a_late_row_that_could_not_count_is_found_once_it_can(db, hidden):
+    db.execute("SELECT skill.refresh()")
+    db.answer("oracle", *BACKTEST)
+    db.execute(f"{UPDATE} {hidden} WHERE id > 40")
+    db.execute("SELECT skill.refresh()")
+    assert late(db) == {}
+    db.execute(f"{UPDATE} forecaster = 'oracle', status = 'resolved' WHERE id > 40")
+    assert late(db) == {"oracle": 30}
 
 
 def test_a_question_that_a_check_saw_open_again_takes_new_answers(db):

@@ -18,7 +18,9 @@ DAYS = 24
 def without_correction(verdict):
     """Only a check says what a correction would do."""
     return verdict | {
-        "reason": re.sub(" It [^.]*, and would have positive skill .*", "", verdict["reason"])
+        "reason": re.sub(
+            " It [^.]*, and a correction would raise its skill.*", "", verdict["reason"]
+        )
     }
 
 

@@ -11,27 +11,26 @@ from tests.support.pages import report
 from tests.support.records import BAD, GOOD, record
 
 MEMBER = {
-    **dict.fromkeys(["cause", "mendable", "diagnosis", "pinned", "in_use", "final"]),
+    **dict.fromkeys(["cause", "mendable", "breakdown", "pinned", "in_use", "final"]),
     **dict.fromkeys(["is_replaced", "is_newly_late", "late_answers"], 0),
     **dict.fromkeys(["rank", "plain_rank", "adjusted_rank"], 2),
-    **{"standing": "promoted", "in_ensemble": True, "n": 100, "answered": 1, "compared": 8},
-    "reason": "Stuck: it said 0.5 on each of its last 20 questions. It is out.",
+    **{"standing": "promoted", "in_ensemble": True, "record": 100, "answered": 1, "compared": 8},
 }
-SHADOW = {"standing": "shadow", "cause": "record", "in_ensemble": False}
-FINAL = SHADOW | {"standing": "retired", "final": True}
-LOUD = {"diagnosis": "overconfident", "uncorrected_skill": -0.1, "recalibrated_skill": 0.1}
-TIMID = {"diagnosis": "timid", "uncorrected_skill": 0.1}
+SHADOW = {"standing": "shadow", "cause": "record", "record_skill": -0.1, "in_ensemble": False}
+FINAL = SHADOW | {"standing": "retired", "cause": "evidence", "final": True}
+LOUD = {"mendable": "overconfident", "uncorrected_skill": -0.1, "recalibrated_skill": 0.1}
 PICKY = {"answered": 0.5}
+
+
+def trial(rows):
+    return [Contribution(name, 0, 0, 0, None, None, keep, of, 100) for name, keep, of in rows]
 
 
 def advice(source, keep, other=None, copy_of=None):
     """For "it", beside another source that the trial keeps."""
     rows = [MEMBER | source | {"forecaster": "it"}, MEMBER | (other or {}) | {"forecaster": "b"}]
-    worth = [
-        Contribution(name, 0, 0, 0, None, None, kept, original, 100)
-        for name, kept, original in [("it", keep, copy_of), ("b", True, None)]
-    ]
-    return next((row for row in advise(rows, worth, []) if row.forecaster == "it"), None)
+    worth = trial([("it", keep, copy_of), ("b", True, None)])
+    return advise(rows, worth, []).get("it")
 
 
 @pytest.mark.parametrize(
@@ -42,8 +41,7 @@ def advice(source, keep, other=None, copy_of=None):
         ({}, False, Action.SPARE),
         ({"adjusted_rank": 1}, False, None),
         ({"pinned": True}, False, None),
-        (TIMID | {"recalibrated_skill": 0.119}, True, None),
-        (TIMID | {"recalibrated_skill": 0.121}, True, Action.RECALIBRATE),
+        (LOUD, True, Action.RECALIBRATE),
         (PICKY | {"plain_rank": 1}, True, Action.DISCOUNT),
         (PICKY | {"adjusted_rank": 3}, True, None),
         (PICKY | {"adjusted_rank": 4}, True, Action.DISCOUNT),
@@ -54,17 +52,17 @@ def advice(source, keep, other=None, copy_of=None):
         (SHADOW, None, Action.WAIT),
         (SHADOW, False, Action.SWITCH_OFF),
         (SHADOW, True, Action.PIN),
-        (SHADOW | {"cause": "stuck"}, False, Action.REPAIR),
+        (SHADOW | {"breakdown": "stuck"}, False, Action.REPAIR),
+        (FINAL | LOUD | {"breakdown": "stuck"}, False, Action.REPAIR),
         (SHADOW | LOUD, True, Action.RECALIBRATE),
-        (SHADOW | LOUD, False, Action.SWITCH_OFF),
-        (SHADOW | LOUD | {"recalibrated_skill": -0.01}, None, Action.WAIT),
-        (SHADOW | {"mendable": "leans_no"}, None, Action.RECALIBRATE),
+        (SHADOW | LOUD | {"recalibrated_skill": None}, None, Action.RECALIBRATE),
         (SHADOW | {"pinned": True, "in_ensemble": True}, True, None),
         (SHADOW | {"pinned": True, "in_ensemble": True}, False, Action.STOP_USING),
         (SHADOW | {"in_use": True}, None, Action.STOP_USING),
         (SHADOW | {"is_replaced": True}, False, None),
         (FINAL, None, Action.SWITCH_OFF),
-        (FINAL | {"cause": "operator"}, True, None),
+        (FINAL | {"cause": "operator", "pinned": True}, None, None),
+        ({"is_replaced": True, "late_answers": 100}, None, Action.CHECK),
         ({"standing": "reference"}, False, None),
     ],
 )
@@ -76,7 +74,13 @@ def test_the_first_rule_that_matches_decides(source, keep, action):
 def test_no_member_is_dropped_for_a_source_that_is_not_heard_or_that_knew_the_outcomes():
     assert "nearly what b does" in advice({}, False, copy_of="b").why
     assert advice({}, False, SHADOW) is None
+    rows = [MEMBER | {"forecaster": name} for name in ("it", "b")]
+    rows.append(MEMBER | SHADOW | {"forecaster": "out"})
+    for keep, is_spared in {True: False, None: True}.items():
+        worth = trial([("it", False, None), ("b", True, None), ("out", keep, None)])
+        assert ("it" in advise(rows, worth, [])) == is_spared
     assert advice({}, False, {"late_answers": 100}) is None
+    assert advice(FINAL, True, {"late_answers": 100}).action == Action.PIN
 
 
 def test_no_mix_of_findings_drops_a_source_that_adds_or_keeps_one_that_is_out_and_adds_nothing():
@@ -85,7 +89,8 @@ def test_no_mix_of_findings_drops_a_source_that_adds_or_keeps_one_that_is_out_an
         source = {key: value for part in parts for key, value in part.items()}
         adds, idle = ((row := advice(source, keep)) and row.action for keep in (True, False))
         assert adds not in (Action.SWITCH_OFF, Action.SPARE, Action.STOP_USING)
-        assert (idle in (Action.SWITCH_OFF, Action.STOP_USING)) == (source.get("standing") in OUT)
+        assert idle not in (Action.PIN, Action.WAIT)
+        assert idle not in (Action.SWITCH_OFF, Action.STOP_USING) or source["standing"] in OUT
 
 
 def test_a_source_that_picks_easy_questions_is_named_before_its_rank(db):
@@ -128,6 +133,23 @@ def test_series_that_need_attention_come_first(db):
     page = report(db)
     assert [row[0] for row in page.rows if row[0] in ("a", "b", "gold")] == ["gold", "b", "a"]
     assert ["prophet", "Stop using it"] in [row[:2] for row in page.advice]
+    db.answer("prophet", *record(GOOD, 30))
+    db.check()
+    assert ["prophet", "Stop using it"] in [row[:2] for row in report(db).advice]
+
+
+@pytest.mark.slow
+def test_a_source_needs_no_rank_to_get_advice(db):
+    db.policy(forecast="lead", lead_days=1)
+    db.answer("owl", *record(GOOD, 60))
+    db.answer("bad", *record(BAD, 60))
+    assert report(db).advice == []
+    db.policy(forecast="average")
+    db.run("source", "register", "bad", "--in-use")
+    db.check()
+    db.answer("oracle", *record(GOOD, 10))
+    actions = {name: action for name, action, _ in report(db, "--since=2020-02-20").advice}
+    assert actions == {"oracle": "Check its record", "bad": "Stop using it"}
 
 
 @pytest.mark.slow

@@ -68,10 +68,16 @@ def test_every_score_is_on_the_screen_of_a_phone_and_of_a_desk(db, measure):
             *(f"q{k:06}", abs(1 - k - 0.2), day(k)),
         )
     db.check()
+    # A backtest that skips questions brings in their share, and two members can disagree.
+    db.answer("backtest", *record([0.35], 26))
+    db.say("backtest", 0.1, LONG)
+    db.say(LONG, 0.9, LONG)
     db.execute("SELECT skill.pin_source('s0', %s)", LONG)
     db.check()
     wanted = {
         "leaderboard": {LONG, "+0.640", "promoted", "\u22120.960", "100%", "Lookalike names"},
+        "advice": {"backtest", "Check its record", "Stop using it"},
+        "disputes": {LONG, "10%", "90%"},
         "series": {LONG, "+0.667"},
         "quantiles": {LONG, "0.707", "1.414"},
         "health": {"fail", "Active negative skill"},

@@ -26,7 +26,7 @@ def test_the_worked_example(db):
     assert "could still be luck" in standing["ai_agent"].reason
     assert standing["monte_carlo"].reason == (
         "Behind the base rate (skill -0.095 over 40 questions). It is out of the ensemble for now. "
-        "It earns a place once its skill reaches zero, and is retired if still behind at 100 "
+        "It earns a place once its skill reaches +0.057, and is retired if still behind at 100 "
         "questions."
     )
 

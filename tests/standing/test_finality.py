@@ -52,7 +52,7 @@ def test_evidence_agrees_with_pandas(db, asking_days, waiting_days, first_open):
 @pytest.mark.parametrize(
     ("policy", "errors", "final", "words"),
     [
-        ("with_evidence", BAD, True, "where 20 is final). It is retired, and that is final,"),
+        ("with_evidence", BAD, True, "It is retired, and that is final, however well"),
         ("with_evidence", SLIGHTLY_BAD, False, "still earn a place, once its skill reaches zero"),
         ("always", SLIGHTLY_BAD, True, "that is final under this policy"),
         ("never", BAD, False, "still earn a place, once its last 50 no longer trail"),

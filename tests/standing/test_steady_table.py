@@ -43,10 +43,10 @@ CASES = [
     (at(-9, 499), LEFT_AT_400, "shadow", "retired if still behind at 500"),
     (at(-0.01, 500), LEFT_AT_400, "retired", "not been a member for at least 100 of them"),
     (at(0.49, 500), SHADOW, "shadow", "It earns a place once its skill reaches +0.050"),
-    (at(0.49), RETIRED, "retired", "has not yet recovered by enough to rule out luck"),
+    (at(0.49), RETIRED, "retired", "needs a larger lead to return"),
     (at(0.5), SHADOW, "probation", "skill +0.050"),
     (at(0.5), RETIRED, "probation", "skill +0.050"),
-    (at(3), PROBATION, "probation", "not yet by the wider margin"),
+    (at(3), PROBATION, "probation", "not yet clearly enough"),
     (at(3.01), PROBATION, "promoted", "while its interval is above zero"),
     (at(2.01), PROMOTED, "promoted", "while its interval is above zero"),
     (at(2), PROMOTED, "probation", "could still be luck"),
@@ -64,6 +64,7 @@ CASES = [
     ),
     (at(9, breakdown=Inverted(-0.9)), PROMOTED, "shadow", "(correlation -0.90)"),
     (at(9, breakdown=Inverted(-0.9)), RETIRED, "retired", "Inverted"),
+    (at(-1, evidence=4, breakdown=Stuck(0.9, 20)), PROMOTED, "retired", "Stuck: it said 0.9"),
     (at(9, evidence=3.99), PROMOTED, "promoted", "skill +0.900"),
     (at(9, evidence=4), PROMOTED, "retired", "ahead (skill +0.900 over 80 questions), but"),
 ]
@@ -128,6 +129,6 @@ def test_a_reason_has_its_three_parts_and_explain_has_each_of_its_numbers(rules,
     for now, before in [*(case[:2] for case in CASES), (at(1, evidence=25), PROMOTED)]:
         verdict = decide(now, before, policy)
         assert all(verdict.reason) or verdict.standing == "unranked"
-        assert len(str(verdict.reason).split()) <= 70
+        assert len(str(verdict.reason).split()) <= 85
         shown = grounds_table(vars(verdict) | {"grounds": verdict.grounds.known()}, policy)
         assert numbers(str(verdict.reason)) <= numbers(shown), (verdict.reason, shown)

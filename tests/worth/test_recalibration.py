@@ -184,6 +184,6 @@ def test_a_verdict_says_so_once_and_only_where_a_correction_would_help(db):
     for _ in range(2):
         judged = db.check()
         assert judged["agent"].skill < 0
-        assert judged["agent"].reason.count("It is overconfident, and would have") == 1
-        assert "corrected" not in judged["noise"].reason + judged["banned"].reason
+        assert judged["agent"].reason.count("It is overconfident, and a correction") == 1
+        assert "correction" not in judged["noise"].reason + judged["banned"].reason
     assert "overconfident" in db.history("agent")[0].reason

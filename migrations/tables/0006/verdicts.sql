@@ -7,7 +7,7 @@ COMMENT ON COLUMN skill._standing.cause IS 'Which rule put it out; NULL unless i
 COMMENT ON COLUMN skill._standing.grounds IS
 'The figures that its verdict rests on. A final retirement keeps those that made it final.';
 COMMENT ON COLUMN skill._standing.mendable IS
-'Its diagnosis, if poor skill keeps it out and a correction would have given it positive skill.';
+'Its diagnosis, if poor skill keeps it out and a correction would mend that.';
 
 UPDATE skill._standing SET cause = 'operator'
 WHERE final AND final_n IS NULL;

@@ -30,7 +30,8 @@ AS $$
             array_agg(y) AS ys, array_agg(x) AS xs, array_agg(forecast_at) AS asked,
             array_agg(due_at) AS due, array_agg(event) AS events,
             (
-                min(forecaster), min(forecast_at), array_agg(CASE WHEN has_id THEN number END),
+                min(forecaster), CASE WHEN count(forecast_at) = count(*) THEN min(forecast_at) END,
+                array_agg(CASE WHEN has_id THEN number END),
                 array_agg(weight), array_agg(time_covered), array_agg(loss)
             )::skill._source_answers AS answers
         FROM (

@@ -10,7 +10,7 @@ from forecast_skill.judging.night import Judgement
 from forecast_skill.judging.subject import State, Subject
 from forecast_skill.results import FAULTS
 
-_NOTE = "It {}, and would have positive skill if that were corrected: see `explain`."
+_NOTE = "It {}, and a correction would raise its skill: see `explain`."
 # Fitting every such source every night would take longer than the rest of a check.
 _GROWTH_FOR_A_NEW_LOOK = 1.1
 
@@ -19,9 +19,8 @@ _AT_THE_LAST_CHECK = """
     WHERE NOT is_series AND grounds IS NOT NULL AND to_jsonb(skill._amended_policy(%s))
         = (SELECT policy FROM skill.check_run ORDER BY id DESC LIMIT 1)"""
 _MENDED = """
-    SELECT forecaster, diagnosis
-    FROM skill._recalibrations(jsonb_populate_record(NULL::skill.policy, %s), %s)
-    WHERE diagnosis <> 'calibrated' AND recalibrated_skill > greatest(skill, 0)"""
+    SELECT forecaster, mendable
+    FROM skill._recalibrations(jsonb_populate_record(NULL::skill.policy, %s), %s)"""
 
 
 def with_corrections(

@@ -66,7 +66,7 @@ def run_check(
 
         judged |= with_corrections(database, judged, states, policy)
         versions, now = Versions.read(database), database.value("SELECT now()")
-        standings = standings_of(judged, states, versions, policy, now)
+        standings = standings_of(judged, states, versions, policy, now, _late(findings()))
         found = [
             *findings(),
             *probes.given_the_verdicts(database, heard(judged, states, versions, policy)),
@@ -105,6 +105,11 @@ def breakdowns(findings: Sequence[probes.Finding]) -> dict[Subject, Breakdown]:
     for row in rows.get("percent_scale", []):
         found[Subject(row["source"])] = InPercent()
     return found
+
+
+def _late(findings: Sequence[probes.Finding]) -> set[str]:
+    rows = {finding.probe: finding.by_source for finding in findings}
+    return {row["source"] for row in rows.get("late_answers", [])}
 
 
 def _store(

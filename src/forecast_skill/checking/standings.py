@@ -1,6 +1,6 @@
 """A night's judgements as a check tells them, and as it stores them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import fields
 from datetime import datetime
 from typing import Any
@@ -14,6 +14,7 @@ from forecast_skill.judging.versions import Versions
 from forecast_skill.results import Standing
 from forecast_skill.text import visible_name
 
+_LATE = "It has late answers, and may have known their outcomes: see `explain`."
 _FROM_THE_SERVER = ("from_standing", "changed", "pinned", "in_ensemble", "checked_at")
 
 
@@ -23,14 +24,17 @@ def standings_of(
     versions: Versions,
     policy: Policy,
     now: datetime,
+    late: Collection[str],
 ) -> dict[Subject, Standing]:
+    """late names the sources that the probe of late answers warns of."""
     after = _after(judged, states)
     seats = versions.seats(after, policy)
     standings = {}
     for subject in sorted(judged, key=listing_order):
         before, verdict, figures = states[subject], judged[subject].verdict, judged[subject].figures
-        is_seated = subject in seats
-        reason = _with_its_place(subject, after[subject], is_seated, versions, policy)
+        reason = _with_its_place(subject, after[subject], seats.get(subject), versions)
+        if subject.forecaster in late and not (subject.is_series or verdict.final):
+            reason = reason.adding(_LATE)
         standings[subject] = Standing(
             forecaster=subject.forecaster,
             series=subject.series,
@@ -39,7 +43,7 @@ def standings_of(
             changed=verdict.differs_from(before.verdict),
             final=verdict.final,
             pinned=before.pinned,
-            in_ensemble=is_seated,
+            in_ensemble=subject in seats,
             reason=str(reason),
             n=figures.n,
             skill=figures.record.skill,
@@ -56,22 +60,25 @@ def standings_of(
 
 
 def _with_its_place(
-    subject: Subject, state: State, is_seated: bool, versions: Versions, policy: Policy
+    subject: Subject, state: State, holder: Subject | None, versions: Versions
 ) -> Reason:
-    """Where a version, a pin or the policy decides who is heard, that follows instead."""
+    """Where a version, a pin or the policy decides who is heard, that follows instead.
+
+    The holder is the version whose place in the ensemble the subject has, if it has any.
+    """
     verdict, reason = state.verdict, state.verdict.reason
     if verdict.final:
         return reason
     if (newest := versions.newest(subject.forecaster)) != subject.forecaster:
         return Reason(reason.found, f"It has been replaced by {visible_name(newest)}.")
-    if not is_seated or verdict.is_member:
+    if holder is None or verdict.is_member:
         return reason
     if state.pinned:
         return reason._replace(follows="It is in the ensemble all the same, as it is pinned.")
     if verdict.is_out:
         follows = 'It is heard all the same, as the policy has heard = "everyone".'
         return reason._replace(follows=follows)
-    if state.is_successor:
+    if holder != subject:
         return reason._replace(follows="Until then it has the place of the version before it.")
     return reason
 

@@ -24,7 +24,9 @@ _FOR_A_CHECK = """
         (SELECT warned_of FROM skill.check_run ORDER BY id DESC LIMIT 1) -> probe @> sources
     ) IS NOT TRUE, by_source
     FROM skill._run_probes(%s, convert_from(%s, 'SQL_ASCII')::skill._tallies[], %s),
-        jsonb_path_query_array(by_source, '$[*].source') AS sources
+        jsonb_concat(
+            jsonb_path_query_array(by_source, '$[*].source'),
+            jsonb_path_query_array(by_source, '$[*].stages[*]')) AS sources
     WHERE value > target"""
 _TOLD = "SELECT coalesce((SELECT warnings FROM skill.check_run ORDER BY id DESC LIMIT 1), '{}')"
 _AT_THE_LAST_CHECK = """

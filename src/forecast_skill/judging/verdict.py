@@ -30,6 +30,8 @@ class Grounds(NamedTuple):
     rounds: int | None = None
     rounds_needed: int | None = None
     round_unit: str | None = None
+    #: How it has broken down, whichever rule decided its standing.
+    breakdown: str | None = None
     stuck_at: float | None = None
     stuck_for: int | None = None
     correlation: float | None = None
@@ -55,6 +57,7 @@ class Grounds(NamedTuple):
             rounds=rounds.has if rounds else None,
             rounds_needed=rounds.needed if rounds else None,
             round_unit=rounds.unit if rounds else None,
+            breakdown=broken.cause if broken else None,
             stuck_at=broken.probability if isinstance(broken, Stuck) else None,
             stuck_for=broken.questions if isinstance(broken, Stuck) else None,
             correlation=broken.correlation if isinstance(broken, Inverted) else None,

@@ -30,7 +30,7 @@ class Wording:
             outlook = "It stays promoted while its interval is above zero."
         else:
             found, bar = self._probation(), signed(-self.grounds.band)
-            outlook = "It is promoted once its lead is beyond doubt, and goes into shadow if its "
+            outlook = "It is promoted once it is clearly ahead, and goes into shadow if its "
             outlook += f"skill falls below {bar if self.grounds.band else 'zero'}."
         return Reason(found, "It is in the ensemble.", outlook)
 
@@ -68,19 +68,23 @@ class Wording:
                 f"Ahead of {against}, but a promotion needs {needed}, and it has {grounds.rounds}."
             )
         if (grounds.low or 0) > 0:
-            return f"Ahead of {against}, but not yet by the wider margin that a promotion needs."
+            return f"Ahead of {against}, but not yet clearly enough for a promotion."
         return f"Ahead of {against}, but that could still be luck."
 
     def _out(self, verdict: Verdict, cause: str) -> Reason:
         grounds, (found, way_back) = self.grounds, self._fault(cause, verdict)
+        if grounds.breakdown and grounds.breakdown != cause:
+            found = f"{self._fault(grounds.breakdown, verdict)[0]} {found}"
         is_ranked = grounds.skill is not None and grounds.n >= self.policy.min_questions
         if cause != "record" and is_ranked and (grounds.skill or 0) > 0:
             why = "an average hides such a run" if cause == "evidence" else "it earned that earlier"
             found += f" Its whole record is ahead ({self._record}), but {why}."
+        elif cause == "evidence" and is_ranked:
+            found += f" Its whole record has {self._record}."
         if verdict.final:
             why = " under this policy" * (self.policy.final == "always")
-            follows = f"It is retired, and that is final{why}, whatever it does later."
-            return Reason(found, follows, "Only `source reinstate` undoes it.")
+            follows = f"It is retired, and that is final{why}, however well it forecasts later."
+            return Reason(found, follows, "`source reinstate` would give it a fresh start.")
 
         if cause != "record" and is_ranked and (grounds.skill or 0) < grounds.band:
             way_back += f" and {self._recovery}"
@@ -92,6 +96,8 @@ class Wording:
             outlook += f", and is retired if still behind at {grounds.deadline} {self._unit}"
         elif self.single_round and is_ranked:
             outlook += f". A record of one {self.single_round} cannot retire it"
+        elif cause == "window":
+            outlook += ", and is retired if it goes on doing worse"
         return Reason(found, "It is out of the ensemble for now.", f"{outlook}.")
 
     @property
@@ -103,8 +109,8 @@ class Wording:
         grounds, policy, rival = self.grounds, self.policy, self._rival
         match cause:
             case "record" if (grounds.skill or 0) >= 0:
-                found = f"It fell behind {rival}, and has not yet recovered by enough to rule out"
-                return f"{found} luck ({self._record}).", self._recovery
+                found = f"Not behind {rival} ({self._record}), but a source that has been out"
+                return f"{found} needs a larger lead to return.", self._recovery
             case "record":
                 found, patience = f"Behind {rival} ({self._record})", policy.retire_after
                 if verdict.standing == "retired" and 0 < patience <= grounds.n - verdict.member_n:
@@ -131,4 +137,4 @@ class Wording:
             case "inverted":
                 found = "Inverted: its latest forecasts say the opposite of the other sources'"
                 return f"{found} (correlation {grounds.correlation:+.2f}).", "it stops doing that"
-        return "Its newest forecasts look like percentages.", "it gives probabilities again"
+        return "Its newest forecasts look like percentages.", "its newest are probabilities again"

@@ -49,7 +49,7 @@ def render(snapshot: Snapshot, title: str) -> str:
     return environment.get_template("report.html").render(
         vars(snapshot),
         title=title,
-        advice=advise(snapshot.sources, contributions, snapshot.models),
+        advice=list(advise(snapshot.sources, contributions, snapshot.models).items()),
         most_advice=_MOST_ADVICE,
         worth=tried,
         has_gaps=has_gaps,

@@ -5,7 +5,7 @@ from forecast_skill.results import FAULTS, Row
 from forecast_skill.terminal.grounds import grounds_table
 from forecast_skill.terminal.output import fine, span, table
 from forecast_skill.terminal.pages import paragraph, transition, with_short_titles
-from forecast_skill.text import printable, shown_name
+from forecast_skill.text import late_answers, printable, shown_name
 
 
 def explanation_page(row: Row, policy: Policy) -> str:
@@ -14,8 +14,10 @@ def explanation_page(row: Row, policy: Policy) -> str:
     parts = [f"{name} has no standing yet: run forecast-skill check."]
     if row["standing"]:
         name += f" on {shown_name(row['series'])}" if "series" in row else ""
+        # An operator may have pinned or replaced it since.
+        reason = ("As checked: " if row["grounds"] else "") + printable(row["reason"])
         seat = "in the ensemble" if row["in_ensemble"] else "not in the ensemble"
-        parts = [f"{name}: {transition(row)}, {seat}.\n{paragraph(printable(row['reason']))}"]
+        parts = [f"{name}: {transition(row)}, {seat}.\n{paragraph(reason)}"]
     if row["grounds"]:
         parts.append(grounds_table(row, policy))
     return "\n\n".join(parts if "series" in row else [*parts, *_as_of_now(row)])
@@ -32,11 +34,7 @@ def _as_of_now(row: Row) -> list[str]:
         score = table([with_short_titles(row)], columns)
         parts = [f"Its whole record, as it is now:\n{score}\n{parts[0]}"]
     if row["late_answers"]:
-        late = f"""Late answers: {row["late_answers"]:,}. It gave or changed those after a check had
-            seen their questions resolved, so it may have known the outcomes. If that was a
-            backtest, delete the rows, or exclude them with
-            `source register NAME --knowledge-cutoff DATE`."""
-        parts.append(paragraph(late))
+        parts.append(paragraph(late_answers(row["late_answers"])))
     if row["diagnosis"]:
         parts.append(_diagnosis(row))
     if bins := list(map(_bin, row["calibration"])):

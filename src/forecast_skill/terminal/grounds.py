@@ -12,12 +12,15 @@ def grounds_table(row: Row, policy: Policy) -> str:
     """The row has the standing and the grounds of one verdict."""
     title = "at the check that made it final" if row["final"] else "at the last check"
     columns = [title, "found", "the rule"]
-    tests = _tests(row["grounds"], row["standing"], policy, is_series=bool(row.get("series")))
-    return table([dict(zip(columns, test, strict=True)) for test in tests], columns)
+    tests = _tests(
+        row["grounds"], row["standing"], row["final"], policy, is_series=bool(row.get("series"))
+    )
+    rows = [dict(zip(columns, test, strict=True)) for test in tests]
+    return table(rows, columns)
 
 
 def _tests(
-    found: Row, standing: str, policy: Policy, *, is_series: bool
+    found: Row, standing: str, is_final: bool, policy: Policy, *, is_series: bool
 ) -> Iterator[tuple[str, str | None, str]]:
     rule = f"a verdict needs {policy.min_questions}"
     if standing == "retired" and policy.retire_after:
@@ -31,13 +34,13 @@ def _tests(
         rule = f"earns a place from {signed(found['band'])}"
         if standing in MEMBERS:
             rule = f"goes into shadow below {signed(-found['band'])}"
-        yield "skill", signed(found["skill"]), rule
+        yield "skill", signed(found["skill"]), "" if is_final else rule
         if "low" in found:
             rule = (
                 "above zero to stay promoted" if usual != nightly else "above zero to be promoted"
             )
-            yield f"its {usual} interval", span(found, ""), rule
-        if "nightly_low" in found and usual != nightly:
+            yield f"its {usual} interval", span(found, ""), "" if is_final else rule
+        if "nightly_low" in found and usual != nightly and not is_final:
             yield f"its {nightly} interval", span(found, "nightly_"), "above zero to be promoted"
         if "rounds" in found:
             rule = f"a promotion needs {found['rounds_needed']}"

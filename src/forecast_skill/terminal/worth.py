@@ -51,7 +51,7 @@ def contribution_page(result: Contributions, given: str | None) -> str:
     if count[False] and result.kept_brier_low is not None:
         without = f"""Without those that can go, expect {result.kept_brier_low:.4f} to
             {result.kept_brier_high:.4f}."""
-    key = f"""{advice} On {result.questions:,} questions that the fits had not seen, all have a
-        Brier of {result.brier:.4f}. {without}
-        adds is {adds}, on the n that it answered. A copy has a likeness of 1."""
+    key = f"""{advice} On {result.questions:,} questions that the fits had not seen, the
+        ensemble of all has a Brier of {result.brier:.4f}. {without}
+        adds is {adds}, on the n that it answered. An exact copy has a likeness of 1."""
     return f"{table(rows, columns)}\n\n{paragraph(key)}"
