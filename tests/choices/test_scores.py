@@ -18,7 +18,8 @@ ABC = {"A": 0.5, "B": 0.3, "C": 0.2}
 FIGURES = """
     SELECT forecaster, l.n, brier, reference_brier, l.skill, std_error, time_covered,
         s.skill AS judged, s.skill_low, s.skill_high, window_skill, evidence, s.standing,
-        split_part(reason, ' It is overconfident', 1) -- Only yes/no questions are recalibrated.
+        -- Only yes/no questions are recalibrated.
+        regexp_replace(reason, ' It [^.]*a correction.*', '')
     FROM skill.leaderboard AS l JOIN skill.standing AS s USING (forecaster) ORDER BY forecaster"""
 
 
@@ -109,7 +110,7 @@ def test_a_yes_no_record_as_two_options_has_the_same_figures_and_verdicts(db, po
     db.policy(**policy)
 
     def figures():
-        db.execute("TRUNCATE skill._standing")
+        db.execute("TRUNCATE skill._standing, skill._seen_resolved")
         db.check()
         return [
             *db.rows(FIGURES),

@@ -48,7 +48,7 @@ def test_with_one_question_an_event_nothing_changes(db):
     fill(db)
 
     def figures():
-        verdicts = [list(vars(row).values())[:-1] for row in forecast_skill.check(db.url)]
+        verdicts = [vars(row) | {"checked_at": None} for row in forecast_skill.check(db.url)]
         kept = {query: rows for query, rows in readings(db).items() if "(" in query}
         return verdicts, kept, forecast_skill.contribution(db.url), forecast_skill.replay(db.url)
 
