@@ -187,3 +187,19 @@ def test_a_verdict_says_so_once_and_only_where_a_correction_would_help(db):
         assert judged["agent"].reason.count("It is overconfident, and a correction") == 1
         assert "correction" not in judged["noise"].reason + judged["banned"].reason
     assert "overconfident" in db.history("agent")[0].reason
+
+
+@pytest.mark.slow
+def test_a_correction_is_advised_only_for_a_gain_that_would_show(db):
+    generator = np.random.default_rng(0)
+    truth = generator.normal(0, 1.5, 800)
+    outcomes = generator.random(800) < expit(truth)
+    names = [f"times {factor:.2f}" for factor in np.arange(1.3, 2.2, 0.05)]
+    for name in names:
+        db.answer(name, expit(float(name.split()[1]) * truth), outcomes)
+    rows = db.rows("SELECT * FROM skill._recalibrations(skill._amended_policy('{}'), %s)", names)
+    gains = {None: [], "overconfident": []}
+    for row in rows:
+        if row.diagnosis == "overconfident":
+            gains[row.mendable].append(row.recalibrated_skill - row.skill)
+    assert 0.014 < max(gains[None]) <= 0.02 < min(gains["overconfident"]) < 0.026
