@@ -11,7 +11,7 @@ DECLARE
         SELECT DISTINCT number FROM (SELECT unnest(questions) FROM unnest(records)) AS each (number)
         WHERE number IS NOT NULL);
 BEGIN
-    -- Where nobody skipped a question, their times need not be read.
+    -- Where nobody skipped a question, the questions' times need not be read.
     IF (SELECT min(cardinality(array_remove(questions, NULL))) FROM unnest(records))
         = cardinality(asked)
     THEN
@@ -57,6 +57,6 @@ END
 $$;
 
 COMMENT ON FUNCTION skill._answered IS
-'The share of the questions in those records that each source answered since it began. Left out are
-those that opened before any of its own or, if they are more, those that ended before its first
-forecast. A row that names no question is in neither count.';
+'The share of the questions in those records that each source answered since it began. The count
+leaves out the questions that opened before any of the source''s own or, if they are more, the
+questions that ended before its first forecast. A row that names no question is in neither count.';

@@ -4,10 +4,9 @@ SELECT DISTINCT ON (question_id, forecaster)
     forecaster,
     closes_at,
     is_valid,
-    -- A choice is rescaled, as in the ensemble.
     CASE WHEN is_choice THEN named ELSE '{NULL}' END AS options,
     CASE WHEN is_choice THEN given ELSE ARRAY[probability] END AS chances,
-    coalesce(total, 1) AS total
+    coalesce(total, 1) AS total -- A choice's chances are divided by this, as in the ensemble.
 FROM skill._offers()
 ORDER BY
     question_id ASC, forecaster ASC, is_valid DESC, forecast_at DESC NULLS LAST, row_serial DESC,

@@ -26,7 +26,7 @@ BEGIN
             SELECT resolved_at, late, found_at FROM batches, skill._seen_anew(skill._unseen(facts))
         ) AS either
     )
-    -- An honest import looks the same and has no remedy, so it is news only for a time.
+    -- An honest import looks like a backtest and has no remedy, so the warning ends after a time.
     SELECT forecaster, count(*), skill._days_between(max(found_at), now()) <= 14
     FROM answers
     WHERE forecaster NOT IN (SELECT forecaster FROM skill._sources WHERE kind = 'reference')

@@ -18,4 +18,5 @@ COMMENT ON COLUMN skill.check_run.policy IS 'skill.policy at the time.';
 COMMENT ON COLUMN skill.check_run.unattributed IS 'Host rows without a forecaster at the time.';
 COMMENT ON COLUMN skill.check_run.warnings IS 'The detail of each of its probes that was not ok.';
 COMMENT ON COLUMN skill.check_run.warned_of IS
-'For each of its warnings, the sources that it has told of, such as those that are stuck.';
+'For each of its warnings, the sources that the check told of. late_answers also lists the powers of
+two that each count has reached.';

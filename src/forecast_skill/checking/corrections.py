@@ -29,7 +29,7 @@ def with_corrections(
     states: Mapping[Subject, State],
     policy: Policy,
 ) -> dict[Subject, Judgement]:
-    """Those judgements that this changes.
+    """The judgements whose reasons gain a note on a correction.
 
     A source is looked at when its standing or the policy changes, and as its record grows.
     """

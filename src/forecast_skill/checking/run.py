@@ -66,7 +66,8 @@ def run_check(
 
         judged |= with_corrections(database, judged, states, policy)
         versions, now = Versions.read(database), database.value("SELECT now()")
-        standings = standings_of(judged, states, versions, policy, now, _late(findings()))
+        late = {row["source"] for row in _by_source(findings(), "late_answers")}
+        standings = standings_of(judged, states, versions, policy, now, late)
         found = [
             *findings(),
             *probes.given_the_verdicts(database, heard(judged, states, versions, policy)),
@@ -96,20 +97,18 @@ def _judge_series(
 
 
 def breakdowns(findings: Sequence[probes.Finding]) -> dict[Subject, Breakdown]:
-    rows = {finding.probe: finding.by_source for finding in findings}
     found: dict[Subject, Breakdown] = {}
-    for row in rows.get("inverted_sources", []):
+    for row in _by_source(findings, "inverted_sources"):
         found[Subject(row["source"])] = Inverted(row["correlation"])
-    for row in rows.get("stuck_sources", []):
+    for row in _by_source(findings, "stuck_sources"):
         found[Subject(row["source"])] = Stuck(row["probability"], row["questions"])
-    for row in rows.get("percent_scale", []):
+    for row in _by_source(findings, "percent_scale"):
         found[Subject(row["source"])] = InPercent()
     return found
 
 
-def _late(findings: Sequence[probes.Finding]) -> set[str]:
-    rows = {finding.probe: finding.by_source for finding in findings}
-    return {row["source"] for row in rows.get("late_answers", [])}
+def _by_source(findings: Sequence[probes.Finding], probe: str) -> list[dict[str, Any]]:
+    return next((finding.by_source for finding in findings if finding.probe == probe), [])
 
 
 def _store(

@@ -26,7 +26,7 @@ def standings_of(
     now: datetime,
     late: Collection[str],
 ) -> dict[Subject, Standing]:
-    """late names the sources that the probe of late answers warns of."""
+    """`late` has the names of the sources that the probe late_answers warns of."""
     after = _after(judged, states)
     seats = versions.seats(after, policy)
     standings = {}
@@ -62,7 +62,7 @@ def standings_of(
 def _with_its_place(
     subject: Subject, state: State, holder: Subject | None, versions: Versions
 ) -> Reason:
-    """Where a version, a pin or the policy decides who is heard, that follows instead.
+    """The reason, reworded where a version, a pin or the policy decides whether it is heard.
 
     The holder is the version whose place in the ensemble the subject has, if it has any.
     """

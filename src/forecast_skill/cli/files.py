@@ -107,8 +107,8 @@ def load(**arguments: Any) -> None:
     help="Plot this source or quantile model in detail. May be repeated. Default: the best six "
     "and the worst three sources, and the best 40 quantile models.",
 )
-@click.option("--since", type=options.DATE, metavar="DATE", help="Score from this UTC day on.")
-@click.option("--until", type=options.DATE, metavar="DATE", help="Stop before this UTC day.")
+@options.since
+@options.until
 @options.timeout
 @options.database_url
 def report(

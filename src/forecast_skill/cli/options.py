@@ -53,6 +53,8 @@ database_url = click.option(
     callback=_remember_url,
     help="Default: DATABASE_URL, else libpq's PG* variables and service files.",
 )
+since = click.option("--since", type=DATE, metavar="DATE", help="Score from this UTC day on.")
+until = click.option("--until", type=DATE, metavar="DATE", help="Stop before this UTC day.")
 output_format = click.option(
     "--format",
     "output_format",

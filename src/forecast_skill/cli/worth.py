@@ -60,8 +60,8 @@ def compare(
 @click.option(
     "--min-questions", type=TYPES["min_questions"], metavar="N", help="That a source needs."
 )
-@click.option("--since", type=options.DATE, metavar="DATE", help="Score from this UTC day on.")
-@click.option("--until", type=options.DATE, metavar="DATE", help="Stop before this UTC day.")
+@options.since
+@options.until
 @options.output_format
 @options.timeout
 @options.database_url

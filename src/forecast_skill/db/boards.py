@@ -57,7 +57,7 @@ def adjusted(database: Database, arguments: Mapping[str, Any]) -> Result[Any]:
 def with_adjusted_ranks(
     database: Database, board: list[Row], arguments: Mapping[str, Any] | None = None
 ) -> list[Row]:
-    """With `adjusted_rank` and `answered`, but only if that puts any two in another order.
+    """The board with `adjusted_rank` and `answered`, if adjusting changes the order of any two.
 
     The arguments are those that `sources` took for the board.
     """

@@ -83,7 +83,7 @@ class Policy:
 
     @classmethod
     def at_the_last_check(cls, database: Database) -> Self:
-        """Or the stored one, before any check."""
+        """The policy that the last check used or, before any check, the stored policy."""
         (row,) = database.rows(_AT_THE_LAST_CHECK)
         return cls._of(**row)
 

@@ -39,6 +39,7 @@ _AT_THE_LAST_CHECK = """
 class Finding(NamedTuple):
     probe: str
     detail: str
+    #: The names that it concerns, and the stages that their counts have reached.
     sources: list[str]
     #: The last check found that probe sound, or one of those sources.
     is_news: bool

@@ -15,7 +15,7 @@ _MODELS = """
         series, forecaster, coalesce(l.n, a.n, 0) AS n, coalesce(l.error, a.error) AS error,
         coalesce(l.naive_error, a.naive_error) AS naive_error, coalesce(l.bias, a.bias) AS bias,
         CASE WHEN l.n IS NULL THEN a.skill ELSE l.skill END AS skill, w.weight,
-        s.standing, s.final, s.pinned, s.cause, s.in_ensemble, r.in_use,
+        s.standing, s.final, s.pinned, s.cause, r.in_use,
         l.skill_low AS low, l.skill_high AS high, FALSE AS approximate
     FROM (SELECT * FROM skill.series_scores WHERE NOT %(is_limited)s) AS a
     FULL JOIN skill.series_leaderboard_for(since => %(since)s, until => %(until)s) AS l
@@ -49,6 +49,6 @@ def is_used_though_out(model: Row) -> bool:
 
 
 def _attention(models: Sequence[Row]) -> tuple[bool, float]:
-    """First where a model that is out is still used. Then where even the best gains least."""
+    """A series comes first if a model that is out is still used, and then by its best skill."""
     skills = [model["skill"] for model in models if model["skill"] is not None]
     return not any(map(is_used_though_out, models)), max(skills, default=float("inf"))

@@ -38,7 +38,8 @@ _CHANGES = f"""
 """
 _LATEST = f"{_CHANGES} AND from_standing IS NOT NULL ORDER BY id DESC LIMIT {_LATEST_CHANGES}"
 _OF_A_SOURCE = f"{_CHANGES} AND forecaster = %(name)s AND series IS NULL ORDER BY id"
-# Of a choice, the option on which they differ most. Nobody can act on a question that has closed.
+# A choice shows the option on which the members differ most. A question that has closed is left
+# out, since nobody can act on it.
 _DISPUTES = f"""
     SELECT * FROM (
         SELECT DISTINCT ON (question_id)

@@ -9,7 +9,7 @@ from forecast_skill.db.database import Database
 from forecast_skill.report.period import Period
 from forecast_skill.results import Row
 
-# Diagnosing this many answers takes some seconds. Past it, the check's own diagnoses serve.
+# Diagnosing this many answers takes some seconds. With more, the check's diagnoses are used.
 _MOST_TO_DIAGNOSE = 200_000
 
 # A source has a row if it has a score, a standing or late answers. The live board keeps a check's
@@ -38,12 +38,8 @@ _SOURCES = """
 _CORRECTIONS = """
     SELECT forecaster, mendable, recalibrated_skill, skill AS uncorrected_skill
     FROM skill._recalibrations(skill._amended_policy('{}'), %s)"""
-_UNKNOWN = dict.fromkeys(
-    [
-        *("adjusted_rank", "plain_rank", "compared", "answered"),
-        *("recalibrated_skill", "uncorrected_skill"),
-    ]
-)
+_NOT_COMPARED = dict.fromkeys(["adjusted_rank", "plain_rank", "compared", "answered"])
+_NOT_DIAGNOSED = dict.fromkeys(["recalibrated_skill", "uncorrected_skill"])
 
 
 def read_sources(database: Database, period: Period) -> list[Row]:
@@ -52,7 +48,9 @@ def read_sources(database: Database, period: Period) -> list[Row]:
     ranked = [source for source in sources if source["rank"] is not None]
     fair, corrections = _on_equal_terms(database, ranked, period), _corrections(database, ranked)
     return [
-        _UNKNOWN | row | fair.get(row["forecaster"], {}) | corrections.get(row["forecaster"], {})
+        row
+        | fair.get(row["forecaster"], _NOT_COMPARED)
+        | corrections.get(row["forecaster"], _NOT_DIAGNOSED)
         for row in sources
     ]
 
@@ -60,7 +58,7 @@ def read_sources(database: Database, period: Period) -> list[Row]:
 def _on_equal_terms(
     database: Database, ranked: Sequence[Row], period: Period
 ) -> dict[str, dict[str, object]]:
-    """That rank is among the sources that questions link, so `plain_rank` is among those too."""
+    """An adjusted rank is among the sources that questions link, and so is `plain_rank`."""
     if not ranked or not database.value("SELECT skill._bound('question')"):
         return {}
     ranks = {source["forecaster"]: source["rank"] for source in ranked}

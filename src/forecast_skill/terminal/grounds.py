@@ -12,22 +12,18 @@ def grounds_table(row: Row, policy: Policy) -> str:
     """The row has the standing and the grounds of one verdict."""
     title = "at the check that made it final" if row["final"] else "at the last check"
     columns = [title, "found", "the rule"]
-    tests = _tests(
-        row["grounds"], row["standing"], row["final"], policy, is_series=bool(row.get("series"))
-    )
-    rows = [dict(zip(columns, test, strict=True)) for test in tests]
+    rows = [dict(zip(columns, test, strict=True)) for test in _tests(row, policy)]
     return table(rows, columns)
 
 
-def _tests(
-    found: Row, standing: str, is_final: bool, policy: Policy, *, is_series: bool
-) -> Iterator[tuple[str, str | None, str]]:
+def _tests(row: Row, policy: Policy) -> Iterator[tuple[str, str | None, str]]:
+    found, standing, is_final = row["grounds"], row["standing"], row["final"]
     rule = f"a verdict needs {policy.min_questions}"
     if standing == "retired" and policy.retire_after:
         rule = f"retired if behind after {policy.retire_after} without a place"
     if "deadline" in found:
         rule = f"retired if skill is negative at {found['deadline']}"
-    yield "resolved origins" if is_series else "questions", str(found["n"]), rule
+    yield "resolved origins" if row.get("series") else "questions", str(found["n"]), rule
 
     usual, nightly = (f"{100 * c:g}%" for c in (policy.confidence, policy.nightly_confidence))
     if "skill" in found and found["n"] >= policy.min_questions:
