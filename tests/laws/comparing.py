@@ -30,26 +30,27 @@ def everything(db, only=None):
                 for row in db.rows(f"SELECT * FROM {query}")
                 if getattr(row, "probe", None) != "hours_since_check"
             ]
-            found[query] = sorted(rows, key=lambda row: str(list(map(_roughly, row.values()))))
+            found[query] = sorted(rows, key=lambda row: str(_roughly(row)))
     return found
 
 
 def assert_alike(expected, found):
-    """To 1e-9, in the columns that the first has."""
+    """To 1e-9, inside JSON too, in the columns that the first has."""
     for query, rows in expected.items():
         assert len(found[query]) == len(rows), (query, len(rows), len(found[query]))
         for wanted, row in zip(rows, found[query], strict=True):
             assert {key: row[key] for key in wanted} == _nearly(wanted), (query, wanted, row)
 
 
-def _nearly(row):
-    return {
-        key: approx(value, abs=1e-9, nan_ok=True) if isinstance(value, float) else value
-        for key, value in row.items()
-    }
+def _nearly(value):
+    if isinstance(value, dict):
+        return {key: _nearly(part) for key, part in value.items()}
+    return approx(value, abs=1e-9, nan_ok=True) if isinstance(value, float) else value
 
 
 def _roughly(value):
+    if isinstance(value, dict):
+        return list(map(_roughly, value.values()))
     if isinstance(value, datetime):
         return value.timestamp()
     return round(float(value), 5) + 0 if isinstance(value, Number) else value

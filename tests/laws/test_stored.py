@@ -125,6 +125,21 @@ def test_no_single_change_is_missed(db, rule):
             assert_as_if_empty(db, TELLING)
 
 
+@pytest.mark.slow
+def test_the_order_in_which_the_host_keeps_its_rows_changes_no_result(db):
+    # This office has an open choice whose sum depends on that order, in its last bit.
+    UntidyOffice(7).untidied().write(db)
+    db.execute("SELECT skill.refresh()")
+    expected = everything(db)
+    db.execute("""
+        WITH old AS (DELETE FROM forecast_resolution RETURNING *)
+        INSERT INTO forecast_resolution OVERRIDING SYSTEM VALUE
+        SELECT * FROM old ORDER BY id DESC""")
+    assert_alike(expected, everything(db))
+    db.execute(EMPTY)
+    assert_alike(expected, everything(db))
+
+
 def test_two_sources_cannot_swap_their_probabilities_unseen(db):
     db.forecast("a", probability=0.25)
     db.forecast("b", probability=0.75)

@@ -77,6 +77,8 @@ def readings(db, columns=None):
 
 
 def _comparable(value):
+    if isinstance(value, dict):
+        return {key: _comparable(part) for key, part in value.items()}
     if isinstance(value, datetime):
         return value.astimezone(UTC)
     return round(value, 9) if isinstance(value, float) else value
