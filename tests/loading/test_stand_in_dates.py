@@ -1,6 +1,7 @@
 """A load counts the dates that scoring will take as no date."""
 
 import re
+from itertools import permutations
 
 import pytest
 
@@ -24,6 +25,24 @@ def test_stand_ins_are_counted_by_role_and_blanks_are_not(db, load, kind):
     assert counted(result) == {"forecast_at": (3, 3), "closes_at": (7, 1)}
     assert db.value("SELECT count(forecast_at) FROM forecast_resolution") == 5
     assert db.value("SELECT count(forecast_at) FROM skill._host_rows()") == 5 - 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["timestamptz", "timestamp", "date"])
+@pytest.mark.parametrize("zones", permutations(["America/New_York", "Asia/Tokyo"]))
+def test_the_ends_of_the_calendar_are_stand_ins_in_any_zone(db, load, kind, zones):
+    for column in ("opened_at", "closes_at"):
+        db.execute(f"ALTER TABLE forecast_resolution ALTER {column} TYPE {kind}")
+    db.run("bind", f"timezone={zones[0]}")
+    content = """forecaster,question,probability,outcome,opened_at,closes_at
+        a,q1,0.5,1,0001-01-01,9999-12-31
+        a,q2,0.5,1,0001-01-01T00:00:00Z,9999-12-31T23:59:59Z
+        a,q3,0.5,1,0001-01-01T00:00:00+09:00,9999-12-31T23:59:59-05:00
+    """
+    result = load(db, content, "--timezone", zones[1])
+    assert counted(result) == {"opened_at": (2, 3), "closes_at": (2, 3)}
+    assert len(db.rows("TABLE skill.scored")) == 3
+    assert "3 already there" in load(db, content, "--timezone", zones[1]).stdout
 
 
 def test_a_stand_in_from_a_file_of_outcomes_is_counted_for_each_forecast(db, load, tmp_path):

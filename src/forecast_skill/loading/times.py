@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from contextlib import suppress
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, tzinfo
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
@@ -61,8 +61,8 @@ class Times:
                     return day.isoformat()
                 instant = self._instant(datetime.combine(day, clock or day_means))
                 if column_type == "timestamptz":
-                    return instant.astimezone(UTC).isoformat()
-                local = instant.astimezone(self._table_zone).replace(tzinfo=None)
+                    return _in_zone(instant, UTC).isoformat()
+                local = _in_zone(instant, self._table_zone).replace(tzinfo=None)
             except (ValueError, OverflowError):
                 raise BadCell("is not a date or time", _WAY_OUT) from None
             if column_type == "timestamp":
@@ -94,6 +94,14 @@ class Times:
             raise ValueError(text)
         day = days if isinstance(days, date) else self._order.choose(match["date"], days)
         return day, _clock(match) if match["hour"] else None
+
+
+def _in_zone(instant: datetime, zone: tzinfo) -> datetime:
+    try:
+        return instant.astimezone(zone)
+    except OverflowError:
+        # It is on the calendar's first or last day, which means "no date" in any zone.
+        return instant.replace(tzinfo=zone)
 
 
 # strptime is slow, and rows share their days. This holds ninety years of them.
