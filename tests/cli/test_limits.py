@@ -48,7 +48,7 @@ def test_contribution_holds_nothing_in_memory_of_the_sources_that_it_leaves_out(
     ("command", "failing", "status"),
     [
         ("check", "api.with_preset", 1),
-        ("leaderboard", "db.boards.with_adjusted_ranks", 1),
+        ("leaderboard", "db.probes.now", 1),
         ("health", "results.from_query", 3),
     ],
 )

@@ -12,7 +12,7 @@ from tests.support.records import BAD, GOOD, record
 
 MEMBER = {
     **dict.fromkeys(["cause", "mendable", "breakdown", "pinned", "in_use", "final"]),
-    **dict.fromkeys(["is_replaced", "is_newly_late", "late_answers"], 0),
+    **dict.fromkeys(["is_replaced", "is_newly_late", "late_answers", "fall"], 0),
     **dict.fromkeys(["rank", "plain_rank", "adjusted_rank"], 2),
     **{"standing": "promoted", "in_ensemble": True, "record": 100, "answered": 1, "compared": 8},
 }
@@ -20,6 +20,7 @@ SHADOW = {"standing": "shadow", "cause": "record", "record_skill": -0.1, "in_ens
 FINAL = SHADOW | {"standing": "retired", "cause": "evidence", "final": True}
 LOUD = {"mendable": "overconfident", "uncorrected_skill": -0.1, "recalibrated_skill": 0.1}
 PICKY = {"answered": 0.5}
+PICKY_LEADER = PICKY | {"plain_rank": 1, "fall": 1}
 
 
 def trial(rows):
@@ -42,10 +43,10 @@ def advice(source, keep, other=None, copy_of=None):
         ({"adjusted_rank": 1}, False, None),
         ({"pinned": True}, False, None),
         (LOUD, True, Action.RECALIBRATE),
-        (PICKY | {"plain_rank": 1}, True, Action.DISCOUNT),
-        (PICKY | {"adjusted_rank": 3}, True, None),
-        (PICKY | {"adjusted_rank": 4}, True, Action.DISCOUNT),
-        ({"adjusted_rank": 4}, True, None),
+        (PICKY_LEADER, True, Action.DISCOUNT),
+        (PICKY | {"fall": 1}, True, None),
+        (PICKY | {"fall": 2}, True, Action.DISCOUNT),
+        ({"fall": 2}, True, None),
         ({"late_answers": 50}, True, None),
         ({"late_answers": 51}, True, Action.CHECK),
         ({"late_answers": 1, "is_newly_late": True}, True, Action.CHECK),
@@ -84,7 +85,7 @@ def test_no_member_is_dropped_for_a_source_that_is_not_heard_or_that_knew_the_ou
 
 
 def test_no_mix_of_findings_drops_a_source_that_adds_or_keeps_one_that_is_out_and_adds_nothing():
-    findings = [{}, SHADOW, FINAL], [{}, LOUD], [{}, PICKY | {"plain_rank": 1}], [{}, {"in_use": 1}]
+    findings = [{}, SHADOW, FINAL], [{}, LOUD], [{}, PICKY_LEADER], [{}, {"in_use": 1}]
     for parts in product(*findings):
         source = {key: value for part in parts for key, value in part.items()}
         adds, idle = ((row := advice(source, keep)) and row.action for keep in (True, False))
@@ -106,6 +107,37 @@ def test_a_source_that_picks_easy_questions_is_named_before_its_rank(db):
     assert page.text.index(why) < page.text.index("On equal terms, ana leads.")
     assert (page.row("ioana")[-1], page.row("ana")[-1]) == ("2", "1")
     assert f"{share:.0%}" in page.row("ioana")
+
+
+@pytest.mark.slow
+def test_a_source_that_leads_on_equal_terms_but_has_no_skill_score_demotes_nobody(db):
+    db.answer("best", *record([0.2], 50))
+    db.answer("next", *record(GOOD, 60))
+    db.execute("""
+        INSERT INTO forecast_resolution (
+            forecaster, question_id, point_probability, outcome, status, forecast_at, resolved_at)
+        SELECT 'only yes', question_id, 0.99, outcome, status, forecast_at, resolved_at
+        FROM forecast_resolution WHERE forecaster = 'next' AND outcome""")
+    db.check()
+    fair = db.rows("SELECT forecaster FROM skill.adjusted_leaderboard ORDER BY rank")
+    assert [row.forecaster for row in fair] == ["only yes", "best", "next"]
+    page = report(db)
+    assert "Discount its rank" not in [action for _, action, _ in page.advice]
+    assert "changes the order" not in page.text
+    assert "adjusted_rank" not in db.run("leaderboard").stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("most", "has_figures"), [(1000, True), (999, False)])
+def test_a_large_office_is_left_to_the_checks_diagnoses(db, monkeypatch, most, has_figures):
+    monkeypatch.setattr("forecast_skill.report.sources._MOST_TO_DIAGNOSE", most)
+    said, outcomes = bots.forecasts(100, 1000)
+    bots.fill(db, {"loud": 1 / (1 + (1 / said[bots.INSIDER] - 1) ** 4)}, outcomes)
+    db.check()
+    ((_, action, why),) = report(db).advice
+    assert action == "Recalibrate it"
+    assert "It is overconfident" in why
+    assert ("its skill would have been" in why) == has_figures
 
 
 @pytest.mark.slow

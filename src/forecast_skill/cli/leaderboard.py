@@ -7,7 +7,7 @@ import click
 from forecast_skill import api, arguments
 from forecast_skill.arguments import TYPES
 from forecast_skill.cli import options
-from forecast_skill.db import boards, probes
+from forecast_skill.db import boards, equal_terms, probes
 from forecast_skill.terminal.output import print_rows
 from forecast_skill.terminal.pages import (
     adjusted_table,
@@ -107,8 +107,8 @@ def leaderboard(
         print(adjusted_table(rows))
     else:
         with options.open_database(timeout) as database, database.transaction(reads_host=False):
-            if given.keys() <= _PLAIN_SLICES:
-                rows = boards.with_adjusted_ranks(database, rows, given if live or given else None)
+            if len(rows) > 1 and given.keys() <= _PLAIN_SLICES:
+                rows = equal_terms.with_places(database, rows, given if live or given else None)
             if live or given:
                 print(live_leaderboard_table(rows, slices["against"]))
             else:

@@ -1,7 +1,6 @@
 """Reading the leaderboards, and who is missing from them."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -52,40 +51,6 @@ def adjusted(database: Database, arguments: Mapping[str, Any]) -> Result[Any]:
     """With these arguments of skill.adjusted_leaderboard_for."""
     query = f"SELECT * FROM {call('adjusted_leaderboard_for', arguments)}"
     return from_query("AdjustedRank", *database.result(query, arguments))
-
-
-def with_adjusted_ranks(
-    database: Database, board: list[Row], arguments: Mapping[str, Any] | None = None
-) -> list[Row]:
-    """The board with `adjusted_rank` and `answered`, if adjusting changes the order of any two.
-
-    The arguments are those that `sources` took for the board.
-    """
-    board = [{key: row[key] for key in row if key != "adjusted_rank"} for row in board]
-    ranks = {row["forecaster"]: row["rank"] for row in board if row["rank"] is not None}
-    if len(ranks) < 2 or not database.value("SELECT skill._bound('question')"):
-        return board
-    found = (
-        from_query("AdjustedRank", *database.result("TABLE skill._adjusted_ranks"))
-        if arguments is None
-        else adjusted(database, arguments)
-    )
-    fair = [row for row in found if row.rank and row.forecaster in ranks]
-    fair.sort(key=lambda row: (row.comparison_group, ranks[row.forecaster], row.rank))
-    if not any(
-        a.comparison_group == b.comparison_group and a.rank > b.rank for a, b in pairwise(fair)
-    ):
-        return board
-    places = {row.forecaster: row.rank for row in fair}
-    shares = {row.forecaster: row.answered for row in found}
-    return [
-        {
-            **row,
-            "adjusted_rank": places.get(name := row["forecaster"]),
-            "answered": shares.get(name),
-        }
-        for row in board
-    ]
 
 
 def models(database: Database, series: str | None, arguments: Mapping[str, Any]) -> Result[Any]:

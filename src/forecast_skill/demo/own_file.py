@@ -1,7 +1,7 @@
 """The demo on a newcomer's own file: load it, judge it, and show who is ahead."""
 
 from forecast_skill.checking.run import run_check
-from forecast_skill.db import boards, probes
+from forecast_skill.db import boards, equal_terms, probes
 from forecast_skill.db.database import Database
 from forecast_skill.db.policy import PRESETS, Policy
 from forecast_skill.demo.cluster import demo_server
@@ -41,11 +41,11 @@ def rank_file(request: Request, *, keep: bool, preset: str | None) -> None:
 
 
 def _page(database: Database) -> tuple[str, probes.Warnings]:
-    stored = boards.with_adjusted_ranks(database, boards.sources(database).as_dicts())
+    stored = equal_terms.with_places(database, boards.sources(database).as_dicts())
     page = leaderboard_page(database, stored)
     early = [] if stored else boards.sources(database, _HOWEVER_FEW).as_dicts()
     if early:
-        so_far = live_leaderboard_table(boards.with_adjusted_ranks(database, early, _HOWEVER_FEW))
+        so_far = live_leaderboard_table(equal_terms.with_places(database, early, _HOWEVER_FEW))
         page += f"\n\nToo few questions to judge by, but so far:\n\n{so_far}"
     return page, probes.now(database, "leaderboard")
 

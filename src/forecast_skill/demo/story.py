@@ -1,7 +1,7 @@
 """The demo, scene by scene."""
 
 from forecast_skill.checking.run import run_check
-from forecast_skill.db import boards
+from forecast_skill.db import boards, equal_terms
 from forecast_skill.db.connection import connect
 from forecast_skill.db.database import Database
 from forecast_skill.db.policy import PRESETS, Policy
@@ -88,7 +88,7 @@ def _score_what_was_published(database: Database) -> None:
 
 def _show_leaderboard(database: Database) -> None:
     with database.transaction():
-        board = boards.with_adjusted_ranks(database, boards.sources(database).as_dicts())
+        board = equal_terms.with_places(database, boards.sources(database).as_dicts())
         print(leaderboard_page(database, board))
 
 

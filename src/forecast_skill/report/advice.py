@@ -175,10 +175,9 @@ def _correction(source: Row) -> str:
 
 def _is_flattered(source: Row) -> bool:
     """By the questions that it chose: on equal terms it loses the lead, or a quarter of places."""
-    fall = (source["adjusted_rank"] or 0) - (source["plain_rank"] or 0)
-    if fall <= 0 or (source["answered"] or 1) == 1:
+    if source["fall"] <= 0 or (source["answered"] or 1) == 1:
         return False
-    return bool(source["plain_rank"] == 1 or 4 * fall >= source["compared"])
+    return bool(source["plain_rank"] == 1 or 4 * source["fall"] >= source["compared"])
 
 
 def _on_series(verdicts: Sequence[Row], *, has_questions: bool) -> Advice | None:

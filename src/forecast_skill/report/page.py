@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from forecast_skill.db import equal_terms
 from forecast_skill.report import plots
 from forecast_skill.report.advice import advise
 from forecast_skill.report.snapshot import Snapshot
@@ -54,7 +55,7 @@ def render(snapshot: Snapshot, title: str) -> str:
         worth=tried,
         has_gaps=has_gaps,
         has_skipped=any(round(source["answered"] or 1, 2) < 1 for source in ranked),
-        is_reordered=any(row["adjusted_rank"] not in (None, row["plain_rank"]) for row in ranked),
+        is_reordered=equal_terms.is_reordered(ranked),
         ranked=ranked,
         top=ranked[:_TOP],
         bottom=ranked[_TOP:][-_BOTTOM:],

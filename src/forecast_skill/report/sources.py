@@ -1,10 +1,8 @@
 """What the report knows of each source of probabilities, gathered into one row."""
 
-from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Sequence
 
-from forecast_skill.db import boards
+from forecast_skill.db import equal_terms
 from forecast_skill.db.database import Database
 from forecast_skill.report.period import Period
 from forecast_skill.results import Row
@@ -38,43 +36,17 @@ _SOURCES = """
 _CORRECTIONS = """
     SELECT forecaster, mendable, recalibrated_skill, skill AS uncorrected_skill
     FROM skill._recalibrations(skill._amended_policy('{}'), %s)"""
-_NOT_COMPARED = dict.fromkeys(["adjusted_rank", "plain_rank", "compared", "answered"])
 _NOT_DIAGNOSED = dict.fromkeys(["recalibrated_skill", "uncorrected_skill"])
 
 
 def read_sources(database: Database, period: Period) -> list[Row]:
     """The ranked come first, the best at the top."""
     sources = database.rows(_SOURCES, period.arguments)
-    ranked = [source for source in sources if source["rank"] is not None]
-    fair, corrections = _on_equal_terms(database, ranked, period), _corrections(database, ranked)
+    corrections = _corrections(database, [row for row in sources if row["rank"] is not None])
     return [
-        row
-        | fair.get(row["forecaster"], _NOT_COMPARED)
-        | corrections.get(row["forecaster"], _NOT_DIAGNOSED)
-        for row in sources
+        {**row, **corrections.get(row["forecaster"], _NOT_DIAGNOSED)}
+        for row in equal_terms.with_places(database, sources, period.arguments)
     ]
-
-
-def _on_equal_terms(
-    database: Database, ranked: Sequence[Row], period: Period
-) -> dict[str, dict[str, object]]:
-    """An adjusted rank is among the sources that questions link, and so is `plain_rank`."""
-    if not ranked or not database.value("SELECT skill._bound('question')"):
-        return {}
-    ranks = {source["forecaster"]: source["rank"] for source in ranked}
-    found = [row for row in boards.adjusted(database, period.arguments) if row.forecaster in ranks]
-    groups = defaultdict(list)
-    for row in sorted(found, key=lambda row: ranks[row.forecaster]):
-        groups[row.comparison_group].append(ranks[row.forecaster])
-    return {
-        row.forecaster: {
-            "adjusted_rank": row.rank,
-            "plain_rank": bisect_left(groups[row.comparison_group], ranks[row.forecaster]) + 1,
-            "compared": len(groups[row.comparison_group]),
-            "answered": row.answered,
-        }
-        for row in found
-    }
 
 
 def _corrections(database: Database, ranked: Sequence[Row]) -> dict[str, dict[str, object]]:

@@ -4,7 +4,7 @@ import sys
 import textwrap
 from collections.abc import Mapping, Sequence
 
-from forecast_skill.db import boards
+from forecast_skill.db import boards, equal_terms
 from forecast_skill.db.database import Database
 from forecast_skill.results import Row, has_gaps
 from forecast_skill.terminal.output import fine, span, table, wrap
@@ -133,7 +133,7 @@ def _scores_table(rows: Sequence[Row], *more: str) -> str:
     columns = ["rank", "forecaster", "n", *["covered"] * has_gaps(rows), "base_rate", "brier"]
     columns += ["reference", "skill", "interval", *more]
     shown = list(map(with_short_titles, rows))
-    if "adjusted_rank" not in rows[0]:
+    if not equal_terms.is_reordered(rows):
         return table(shown, columns)
     columns.insert(1, "adjusted_rank")
     columns.insert(4, "answered")
