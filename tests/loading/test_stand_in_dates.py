@@ -1,10 +1,10 @@
 """A load counts the dates that scoring will take as no date."""
 
 import re
-from itertools import permutations
 
 import pytest
 
+WEST, EAST = "America/New_York", "Asia/Tokyo"
 HEADER = "forecaster,question,probability,outcome,closes_at\n"
 FAR_CLOSES = [f"a,q{k},0.5,{k % 2},2999-01-01\n" for k in range(20)]
 
@@ -29,7 +29,7 @@ def test_stand_ins_are_counted_by_role_and_blanks_are_not(db, load, kind):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["timestamptz", "timestamp", "date"])
-@pytest.mark.parametrize("zones", permutations(["America/New_York", "Asia/Tokyo"]))
+@pytest.mark.parametrize("zones", [(WEST, EAST), (EAST, WEST)])
 def test_the_ends_of_the_calendar_are_stand_ins_in_any_zone(db, load, kind, zones):
     for column in ("opened_at", "closes_at"):
         db.execute(f"ALTER TABLE forecast_resolution ALTER {column} TYPE {kind}")
