@@ -128,6 +128,15 @@ def test_a_source_that_leads_on_equal_terms_but_has_no_skill_score_demotes_nobod
 
 
 @pytest.mark.slow
+def test_a_source_that_shares_no_question_still_has_its_share_answered(db):
+    db.answer("most", *record(GOOD, 90))
+    db.answer("apart", *record(GOOD, 30), apart=True)
+    page = report(db)
+    assert "75%" in page.row("most")
+    assert "25%" in page.row("apart")
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(("most", "has_figures"), [(1000, True), (999, False)])
 def test_a_large_office_is_left_to_the_checks_diagnoses(db, monkeypatch, most, has_figures):
     monkeypatch.setattr("forecast_skill.report.sources._MOST_TO_DIAGNOSE", most)

@@ -33,15 +33,15 @@ def with_places(
     groups = defaultdict(list)
     if ranks and database.value("SELECT skill._bound('question')"):
         for row in _adjusted(database, arguments):
-            if row.rank:
-                groups[row.comparison_group].append(row)
+            groups[row.comparison_group].append(row)
     places = {}
     for group, rows in groups.items():
-        scored = [row for row in rows if row.forecaster in ranks]
+        # A source that is alone in its group has no adjusted rank.
+        scored = [row for row in rows if row.rank and row.forecaster in ranks]
         plain, fair = sorted(ranks[r.forecaster] for r in scored), sorted(r.rank for r in scored)
         for row in rows:
             place = _Place(group, len(rows), row.rank, row.answered)
-            if rank := ranks.get(row.forecaster):
+            if row.rank and (rank := ranks.get(row.forecaster)):
                 fall = bisect_left(fair, row.rank) + 1 - bisect_right(plain, rank)
                 place = place._replace(plain_rank=bisect_left(plain, rank) + 1, fall=fall)
             places[row.forecaster] = place
