@@ -12,16 +12,16 @@ from forecast_skill.results import Row, from_query
 
 
 class _Place(NamedTuple):
-    """Within a group of sources that questions link, since no rank holds across groups."""
+    """A source's place in the group that shared questions link. No rank holds across groups."""
 
     comparison_group: int | None = None
     #: How many sources the group has.
     compared: int | None = None
     adjusted_rank: int | None = None
     answered: float | None = None
-    #: Its rank by skill in the group.
+    #: The source's rank by skill in the group.
     plain_rank: int | None = None
-    #: The places that it loses among those that have a skill score. Losing a tie is not counted.
+    #: How far the source falls among those with a skill score. Losing a tie is not counted.
     fall: int = 0
 
 

@@ -82,7 +82,7 @@ def _is_shown_worse(figures: Figures, policy: Policy) -> bool:
 
 
 def _is_window_out(figures: Figures, before: Verdict) -> bool:
-    """Once it is out, it stays so until it is no longer behind."""
+    """A source that the window has put out stays out until its window is no longer behind."""
     is_behind = figures.lately.negative if figures.behind_known is None else figures.behind_known
     return figures.lately.surely_negative or (before.window_fired and is_behind)
 

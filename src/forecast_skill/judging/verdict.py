@@ -68,7 +68,7 @@ class Grounds(NamedTuple):
 
 
 class Reason(NamedTuple):
-    """Each part is whole sentences. One that was stored is all in the first."""
+    """Each part is whole sentences. A reason that is read from the database is all in `found`."""
 
     found: str = ""
     follows: str = ""

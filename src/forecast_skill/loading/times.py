@@ -100,7 +100,7 @@ def _in_zone(instant: datetime, zone: tzinfo) -> datetime:
     try:
         return instant.astimezone(zone)
     except OverflowError:
-        # It is on the calendar's first or last day, which means "no date" in any zone.
+        # The instant is on the calendar's first or last day, which means "no date" in any zone.
         return instant.replace(tzinfo=zone)
 
 
